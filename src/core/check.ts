@@ -1,0 +1,45 @@
+import { z } from "zod";
+
+const path = z.string();
+const bounds = { min: z.number(), max: z.number().nullable() };
+
+/** A test of an artifact that code runs. Bounds are inclusive. */
+export const Check = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("format"), path, format: z.enum(["markdown", "json", "yaml", "csv"]) }),
+  z.object({ kind: z.literal("sections"), path, headings: z.array(z.string()) }),
+  /** Dotted keys of JSON, YAML or front matter, or the columns of a CSV file. */
+  z.object({ kind: z.literal("fields"), path, fields: z.array(z.string()) }),
+  z.object({ kind: z.literal("syntax"), path }),
+  z.object({ kind: z.literal("length"), path, unit: z.enum(["words", "characters", "lines"]), ...bounds }),
+  z.object({ kind: z.literal("occurrences"), path, text: z.string(), ...bounds }),
+  /** Judged by its exit status. */
+  z.object({ kind: z.literal("command"), command: z.string() }),
+  /** Judged by the TAP or JUnit XML that it gives. */
+  z.object({ kind: z.literal("tests"), command: z.string() }),
+]);
+export type Check = z.infer<typeof Check>;
+
+/** What a command did, as the control plane saw it. Whether that is a pass is for the core to say. */
+export const Run = z.object({
+  command: z.string(),
+  /** `operator` is a check command of the repository; the others are a plan's. */
+  kind: z.enum(["command", "tests", "operator"]),
+  /** Null when it was stopped at a limit. */
+  exitCode: z.number().nullable(),
+  /** Null when the run gave neither TAP nor JUnit XML. */
+  tests: z.object({ passed: z.number(), skipped: z.number(), failed: z.array(z.string()) }).nullable(),
+  /** The same command on the untouched base, where there is one. */
+  onBase: z.object({ exitCode: z.number().nullable(), failed: z.array(z.string()) }).nullable(),
+  /** Cut in the middle if long. */
+  output: z.string(),
+});
+export type Run = z.infer<typeof Run>;
+
+export const CheckReport = z.object({
+  /** A check of a file's content; `problem` is null on a pass. */
+  files: z.array(z.object({ check: z.string(), path, problem: z.string().nullable() })),
+  runs: z.array(Run),
+  /** Tests, scripts and CI files of the base that the tree changes or removes. */
+  sensitive: z.array(path),
+});
+export type CheckReport = z.infer<typeof CheckReport>;

@@ -1,0 +1,133 @@
+import { z } from "zod";
+import type { Check, CheckReport } from "../core/check.js";
+import type { Fault } from "../core/fault.js";
+import type { Question } from "../core/question.js";
+import { Ref, type TreeRef } from "../core/ref.js";
+import type { Blobs } from "../store/blobs.js";
+
+/** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
+export const threadFolder = "_thread";
+
+/** What a role's new files count as. A change to a file of the base is always code. */
+export const FileKind = z.enum(["document", "code", "test"]);
+export type FileKind = z.infer<typeof FileKind>;
+
+/** The blob behind a `TreeRef`, sorted by path. A null blob is a file of the base that was removed. */
+export const Tree = z.array(
+  z.object({ path: z.string(), blob: Ref.nullable(), kind: FileKind, executable: z.boolean() }),
+);
+export type Tree = z.infer<typeof Tree>;
+
+export type SandboxKind = "native" | "embedded";
+
+/** All that it takes to rebuild a task's files on any replica. */
+export interface Site {
+  taskId: string;
+  blobs: Blobs;
+  /** Null for a task that starts from an empty folder. */
+  base: { repository: string; commit: string } | null;
+  sandbox: SandboxKind;
+  /** Blobs of bytes, by their file name inside `threadFolder`. */
+  threadFiles: Record<string, Ref>;
+}
+
+/** What roles are told of a repository. Each text is bounded. */
+export const Survey = z.object({
+  layout: z.string(),
+  /** The repository's AGENTS.md, or "". */
+  instructions: z.string(),
+  checkCommands: z.array(z.string()),
+  /** One line for each of those commands that fails on the untouched base. */
+  failingAlready: z.array(z.string()),
+});
+export type Survey = z.infer<typeof Survey>;
+
+export interface ToolBatch {
+  tree: TreeRef;
+  calls: { id: string; name: string; input: string }[];
+  /** The role's list. A call to any other tool is answered with an error. */
+  allowed: string[];
+  /** Null for a role that only reads. */
+  writes: FileKind | null;
+  /** What the `diff` tool compares with. */
+  since: TreeRef;
+  /** Commands that the core will not have tried again while the tree is still `tree`. */
+  barred: string[];
+}
+
+export interface ToolOutcome {
+  tree: TreeRef;
+  results: { id: string; output: string; failed: boolean }[];
+  /** One entry for each `run` that failed on the tree as the batch left it. */
+  failedCommands: string[];
+  /** Set by `finish` or `report_gap`. `finish` is refused if an earlier call of its batch failed. */
+  end: { kind: "finished"; summary: string } | { kind: "gap"; question: Question } | null;
+}
+
+export interface CheckRequest {
+  tree: TreeRef;
+  /** Files that must exist and not be empty. */
+  outputs: string[];
+  checks: Check[];
+  /** Also run the repository's own check commands. */
+  operatorChecks: boolean;
+}
+
+export interface Change {
+  path: string;
+  kind: FileKind;
+  status: "added" | "changed" | "removed";
+}
+
+export type ActionRequest =
+  | { kind: "pullRequest"; tree: TreeRef; title: string; body: string }
+  | { kind: "command"; tree: TreeRef; command: string };
+
+export interface ActionOutcome {
+  succeeded: boolean;
+  /** A sentence, or the command's output cut in the middle. It holds no secret. */
+  detail: string;
+  url: string | null;
+}
+
+/** Thrown when the work cannot be done at all, such as for a failed clone or setup command. */
+export class WorkspaceFault extends Error {
+  readonly fault: Fault;
+
+  constructor(fault: Fault) {
+    super(fault.cause);
+    this.fault = fault;
+  }
+}
+
+export interface Workspaces {
+  /** The input schema of each tool, by name. What models are told about them is in `prompts/tools.yml`. */
+  readonly tools: Record<string, z.ZodType>;
+  /** Null when the native sandbox works; else a sentence that says what to install or allow. */
+  readonly nativeMissing: string | null;
+  /** The programs and versions that commands in this sandbox can use, such as "node 20.20.2". */
+  toolchain(sandbox: SandboxKind): string[];
+  /** Fetches a repository, pins its base commit, and runs its setup and checks on it. */
+  prepare(
+    repository: string,
+    sandbox: SandboxKind,
+    signal: AbortSignal,
+  ): Promise<{ commit: string; survey: Survey }>;
+  /** Null if there is no such file. */
+  read(site: Site, tree: TreeRef, path: string): Promise<Buffer | null>;
+  /** Those of the paths that name a file or folder. */
+  existing(site: Site, tree: TreeRef, paths: string[]): Promise<string[]>;
+  changes(site: Site, from: TreeRef, to: TreeRef): Promise<Change[]>;
+  /** A patch that `git apply` accepts, of the files of those kinds; "" if none differs. */
+  patch(site: Site, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
+  runTools(site: Site, batch: ToolBatch, signal: AbortSignal): Promise<ToolOutcome>;
+  runChecks(site: Site, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
+  /** A three-way merge. Files in conflict carry git's markers in the tree that is returned. */
+  merge(
+    site: Site,
+    trees: { base: TreeRef; ours: TreeRef; theirs: TreeRef },
+  ): Promise<{ tree: TreeRef; conflicts: string[] }>;
+  /** Takes no signal: an action that has begun is never interrupted. */
+  runAction(site: Site, action: ActionRequest): Promise<ActionOutcome>;
+  close(): Promise<void>;
+}
