@@ -1,0 +1,88 @@
+import { Alarm } from "./scheduler-alarm.js";
+import { Runner, type SchedulerOptions } from "./scheduler-runner.js";
+import { dueIndex, type Lane, lanes, type Scheduler } from "./work.js";
+
+/** Runs due work in this process, which must be the only one to run this store's work. */
+export function localScheduler(options: SchedulerOptions): Scheduler {
+  const runner = new Runner(options);
+  const byIndex = new Map<string, LocalLane>();
+  return {
+    async start(handlers) {
+      if (runner.stopping) return;
+      runner.handlers = handlers;
+      for (const lane of lanes) byIndex.set(dueIndex(lane), new LocalLane(lane, runner, options));
+    },
+    notice(changes) {
+      for (const { index, member, score } of changes) byIndex.get(index)?.notice(member, score);
+    },
+    async stop() {
+      for (const lane of byIndex.values()) lane.alarm.stop();
+      await runner.stop();
+    },
+  };
+}
+
+/** Holds only what is running or has failed. What is waiting is read from the store when a place is free. */
+class LocalLane {
+  readonly alarm = new Alarm(() => this.#look());
+  readonly #lane: Lane;
+  readonly #runner: Runner;
+  readonly #options: SchedulerOptions;
+  readonly #running = new Set<string>();
+  readonly #failed = new Map<string, { failures: number; retryAtMs: number }>();
+
+  constructor(lane: Lane, runner: Runner, options: SchedulerOptions) {
+    this.#lane = lane;
+    this.#runner = runner;
+    this.#options = options;
+    this.alarm.ringBy(0);
+  }
+
+  notice(id: string, atMs: number | null): void {
+    if (atMs === null) this.#failed.delete(id);
+    else this.alarm.ringBy(atMs);
+  }
+
+  async #look(): Promise<number> {
+    const { logger, pollMs = 1000 } = this.#options;
+    let nextMs = Infinity;
+    try {
+      nextMs = await this.#startDue();
+    } catch (error) {
+      logger.warn({ err: error, lane: this.#lane }, "Due work could not be read");
+    }
+    // A commit whose outcome was unknown is never noticed, and the clock may jump.
+    return Math.min(nextMs, Date.now() + pollMs);
+  }
+
+  /** Fills the free places, oldest first, and says when there will be more to start. */
+  async #startDue(): Promise<number> {
+    const places = this.#options.concurrency[this.#lane];
+    if (this.#running.size >= places) return Infinity;
+    // A run that ends during the read may have removed the entry that the read returns.
+    const busy = new Set(this.#running);
+    const entries = await this.#options.store.range(dueIndex(this.#lane), {
+      limit: places + this.#failed.size,
+    });
+    const nowMs = Date.now();
+    let nextMs = Infinity;
+    for (const { member: id, score } of entries) {
+      if (this.#runner.stopping || this.#running.size >= places) break;
+      if (busy.has(id)) continue;
+      const atMs = Math.max(score, this.#failed.get(id)?.retryAtMs ?? score);
+      if (atMs <= nowMs) void this.#run(id);
+      else nextMs = Math.min(nextMs, atMs);
+    }
+    return nextMs;
+  }
+
+  async #run(id: string): Promise<void> {
+    this.#running.add(id);
+    const failures = this.#failed.get(id)?.failures ?? 0;
+    const failure = await this.#runner.run(id, failures);
+    if (failure) this.#failed.set(id, { failures: failures + 1, retryAtMs: Date.now() + failure.retryInMs });
+    else this.#failed.delete(id);
+    this.#running.delete(id);
+    this.alarm.ringBy(0);
+  }
+}

@@ -1,0 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { openEmbeddedStore } from "../../src/store/embedded.js";
+
+/** Call inside a test. The folder is removed when the test ends. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "tiller-store-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Call inside a test. The store is closed and removed when the test ends. */
+export async function temporaryStore() {
+  const store = await openEmbeddedStore(temporaryFolder());
+  onTestFinished(() => store.close());
+  return store;
+}
