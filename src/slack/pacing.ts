@@ -1,0 +1,135 @@
+import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
+import { z } from "zod";
+import { type Store, StoreUnavailable } from "../store/store.js";
+
+/** Calls a minute that Slack promises. It allows more in bursts, so these are floors. */
+const perMinute: Record<string, number> = {
+  "chat.postMessage": 60,
+  "chat.postEphemeral": 100,
+  "conversations.members": 100,
+  "files.completeUploadExternal": 100,
+  "files.getUploadURLExternal": 100,
+  "files.info": 100,
+  "users.info": 100,
+  "views.publish": 100,
+  "usergroups.list": 20,
+  "usergroups.users.list": 20,
+};
+const perMinuteOtherwise = 50;
+
+/** A full bucket holds this long a stretch of allowance, so only sustained load is ever paced. */
+const bucketMs = 120_000;
+/** The part of a bucket that progress may not touch. */
+const reserveMs = 30_000;
+/** Calls are written to the store in batches. Replicas miss at most this many of each other's. */
+const callsPerWrite = 8;
+const writeAttempts = 3;
+
+/** A token bucket kept as the moment when it will be full again, which needs no timer to refill. */
+const Bucket = z.object({ fullAtMs: z.number(), closedUntilMs: z.number() });
+type Bucket = z.infer<typeof Bucket>;
+
+/** What one of Slack's limits counts: a method, or for posts a method in one channel. */
+interface Lane {
+  key: string;
+  costMs: number;
+  bucket: Bucket;
+  version: number;
+  unwrittenCalls: number;
+  /** The end of the queue of this process's calls, which take turns so as not to race each other. */
+  turn: Promise<unknown>;
+}
+
+/** Slack's rate limits, shared by every replica. A call costs one read, and every eighth a write. */
+export class Pacing {
+  readonly #store: Store;
+  readonly #logger: Logger;
+  readonly #scale: number;
+  readonly #lanes = new LRUCache<string, Lane>({ max: 2_000 });
+
+  constructor(store: Store, logger: Logger, rateScale = 1) {
+    this.#store = store;
+    this.#logger = logger;
+    this.#scale = rateScale;
+  }
+
+  /** Spends one call's allowance and gives 0, or spends nothing and gives the milliseconds to wait. */
+  take(method: string, channel: string | undefined, progress: boolean): Promise<number> {
+    return this.#inTurn(method, channel, async (lane) => {
+      await this.#read(lane);
+      const nowMs = Date.now();
+      const usableMs = (progress ? bucketMs - reserveMs : bucketMs) / this.#scale;
+      const fullAtMs = Math.max(lane.bucket.fullAtMs, nowMs) + (lane.unwrittenCalls + 1) * lane.costMs;
+      const waitMs = Math.max(lane.bucket.closedUntilMs, fullAtMs - usableMs) - nowMs;
+      if (waitMs > 0) return Math.ceil(waitMs);
+      lane.unwrittenCalls += 1;
+      if (lane.unwrittenCalls >= callsPerWrite) await this.#write(lane);
+      return 0;
+    });
+  }
+
+  /** Honours a `Retry-After`. The lane reopens with only its reserve, so urgent calls go first. */
+  close(method: string, channel: string | undefined, forMs: number): Promise<void> {
+    const closedUntilMs = Date.now() + forMs;
+    return this.#inTurn(method, channel, async (lane) => {
+      const fullAtMs = closedUntilMs + (bucketMs - reserveMs) / this.#scale;
+      lane.bucket = later(lane.bucket, { closedUntilMs, fullAtMs });
+      lane.unwrittenCalls = 0;
+      await this.#write(lane);
+    });
+  }
+
+  #inTurn<T>(method: string, channel: string | undefined, work: (lane: Lane) => Promise<T>): Promise<T> {
+    const key = method === "chat.postMessage" ? `pace:${method}:${channel}` : `pace:${method}`;
+    const lane = this.#lanes.get(key) ?? {
+      key,
+      costMs: 60_000 / (perMinute[method] ?? perMinuteOtherwise) / this.#scale,
+      bucket: { fullAtMs: 0, closedUntilMs: 0 },
+      version: 0,
+      unwrittenCalls: 0,
+      turn: Promise.resolve(),
+    };
+    this.#lanes.set(key, lane);
+    const result = lane.turn.then(() => work(lane));
+    lane.turn = result.catch(() => undefined);
+    return result;
+  }
+
+  async #read(lane: Lane): Promise<void> {
+    const stored = await this.#store.get(lane.key).catch((error: unknown) => this.#carryOn(error));
+    lane.version = stored?.version ?? 0;
+    if (stored) lane.bucket = later(lane.bucket, Bucket.parse(stored.value));
+  }
+
+  /** Past the last attempt the calls count in this process only, and Slack's 429 is the backstop. */
+  async #write(lane: Lane): Promise<void> {
+    const spentMs = lane.unwrittenCalls * lane.costMs;
+    lane.unwrittenCalls = 0;
+    for (let attempt = 1; ; attempt++) {
+      const value = { ...lane.bucket, fullAtMs: Math.max(lane.bucket.fullAtMs, Date.now()) + spentMs };
+      const written = await this.#store
+        .commit({ records: [{ op: "put", key: lane.key, version: lane.version, value }] })
+        .catch((error: unknown) => this.#carryOn(error));
+      if (written !== false || attempt === writeAttempts) {
+        lane.bucket = value;
+        return;
+      }
+      await this.#read(lane);
+    }
+  }
+
+  /** People must still hear from Tiller while the store is down. */
+  #carryOn(error: unknown): undefined {
+    if (!(error instanceof StoreUnavailable)) throw error;
+    this.#logger.debug("Pacing Slack calls without the store");
+    return undefined;
+  }
+}
+
+function later(a: Bucket, b: Bucket): Bucket {
+  return {
+    fullAtMs: Math.max(a.fullAtMs, b.fullAtMs),
+    closedUntilMs: Math.max(a.closedUntilMs, b.closedUntilMs),
+  };
+}
