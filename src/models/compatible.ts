@@ -1,0 +1,98 @@
+import { readFileSync } from "node:fs";
+import type * as Api from "openai/resources/chat/completions";
+import { receiveChat } from "./chat-stream.js";
+import { OpenAiClient } from "./clients.js";
+import { passing } from "./faults.js";
+import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
+import { modelName, ownContent, type Protocol, type Target } from "./protocol.js";
+import { formatName, openAiSchema } from "./schemas.js";
+
+type Body = Api.ChatCompletionCreateParamsStreaming;
+
+const answerFormat = readFileSync(new URL("../../prompts/answer-format.md", import.meta.url), "utf8");
+
+/** The fields that some servers refuse and Tiller can do without, each with the words of a refusal. */
+const dispensable = [
+  ["max_tokens", /max_completion_tokens.{0,3} instead/i],
+  ["stream_options", /stream_options/i],
+  ["response_format", /response.format|schema|structured.output|grammar/i],
+] as const;
+type Field = (typeof dispensable)[number][0];
+
+export function chatProtocol(target: Target): Protocol<Body> {
+  const refused = new Set<Field>();
+  return {
+    body: (request) => body(target, request, refused),
+    async send(params, wire) {
+      const client = new OpenAiClient(target.endpoint, wire);
+      return receiveChat(target, await client.chat.completions.create(params, { signal: wire.signal }));
+    },
+    adapt(sent, complaint) {
+      const [field] = dispensable.find(([name, words]) => name in sent && words.test(complaint)) ?? [];
+      if (!field) return null;
+      refused.add(field);
+      return passing(`${modelName(target)} does not accept ${field}, so Tiller now leaves it out.`, 0);
+    },
+  };
+}
+
+function body(target: Target, request: ModelRequest, refused: Set<Field>): Body {
+  const { turns, tools, output } = request;
+  const format = output && {
+    name: formatName(output.name),
+    strict: true,
+    schema: openAiSchema(output.schema),
+  };
+  // The schema is always in the text, since a server may ignore `response_format` without a word.
+  const system = format
+    ? `${request.system}\n\n${answerFormat}\n${JSON.stringify(format.schema)}`
+    : request.system;
+  // A server that enforces a schema with a grammar leaves the model no way to call a tool.
+  const enforced = format && tools.length === 0 && !refused.has("response_format");
+  return {
+    model: target.id,
+    stream: true,
+    ...(!refused.has("stream_options") && { stream_options: { include_usage: true } }),
+    // The older name comes first: a server that does not know the newer one ignores it, and has no cap.
+    [refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: request.maxOutputTokens,
+    messages: [{ role: "system", content: system }, ...turns.flatMap((turn) => messages(target, turn))],
+    ...(tools.length > 0 && { tools: tools.map(tool) }),
+    ...(enforced && { response_format: { type: "json_schema", json_schema: format } }),
+    ...(target.effort && { reasoning_effort: target.effort }),
+    ...(target.temperature !== undefined && { temperature: target.temperature }),
+  };
+}
+
+function tool({ name, description, input }: ModelRequest["tools"][number]): Api.ChatCompletionTool {
+  return { type: "function", function: { name, description, parameters: openAiSchema(input) } };
+}
+
+function messages(target: Target, turn: Turn): Api.ChatCompletionMessageParam[] {
+  switch (turn.from) {
+    case "user":
+      return [{ role: "user", content: content(turn.parts) }];
+    case "model":
+      return [{ ...assistant(turn), ...(ownContent(target, turn) as object | undefined) }];
+    case "tools":
+      return turn.results.map(({ id, output }) => ({ role: "tool", tool_call_id: id, content: output }));
+  }
+}
+
+/** Plain text goes as a string, because servers without vision may take nothing else. */
+function content(parts: Part[]): string | Api.ChatCompletionContentPart[] {
+  if (parts.every((part) => part.type === "text")) return parts.map((part) => part.text).join("\n\n");
+  return parts.map((part) =>
+    part.type === "text"
+      ? { type: "text", text: part.text }
+      : { type: "image_url", image_url: { url: `data:${part.mediaType};base64,${part.base64}` } },
+  );
+}
+
+function assistant({ text, toolCalls }: AssistantTurn): Api.ChatCompletionAssistantMessageParam {
+  const tool_calls = toolCalls.map(({ id, name, input }) => ({
+    id,
+    type: "function" as const,
+    function: { name, arguments: input },
+  }));
+  return { role: "assistant", content: text, ...(tool_calls.length > 0 && { tool_calls }) };
+}

@@ -1,0 +1,36 @@
+import { OpenAiClient } from "./clients.js";
+import { faultOfFailure, readFailure } from "./faults.js";
+import { modelName, type Target } from "./protocol.js";
+import { type TimeLimits, watch } from "./watch.js";
+
+export interface Embedder {
+  /** `provider:id`. Vectors from different embedders cannot be compared. */
+  readonly name: string;
+  /** One vector for each text, in order, from one request. Rejects with a sentence for a person. */
+  embed(texts: string[], signal: AbortSignal): Promise<number[][]>;
+}
+
+export function openEmbedder(target: Target, limits: TimeLimits): Embedder {
+  const name = modelName(target);
+  return {
+    name,
+    async embed(texts, signal) {
+      signal.throwIfAborted();
+      if (texts.length === 0) return [];
+      const timer = watch(limits, signal);
+      try {
+        const client = new OpenAiClient(target.endpoint, { ...timer, headers: {} });
+        // Left to itself the SDK asks for base64, which not every server can send.
+        const params = { model: target.id, input: texts, encoding_format: "float" as const };
+        const { data } = await client.embeddings.create(params, { signal: timer.signal });
+        if (data.length !== texts.length) throw new Error(`${data.length} vectors for ${texts.length} texts`);
+        return data.toSorted((a, b) => a.index - b.index).map((item) => item.embedding);
+      } catch (error) {
+        const expiry = timer.expiry();
+        throw new Error(expiry ? `${name} ${expiry}.` : faultOfFailure(readFailure(error), target).cause);
+      } finally {
+        timer.stop();
+      }
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { createHash } from "node:crypto";
+import { APIError } from "openai";
+import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems";
+import type * as Api from "openai/resources/responses/responses";
+import { OpenAiClient } from "./clients.js";
+import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
+import { splitUsage } from "./openai-usage.js";
+import {
+  type Ending,
+  ownContent,
+  type Protocol,
+  type Received,
+  rawContent,
+  type Target,
+} from "./protocol.js";
+import { formatName, openAiSchema } from "./schemas.js";
+
+type Body = Api.ResponseCreateParamsStreaming;
+
+const endings: Record<string, Ending> = { max_output_tokens: "cutOff", content_filter: "refused" };
+
+export function responsesProtocol(target: Target): Protocol<Body> {
+  return {
+    body: (request) => body(target, request),
+    async send(params, wire) {
+      const client = new OpenAiClient(target.endpoint, wire);
+      for await (const event of await client.responses.create(params, { signal: wire.signal })) {
+        if (event.type === "response.completed" || event.type === "response.incomplete") {
+          return receive(target, event.response);
+        }
+        if (event.type === "response.failed" || event.type === "error") {
+          const error = event.type === "error" ? event : (event.response.error ?? undefined);
+          throw new APIError(undefined, error, "the response failed", undefined);
+        }
+      }
+      throw new Error("the stream ended early");
+    },
+  };
+}
+
+function body(target: Target, request: ModelRequest): Body {
+  const { system, turns, tools, output } = request;
+  return {
+    model: target.id,
+    stream: true,
+    store: false,
+    max_output_tokens: request.maxOutputTokens,
+    // Calls with the same system text share a prefix, and the key steers them to the same cache.
+    prompt_cache_key: createHash("sha256").update(system).digest("hex").slice(0, 32),
+    instructions: system,
+    input: turns.flatMap((turn) => items(target, turn)),
+    ...(tools.length > 0 && { tools: tools.map(tool) }),
+    ...(output && { text: { format: format(output) } }),
+    ...(target.effort && { reasoning: { effort: target.effort } }),
+    ...(target.temperature !== undefined && { temperature: target.temperature }),
+  };
+}
+
+function tool({ name, description, input }: ModelRequest["tools"][number]): Api.FunctionTool {
+  return { type: "function", name, description, strict: true, parameters: openAiSchema(input) };
+}
+
+function format({ name, schema }: NonNullable<ModelRequest["output"]>): Api.ResponseFormatTextConfig {
+  return { type: "json_schema", name: formatName(name), strict: true, schema: openAiSchema(schema) };
+}
+
+function items(target: Target, turn: Turn): Api.ResponseInputItem[] {
+  switch (turn.from) {
+    case "user":
+      return [{ role: "user", content: turn.parts.map(content) }];
+    case "model":
+      return (ownContent(target, turn) as Api.ResponseInputItem[] | undefined) ?? rebuilt(turn);
+    case "tools":
+      return turn.results.map(({ id, output }) => ({ type: "function_call_output", call_id: id, output }));
+  }
+}
+
+function content(part: Part): Api.ResponseInputContent {
+  if (part.type === "text") return { type: "input_text", text: part.text };
+  // Unlike "auto", "high" scales a large image down, which is what bounds its cost.
+  return { type: "input_image", detail: "high", image_url: `data:${part.mediaType};base64,${part.base64}` };
+}
+
+function rebuilt({ text, toolCalls }: AssistantTurn): Api.ResponseInputItem[] {
+  const calls = toolCalls.map(
+    ({ id, name, input }): Api.ResponseInputItem => ({
+      type: "function_call",
+      call_id: id,
+      name,
+      arguments: input,
+    }),
+  );
+  return text ? [{ role: "assistant", content: text }, ...calls] : calls;
+}
+
+function receive(target: Target, { output, usage, status, incomplete_details }: Api.Response): Received {
+  const messages = output.filter((item) => item.type === "message");
+  const toolCalls = output
+    .filter((item) => item.type === "function_call")
+    .map((item) => ({ id: item.call_id, name: item.name, input: item.arguments }));
+  // Commentary is the model's talk between tool calls. Joined to a final answer, it would break the JSON.
+  const final = messages.filter((message) => message.phase !== "commentary");
+  const parts = (final.length > 0 ? final : messages).flatMap((message) => message.content);
+  const text = parts.map((part) => (part.type === "output_text" ? part.text : "")).join("");
+  const unfinished =
+    status === "incomplete" ? (endings[incomplete_details?.reason ?? ""] ?? "interrupted") : null;
+  return {
+    ending: parts.some((part) => part.type === "refusal") ? "refused" : unfinished,
+    turn: { from: "model", text, toolCalls, raw: rawContent(target, toResponseInputItems(output)) },
+    usage: usage ? splitUsage(usage.input_tokens, usage.input_tokens_details, usage.output_tokens) : null,
+  };
+}

@@ -1,0 +1,58 @@
+import type { Fault } from "../core/fault.js";
+import type { AssistantTurn, ModelRequest, Usage } from "./model.js";
+
+/** Where a provider is reached. The setting names let a fault tell the operator what to change. */
+export interface Endpoint {
+  provider: string;
+  baseUrl: string;
+  urlSetting: string;
+  apiKey: string | null;
+  keySetting: string;
+}
+
+export const efforts = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
+
+export interface Target {
+  endpoint: Endpoint;
+  id: string;
+  effort?: (typeof efforts)[number] | undefined;
+  temperature?: number | undefined;
+}
+
+/** What an SDK is handed for one request. */
+export interface Wire {
+  fetch: typeof fetch;
+  signal: AbortSignal;
+  headers: Record<string, string>;
+}
+
+/** Why a reply that arrived whole is still no answer. */
+export type Ending = "cutOff" | "refused" | "tooLong" | "offSchema" | "interrupted";
+
+export interface Received {
+  turn: AssistantTurn;
+  usage: Usage | null;
+  ending: Ending | null;
+}
+
+/** The part of an adapter that differs by vendor. `adapter.ts` makes a `Model` of it. */
+export interface Protocol<Body> {
+  body(request: ModelRequest): Body;
+  /** Throws whatever the SDK throws. */
+  send(body: Body, wire: Wire): Promise<Received>;
+  /** Given a server's complaint about a body, may leave the offending part out of later ones, and says so. */
+  adapt?(body: Body, complaint: string): Fault | null;
+}
+
+/** `raw` names its writer, since a task can outlive a change of model and one vendor cannot read another's. */
+export function rawContent(target: Target, content: unknown): unknown {
+  return { model: modelName(target), content };
+}
+
+/** What `rawContent` was given, if this same model wrote the turn. */
+export function ownContent(target: Target, { raw }: AssistantTurn): unknown {
+  const tagged = typeof raw === "object" && raw !== null && "model" in raw && "content" in raw;
+  return tagged && raw.model === modelName(target) ? raw.content : undefined;
+}
+
+export const modelName = (target: Target): string => `${target.endpoint.provider}:${target.id}`;
