@@ -8,8 +8,22 @@ const maxDepth = 20;
 
 /** Where blocks keep what they show, in reading order. A block that is new to Tiller is read by these. */
 const shownFields = [
-  ...["title", "subtitle", "label", "text", "body", "description", "details", "output", "fields"],
-  ...["elements", "child_blocks", "blocks", "tasks", "sources", "accessory", "actions"],
+  "title",
+  "subtitle",
+  "label",
+  "text",
+  "body",
+  "description",
+  "details",
+  "output",
+  "fields",
+  "elements",
+  "child_blocks",
+  "blocks",
+  "tasks",
+  "sources",
+  "accessory",
+  "actions",
 ];
 
 /** Blocks, or any part of one, as Markdown. */

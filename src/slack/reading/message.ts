@@ -43,7 +43,6 @@ export const SlackFile = z.object({
   name: text,
   title: text,
   mimetype: text,
-  filetype: text,
   mode: text,
   size: count,
   file_access: text,
@@ -84,14 +83,11 @@ export type SlackAttachment = z.infer<typeof SlackAttachment>;
 
 export const Message = z.object({
   ts: text,
-  thread_ts: text,
-  subtype: text,
   user: text,
   bot_id: text,
   username: text,
   bot_profile: z.object({ name: text }).catch({ name: "" }),
   edited: z.object({}).nullable().catch(null),
-  reply_count: count,
   text,
   blocks: z.array(z.unknown()).catch([]),
   attachments: listOf(SlackAttachment),

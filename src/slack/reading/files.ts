@@ -1,0 +1,116 @@
+import { extname } from "node:path";
+import type { Attachment, Material } from "../../core/material.js";
+import type { Blobs } from "../../store/blobs.js";
+import { describeFailure, type SlackApi } from "../api.js";
+import { contentOf, formatOf } from "./content.js";
+import { download } from "./download.js";
+import { type Unread, unread } from "./limits.js";
+import { SlackFile } from "./message.js";
+import { patiently } from "./patience.js";
+
+export interface ThreadFiles extends Pick<Material, "attachments" | "unreadable"> {
+  /** The name given to each file, by its id. */
+  names: Map<string, string>;
+  textBytes: number;
+}
+
+/** Every file ends up attached or named as unreadable, but for an email, whose text is in its message. */
+export async function readFiles(
+  api: SlackApi,
+  listed: SlackFile[],
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<ThreadFiles> {
+  const files: ThreadFiles = { attachments: [], unreadable: [], names: new Map(), textBytes: 0 };
+  for (const stub of listed) {
+    const found = await describe(api, stub, signal);
+    const file = found.ok ? found.file : stub;
+    const name = uniqueName(file.name || file.title || file.id, [...files.names.values()]);
+    files.names.set(stub.id, name);
+    for (const { filename } of file.attachments) {
+      const reason = "It is inside an email. Upload it to this thread by itself.";
+      files.unreadable.push({ name: uniqueName(filename, []), reason });
+    }
+    if (stub.mode === "email" && stub.plain_text) continue;
+
+    const read = found.ok ? await readFile(api, { ...file, name }, blobs, signal) : found;
+    signal.throwIfAborted();
+    if (read.ok) {
+      files.attachments.push(read.attachment);
+      files.textBytes += read.textBytes;
+    } else {
+      files.unreadable.push({ name, reason: read.reason });
+    }
+  }
+  return files;
+}
+
+/** In a channel shared with another organisation, a message carries only a stub of its file. */
+async function describe(
+  api: SlackApi,
+  file: SlackFile,
+  signal: AbortSignal,
+): Promise<{ ok: true; file: SlackFile } | Unread> {
+  if (file.file_access !== "check_file_info") return { ok: true, file };
+  const reply = await patiently(() => api.call("files.info", { file: file.id }), signal);
+  if (reply.ok) return { ok: true, file: SlackFile.parse(reply.value.file ?? {}) };
+  return unread(`Tiller could not look it up: ${describeFailure(reply)}. Upload a copy to this thread.`);
+}
+
+async function readFile(
+  api: SlackApi,
+  file: SlackFile,
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<{ ok: true; attachment: Attachment; textBytes: number } | Unread> {
+  const format = obstacleTo(file) ?? formatOf(file.name, file.mimetype);
+  if (typeof format !== "string") return format;
+  const downloaded = await download(api, file, signal);
+  if (!downloaded.ok) return downloaded;
+  const content = await contentOf(format, downloaded.bytes, signal);
+  if (!content.ok) return content;
+  const text = content.text === null ? null : Buffer.from(content.text);
+  const attachment = {
+    name: file.name,
+    sizeBytes: downloaded.bytes.length,
+    mediaType: format === "text" && file.mimetype.startsWith("text/") ? file.mimetype : content.mediaType,
+    original: blobs.addBytes(downloaded.bytes),
+    text: text && blobs.addBytes(text),
+  };
+  return { ok: true, attachment, textBytes: text?.length ?? 0 };
+}
+
+export function isDeleted(file: SlackFile): boolean {
+  return file.mode === "tombstone" || ["file_deleted", "file_not_found"].includes(file.file_access);
+}
+
+function obstacleTo(file: SlackFile): Unread | null {
+  if (isDeleted(file)) return unread("It was deleted.");
+  if (file.mode === "hidden_by_limit") return unread("Slack's plan hides files this old. Upload it again.");
+  if (file.file_access === "access_denied") {
+    return unread("Slack does not let Tiller open it. Upload a copy to this thread.");
+  }
+  if (file.is_external || file.mode === "external") {
+    return unread("It is kept outside Slack. Upload a copy to this thread.");
+  }
+  return null;
+}
+
+/** Safe as a file name anywhere, and distinct even where case is ignored. Its script is kept. */
+function uniqueName(wanted: string, taken: string[]): string {
+  const safe = wanted
+    .normalize()
+    .replace(/[\p{C}\p{Zl}\p{Zp}/\\:*?"<>|]/gu, "_")
+    .replace(/^[\s.-]+/, "")
+    .trim();
+  const extension = /^\.\w{1,10}$/.test(extname(safe)) ? extname(safe) : "";
+  // Sixty characters of any script fit the 255 bytes that file systems allow.
+  const stem =
+    Array.from(safe.slice(0, safe.length - extension.length))
+      .slice(0, 60)
+      .join("") || "file";
+  const used = new Set(taken.map((name) => name.toLowerCase()));
+  let name = stem + extension;
+  for (let copy = 2; used.has(name.toLowerCase()); copy++) name = `${stem}-${copy}${extension}`;
+  return name;
+}

@@ -1,0 +1,150 @@
+import type { Fault } from "../../core/fault.js";
+import type { Material } from "../../core/material.js";
+import type { Blobs } from "../../store/blobs.js";
+import { describeFailure, type Failure, type Outcome, type SlackApi } from "../api.js";
+import { Channels } from "../channels.js";
+import { People, type Profile } from "../people.js";
+import { isDeleted, readFiles } from "./files.js";
+import { limits } from "./limits.js";
+import { filesOf, Message } from "./message.js";
+import { namesIn } from "./names.js";
+import { patiently } from "./patience.js";
+import { transcript } from "./transcript.js";
+
+export interface ThreadAddress {
+  channel: string;
+  /** The root's timestamp. Null until a slash command's thread has been opened. */
+  thread: string | null;
+  /** The timestamp of the message that started the task, which the transcript points out. */
+  request?: string | null;
+}
+
+type Refusal = { ok: false; fault: Fault };
+/** `bytes` is the size of all the text: the transcript's and the attachments'. */
+export type Reading = { ok: true; material: Material; bytes: number } | Refusal;
+
+const pageSize = 500;
+/** Enough for a full thread with Tiller's cards in it, even at the 15 a page that some apps get. */
+const maxPages = 200;
+const authorsAtOnce = 8;
+
+/** What people put in a thread, staged in `blobs`. An abort ends it with a passing fault. */
+export async function readThread(
+  api: SlackApi,
+  { channel, thread, request = null }: ThreadAddress,
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<Reading> {
+  if (thread === null) {
+    const material = { thread: blobs.addBytes(Buffer.alloc(0)), attachments: [], unreadable: [] };
+    return { ok: true, material, bytes: 0 };
+  }
+  try {
+    return await read(api, { channel, thread, request }, blobs, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    return {
+      ok: false,
+      fault: { kind: "passing", cause: "Reading the thread was stopped.", retryAfterMs: null },
+    };
+  }
+}
+
+async function read(
+  api: SlackApi,
+  address: { channel: string; thread: string; request: string | null },
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<Reading> {
+  const listing = await listMessages(api, address.channel, address.thread, signal);
+  if (!listing.ok) return listing;
+  const { messages } = listing;
+  const listed = [...new Map(messages.flatMap(filesOf).map((file) => [file.id, file])).values()];
+  const fileCount = listed.filter((file) => !isDeleted(file)).length;
+  if (fileCount > limits.files) {
+    return lasting(
+      `This thread has ${fileCount} files, and Tiller reads up to ${limits.files}. Delete some, or start a new thread with those that matter.`,
+    );
+  }
+
+  const channels = new Channels(api);
+  const people = new People(api);
+  const authors = await authorsOf(messages, people, signal);
+  const names = await namesIn(messages, people, channels);
+  const { attachments, unreadable, ...files } = await readFiles(api, listed, blobs, signal);
+  const context = { ...address, identity: api.identity, authors, names, fileNames: files.names };
+  const text = Buffer.from(transcript(messages, context));
+  const material = { thread: blobs.addBytes(text), attachments, unreadable };
+  return { ok: true, material, bytes: text.length + files.textBytes };
+}
+
+/** Everyone's messages but Tiller's, oldest first. */
+async function listMessages(
+  api: SlackApi,
+  channel: string,
+  thread: string,
+  signal: AbortSignal,
+): Promise<{ ok: true; messages: Message[] } | Refusal> {
+  const { botUser, botId } = api.identity;
+  // Slack repeats the root on every page.
+  const byTs = new Map<string, Message>();
+  let cursor: string | undefined;
+  for (let page = 0; page < maxPages; page++) {
+    const args = { channel, ts: thread, limit: pageSize, cursor };
+    const reply = await patiently(() => api.call("conversations.replies", args), signal);
+    if (!reply.ok) return refusalFor(reply);
+    for (const raw of reply.value.messages ?? []) {
+      const message = Message.parse(raw);
+      if (message.user !== botUser && message.bot_id !== botId) byTs.set(message.ts, message);
+    }
+    if (byTs.size > limits.messages) break;
+    cursor = reply.value.response_metadata?.next_cursor;
+    if (!cursor)
+      return { ok: true, messages: [...byTs.values()].sort((a, b) => Number(a.ts) - Number(b.ts)) };
+  }
+  return lasting(
+    `This thread has more than ${limits.messages.toLocaleString("en")} messages, which is the most that Tiller reads. Start a new thread, and forward the messages that matter to it.`,
+  );
+}
+
+/** One lookup for each person, on spare allowance: a crowded thread must not hold up someone's click. */
+async function authorsOf(
+  messages: Message[],
+  people: People,
+  signal: AbortSignal,
+): Promise<Map<string, Outcome<Profile>>> {
+  const waiting = [...new Set(messages.filter((each) => each.user && !each.bot_id).map((each) => each.user))];
+  const authors = new Map<string, Outcome<Profile>>();
+  while (waiting.length > 0) {
+    const batch = waiting.splice(0, authorsAtOnce).map(async (id) => {
+      const author = await patiently(() => people.profile(id, { progress: true }), signal);
+      authors.set(id, author);
+      return author.ok || author.kind === "refused";
+    });
+    // If Slack stays out of reach, the rest are marked as not identified without being waited for.
+    if (!(await Promise.all(batch)).includes(true)) break;
+  }
+  return authors;
+}
+
+const remedies: Record<string, string> = {
+  not_in_channel: "Invite Tiller to the channel, then retry.",
+  channel_not_found: "Invite Tiller to the channel, then retry.",
+  thread_not_found: "It may have been deleted; start again in a new thread.",
+  missing_scope: "Reinstall the app with the scopes that `tiller manifest` prints.",
+};
+
+function refusalFor(failure: Failure): Refusal {
+  const cause = `Tiller could not read the thread: ${describeFailure(failure)}.`;
+  if (failure.kind === "refused") {
+    return lasting(
+      `${cause} ${remedies[failure.error] ?? "Ask whoever runs Tiller to run `tiller doctor`."}`,
+    );
+  }
+  const retryAfterMs = failure.kind === "limited" ? failure.retryAfterMs : null;
+  return { ok: false, fault: { kind: "passing", cause, retryAfterMs } };
+}
+
+function lasting(cause: string): Refusal {
+  return { ok: false, fault: { kind: "lasting", cause } };
+}
