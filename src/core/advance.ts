@@ -1,0 +1,64 @@
+import { advanceActions } from "./actions.js";
+import { advanceAllowances } from "./allowances.js";
+import { type Decision, openStage } from "./decision.js";
+import { need } from "./effects.js";
+import { advanceGate } from "./gate.js";
+import { advanceMoney } from "./money.js";
+import { advanceQuestions } from "./questions.js";
+import { advanceReading } from "./reading.js";
+import { advanceSteps } from "./steps.js";
+
+/** Runs after every event, and alone starts work: it looks at the task and states what is needed now. */
+export function advance(d: Decision): void {
+  advanceQuestions(d);
+  const read = advanceReading(d);
+  if (read && d.task.mentions.length > 0) need(d, { kind: "mention" });
+  if (d.task.phase.name === "staged") advanceStage(d, read);
+  // Closing the last stage changes the phase, so it is read afresh.
+  advancePhase(d, read);
+  advanceMoney(d);
+}
+
+function advancePhase(d: Decision, read: boolean): void {
+  const { phase } = d.task;
+  switch (phase.name) {
+    case "intake":
+    case "quick":
+      if (read) need(d, { kind: phase.name });
+      return;
+    case "preparing":
+      return need(d, { kind: "prepare", repository: phase.repository });
+    case "acting":
+      return advanceActions(d);
+    case "asking":
+    case "choosingRepository":
+    case "staged":
+    case "ended":
+      return;
+  }
+}
+
+function advanceStage(d: Decision, read: boolean): void {
+  if (openStage(d.task).phase.name === "working") {
+    advanceAllowances(d);
+    advanceSteps(d);
+    advanceGate(d);
+  }
+  switch (d.task.stage?.phase.name) {
+    case "planning":
+      if (read) need(d, { kind: "plan" });
+      return;
+    case "testing":
+      return need(d, { kind: "test" });
+    case "doubting":
+      return need(d, { kind: "doubt" });
+    case "assessing":
+      return need(d, { kind: "assess" });
+    case "proposed":
+    case "working":
+    case "red":
+    case "accepting":
+    case undefined:
+      return;
+  }
+}

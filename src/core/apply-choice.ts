@@ -1,0 +1,72 @@
+import { resultChosen } from "./acceptance.js";
+import { actionChosen } from "./actions.js";
+import { renewAllowance } from "./allowances.js";
+import { cancel } from "./control.js";
+import { type Decision, type Refusal, sure } from "./decision.js";
+import type { PersonEvent } from "./events.js";
+import { retry } from "./faults.js";
+import { redGateChosen, sendBack } from "./gate.js";
+import type { Choice, Hold } from "./hold.js";
+import { closeHold, refuseChoice, unpause } from "./holds.js";
+import { redoInFull } from "./intake.js";
+import { extendBudget } from "./money.js";
+import { planChosen } from "./planning.js";
+import { assume } from "./questions.js";
+import { repositoryChosen } from "./repositories.js";
+import { riskyChosen } from "./steps.js";
+import { diagnosisChosen } from "./stuck.js";
+
+/** The one way that a person settles a hold. */
+export function settleHold(
+  d: Decision,
+  { holdId, choice, by }: Extract<PersonEvent, { type: "holdSettled" }>,
+): Refusal | void {
+  const refusal = refuseChoice(d.task, holdId, choice.name, by);
+  if (refusal) return refusal;
+  if ("reason" in choice && choice.reason.trim() === "")
+    return { reason: "invalid", problems: ["Give a reason."] };
+
+  const hold = sure(
+    d.task.holds.find(({ id }) => id === holdId),
+    "the hold",
+  );
+  const detail = "reason" in choice ? choice.reason : choice.name === "pick" ? choice.repository : "";
+  closeHold(d, hold, { how: "settled", choice: choice.name, by: by.id, detail });
+  // The task paused only for want of a decision, and here is one.
+  if (d.task.paused?.why === "expired") unpause(d);
+  if (choice.name === "cancel") return cancel(d, by.id);
+  if (choice.name === "sendBack") return sendBack(d, hold.subject, choice, by.id);
+  return applyChoice(d, hold, choice, by.id);
+}
+
+/** Hands a choice to the file that opened its kind of hold. */
+function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: string): Refusal | void {
+  switch (subject.kind) {
+    case "questions":
+      return assume(d, id, subject, by);
+    case "repository":
+      return repositoryChosen(d, subject, choice);
+    case "plan":
+      return planChosen(d, subject, choice, by);
+    case "risky":
+      return riskyChosen(d, subject, choice, by);
+    case "fault":
+      return retry(d, subject);
+    case "budget":
+      return extendBudget(d, subject);
+    case "limit":
+      return renewAllowance(d, subject);
+    case "diagnosis":
+      return diagnosisChosen(d, subject, choice, by);
+    case "greenGate":
+      throw new Error("A green gate can only be sent back.");
+    case "redGate":
+      return redGateChosen(d, choice, by);
+    case "result":
+      return resultChosen(d, id, subject, choice, by);
+    case "action":
+      return actionChosen(d, choice);
+    case "quick":
+      return redoInFull(d);
+  }
+}

@@ -1,0 +1,102 @@
+import { actionEnded } from "./actions.js";
+import { applyAnswer } from "./apply-answer.js";
+import { countWork } from "./allowances.js";
+import { type Decision, ignored, type Refusal } from "./decision.js";
+import { type Effect, isAwaited } from "./effect.js";
+import { mayStart } from "./effects.js";
+import type { EffectEvent, Result } from "./events.js";
+import { handleFault } from "./faults.js";
+import { affords, dailyFault } from "./money.js";
+import type { Ref } from "./ref.js";
+import { repositoryFault } from "./repositories.js";
+import { recalled, rememberKey } from "./rounds.js";
+import { plus, type Spend } from "./spend.js";
+import { stageName } from "./task.js";
+import { endLoop, toolsAsked, toolsRan } from "./tool-loop.js";
+
+type EventOf<T> = Extract<EffectEvent, { type: T }>;
+
+/** Reserves the worst case. For an action this is also the claim, committed before anything runs. */
+export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refusal | undefined {
+  const { task } = d;
+  const effect = task.effects.find(({ id }) => id === event.effectId);
+  if (!effect || !mayStart(task, effect)) return ignored;
+  const fault = repositoryFault(d, effect.job) ?? dailyFault(d.policy.limits, event.today, event.worstCase);
+  if (fault) {
+    task.effects = task.effects.filter((other) => other !== effect);
+    handleFault(d, effect, fault, null);
+  } else if (affords(task, event.worstCase)) {
+    effect.state = { phase: "running", sinceMs: d.atMs, reserved: event.worstCase, awaited: true };
+  } else {
+    effect.state = { phase: "starved", needs: event.worstCase };
+  }
+  return undefined;
+}
+
+export function finishEffect(d: Decision, event: EventOf<"effectFinished">): Refusal | undefined {
+  const effect = settle(d, event.effectId, { cost: event.cost, call: event.call, worked: true });
+  if (!effect) return ignored;
+  if (!isAwaited(effect)) return undefined;
+  if (event.cacheKey !== null) rememberKey(d, effect.job, event.cacheKey);
+  applyResult(d, effect, event.result);
+  return undefined;
+}
+
+export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal | undefined {
+  // When it died is not known, and downtime is not work.
+  const effect = settle(d, event.effectId, { cost: null, call: null, worked: false });
+  if (!effect) return ignored;
+  if (!isAwaited(effect)) return undefined;
+  const cause = "Tiller was stopped in the middle of this work.";
+  if (effect.job.kind === "act")
+    actionEnded(d, effect.job.action, { outcome: "unknown", detail: cause, url: null });
+  else handleFault(d, effect, { kind: "passing", cause, retryAfterMs: 0 }, null);
+  return undefined;
+}
+
+/** Takes a running effect out of the task and charges it. An unknown cost is the whole reservation. */
+function settle(
+  d: Decision,
+  effectId: number,
+  { cost, call, worked }: { cost: Spend | null; call: Ref | null; worked: boolean },
+): Effect | null {
+  const { task } = d;
+  const effect = task.effects.find(({ id }) => id === effectId);
+  if (effect?.state.phase !== "running") return null;
+  const charged = cost ?? effect.state.reserved;
+  task.effects = task.effects.filter((other) => other !== effect);
+  task.spent = plus(task.spent, charged);
+  const workedMs = worked ? countWork(d, effect.state.sinceMs) : 0;
+  d.facts.push({
+    type: "effectSettled",
+    job: effect.job,
+    stage: stageName(task),
+    cost: charged,
+    call,
+    workedMs,
+  });
+  return effect;
+}
+
+function applyResult(d: Decision, effect: Effect, result: Result): void {
+  const { job } = effect;
+  switch (result.type) {
+    case "fault":
+      // An action runs at most once for each approval, so no rule retries it.
+      if (job.kind === "act")
+        return actionEnded(d, job.action, { outcome: "failed", detail: result.fault.cause, url: null });
+      return handleFault(d, effect, result.fault, result.transcript);
+    case "toolsAsked":
+      return toolsAsked(d, effect, result.transcript);
+    case "toolsRan":
+      return toolsRan(d, effect, result);
+    case "outOfRoom":
+      return endLoop(d, effect);
+    case "recalled":
+      return recalled(d, job, result);
+    case "answered": {
+      const fault = applyAnswer(d, job, result.answer);
+      return fault && handleFault(d, effect, fault, result.transcript);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { advance } from "./advance.js";
+import { settleHold } from "./apply-choice.js";
+import { finishEffect, loseEffect, startEffect } from "./attempts.js";
+import { control, handOver, loseThread } from "./control.js";
+import { type Decision, ignored, type Refusal } from "./decision.js";
+import type { Event, Requested, Timed } from "./events.js";
+import { wake } from "./holds.js";
+import { beginTask, newTask, refuseRequest } from "./intake.js";
+import type { Policy } from "./policy.js";
+import { changeReply, pickSuggestion } from "./questions.js";
+import { said } from "./steering.js";
+import type { Task } from "./task.js";
+
+export type Outcome =
+  ({ ok: true } & Pick<Decision, "task" | "blobs" | "facts">) | { ok: false; refusal: Refusal };
+
+export function create(event: Timed<Requested>, policy: Policy): Outcome {
+  const refusal = refuseRequest(event, policy);
+  if (refusal) return { ok: false, refusal };
+  const d: Decision = { task: newTask(event, policy), atMs: event.atMs, policy, blobs: [], facts: [] };
+  beginTask(d, event.text);
+  return conclude(d);
+}
+
+/** Pure: the same task, event and policy give the same outcome, and none of them is changed. */
+export function decide(task: Task, event: Timed<Event>, policy: Policy): Outcome {
+  const d: Decision = { task: copy(task), atMs: event.atMs, policy, blobs: [], facts: [] };
+  const refusal = apply(d, event);
+  return refusal ? { ok: false, refusal } : conclude(d);
+}
+
+function conclude(d: Decision): Outcome {
+  advance(d);
+  return { ok: true, task: d.task, blobs: d.blobs, facts: d.facts };
+}
+
+function apply(d: Decision, event: Event): Refusal | void {
+  switch (event.type) {
+    case "holdSettled":
+      return settleHold(d, event);
+    case "suggestionPicked":
+      return pickSuggestion(d, event);
+    case "said":
+      return said(d, event);
+    case "messageChanged":
+      return changeReply(d, event);
+    case "paused":
+    case "resumed":
+    case "cancelled":
+      return control(d, event);
+    case "handedOver":
+      return handOver(d, event);
+    case "effectStarted":
+      return startEffect(d, event);
+    case "effectFinished":
+      return finishEffect(d, event);
+    case "effectLost":
+      return loseEffect(d, event);
+    case "woke":
+      return wake(d);
+    case "threadOpened":
+      if (d.task.thread !== null) return ignored;
+      d.task.thread = event.thread;
+      return;
+    case "threadLost":
+      return loseThread(d, event.cause);
+  }
+}
+
+/** A task is plain JSON, which this copies several times faster than `structuredClone`. */
+function copy<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copy) as T;
+  const result = { ...value };
+  for (const key in result) result[key] = copy(result[key]);
+  return result;
+}

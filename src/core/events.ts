@@ -1,0 +1,74 @@
+import type { Answer } from "./answers.js";
+import type { Fault } from "./fault.js";
+import type { Choice } from "./hold.js";
+import type { Person } from "./person.js";
+import type { Question } from "./question.js";
+import type { Ref, TreeRef } from "./ref.js";
+import type { Spend } from "./spend.js";
+import type { Channel } from "./task.js";
+
+/** The event that makes a task. */
+export interface Requested {
+  type: "requested";
+  taskId: string;
+  by: Person;
+  text: string;
+  channel: Channel;
+  thread: string | null;
+  /** How many tasks this person has running. */
+  running: number;
+}
+
+export type PersonEvent =
+  | { type: "holdSettled"; holdId: number; choice: Choice; by: Person }
+  /** Both are counted from 0. */
+  | { type: "suggestionPicked"; holdId: number; question: number; suggestion: number; by: Person }
+  | { type: "said"; messageId: string; text: string; mentionsTiller: boolean; hasFiles: boolean; by: Person }
+  /** A null text is a deletion. */
+  | { type: "messageChanged"; messageId: string; text: string | null }
+  | { type: "paused" | "resumed" | "cancelled"; by: Person }
+  | { type: "handedOver"; to: Person; by: Person };
+
+export type Result =
+  /** `transcript` is set when it now ends in an answer that the model should put right. */
+  | { type: "fault"; fault: Fault; transcript: Ref | null }
+  | { type: "toolsAsked"; transcript: Ref }
+  | {
+      type: "toolsRan";
+      transcript: Ref;
+      tree: TreeRef;
+      failedCommands: string[];
+      end: { kind: "finished"; summary: string } | { kind: "gap"; question: Question } | null;
+    }
+  /** The transcript has grown to the role's token cap. */
+  | { type: "outOfRoom" }
+  /** The same step passed before, on the same inputs. */
+  | { type: "recalled"; tree: TreeRef; summary: string; score: number }
+  | { type: "answered"; answer: Answer; transcript: Ref | null };
+
+export type EffectEvent =
+  /** Asks leave to begin. `today` is what the whole installation has spent and reserved. */
+  | { type: "effectStarted"; effectId: number; worstCase: Spend; today: { spent: Spend; reserved: Spend } }
+  | {
+      type: "effectFinished";
+      effectId: number;
+      result: Result;
+      /** Null when nobody knows. */
+      cost: Spend | null;
+      /** The record of the model call, if this was one. */
+      call: Ref | null;
+      /** Given with a worker's first turn. */
+      cacheKey: string | null;
+    }
+  /** It was started, and whoever ran it is gone. */
+  | { type: "effectLost"; effectId: number };
+
+export type Event =
+  | PersonEvent
+  | EffectEvent
+  | { type: "woke" }
+  | { type: "threadOpened"; thread: string }
+  | { type: "threadLost"; cause: string };
+
+/** The core has no clock: time arrives with each event. */
+export type Timed<T> = T & { atMs: number };

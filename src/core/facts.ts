@@ -1,0 +1,42 @@
+import { z } from "zod";
+import { StageName } from "./brief.js";
+import { Job } from "./effect.js";
+import { Ref } from "./ref.js";
+import { Spend } from "./spend.js";
+import { Brake, Hurdle } from "./step.js";
+import { Ending } from "./task.js";
+
+const ofStep = { stage: StageName, step: z.string(), title: z.string(), role: z.string() };
+
+/** What a decision concluded. Facts are stored with their event, and no rule reads them. */
+export const Fact = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("effectSettled"),
+    job: Job,
+    stage: StageName.nullable(),
+    cost: Spend,
+    call: Ref.nullable(),
+    /** What it added to the task's working time. */
+    workedMs: z.number(),
+  }),
+  z.object({ type: z.literal("holdOpened"), holdId: z.number(), kind: z.string(), waitedOn: z.boolean() }),
+  /** Also for a closed hold, whose post has its id. */
+  z.object({ type: z.literal("posted"), postId: z.number(), kind: z.string() }),
+  z.object({ type: z.literal("constrained"), constraint: Ref }),
+  z.object({ type: z.literal("roundEnded"), ...ofStep, failedAt: Hurdle.nullable(), record: Ref }),
+  z.object({ type: z.literal("stepStuck"), ...ofStep, brake: Brake, rounds: z.array(Ref) }),
+  z.object({
+    type: z.literal("stepPassed"),
+    ...ofStep,
+    how: z.enum(["reviewed", "reused", "overruled"]),
+    score: z.number().nullable(),
+    rounds: z.number(),
+    record: Ref,
+    cacheKey: z.string().nullable(),
+  }),
+  z.object({ type: z.literal("stageClosed"), stage: StageName, summary: Ref }),
+  z.object({ type: z.literal("taskEnded"), ending: Ending }),
+  /** This person typed under a waiting card, and should be told privately how to decide. */
+  z.object({ type: z.literal("hinted"), person: z.string() }),
+]);
+export type Fact = z.infer<typeof Fact>;

@@ -1,0 +1,192 @@
+import { z } from "zod";
+import { StageName } from "./brief.js";
+import { Delivery } from "./delivery.js";
+import { Action, Job } from "./effect.js";
+import type { StepSpec } from "./plan.js";
+import { Question } from "./question.js";
+import { Ref } from "./ref.js";
+import { Spend } from "./spend.js";
+import { Brake } from "./step.js";
+
+/** Something that a person wrote in the thread. */
+export const Message = z.object({
+  id: z.string(),
+  by: z.string(),
+  /** Its author may decide for the task. */
+  decides: z.boolean(),
+  mentionsTiller: z.boolean(),
+  text: Ref,
+});
+export type Message = z.infer<typeof Message>;
+
+export const AskedQuestion = Question.extend({
+  state: z.discriminatedUnion("status", [
+    z.object({ status: z.literal("open") }),
+    /** A null message is a click on a suggestion. */
+    z.object({
+      status: z.literal("answered"),
+      answer: z.string(),
+      by: z.string(),
+      decides: z.boolean(),
+      message: z.string().nullable(),
+    }),
+    z.object({ status: z.literal("disputed"), positions: z.string() }),
+  ]),
+});
+export type AskedQuestion = z.infer<typeof AskedQuestion>;
+
+/** A person's decision to go on against a verdict. The result lists them all. */
+export const Overrule = z.object({
+  by: z.string(),
+  stage: z.number(),
+  what: z.enum(["step", "gate", "criteria"]),
+  /** The step's title, or the stage's name. */
+  subject: z.string(),
+  /** As text. */
+  reason: Ref.nullable(),
+});
+export type Overrule = z.infer<typeof Overrule>;
+
+const gate = {
+  /** The stages that it can be sent back to, this one last. */
+  stages: z.array(StageName),
+  summary: Ref,
+  delivery: Delivery.nullable(),
+};
+
+/** What a hold is about: all that its card shows. */
+export const Subject = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("questions"),
+    /** The step that met a gap; null at intake. */
+    step: z.object({ id: z.string(), title: z.string() }).nullable(),
+    questions: z.array(AskedQuestion),
+    replies: z.array(Message),
+    /** Rises with each change to the replies. `heard` is the one that the navigator last read. */
+    revision: z.number(),
+    heard: z.number(),
+    /** Ids of the replies that it has read as they now stand. */
+    read: z.array(z.string()),
+  }),
+  z.object({ kind: z.literal("repository"), repositories: z.array(z.string()) }),
+  z.object({
+    kind: z.literal("plan"),
+    stages: z.array(StageName),
+    stage: z.number(),
+    version: z.number(),
+    plan: Ref,
+    previous: Ref.nullable(),
+    /** Titles of the steps that have passed already, by id. */
+    kept: z.array(z.object({ id: z.string(), title: z.string() })),
+    estimate: Spend,
+    /** Set when this approval also covers a brief, its route and a budget. */
+    grant: z
+      .object({ brief: Ref, repository: z.string().nullable(), estimate: Spend, budget: Spend })
+      .nullable(),
+    /** The stage whose green gate this approval passes. */
+    passesGate: StageName.nullable(),
+  }),
+  z.object({ kind: z.literal("risky"), step: z.string(), spec: Ref }),
+  z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: z.string() }),
+  z.object({ kind: z.literal("budget"), spent: Spend, budget: Spend, extension: Spend }),
+  z.object({
+    kind: z.literal("limit"),
+    limit: z.enum(["growth", "stageTime", "taskTime"]),
+    /** Steps or minutes, so far. */
+    reached: z.number(),
+    delivery: Delivery,
+  }),
+  z.object({
+    kind: z.literal("diagnosis"),
+    step: z.string(),
+    title: z.string(),
+    brake: Brake,
+    rounds: z.array(Ref),
+    /** Ids of the issues that are still open, worst first. */
+    open: z.array(z.string()),
+    /** What was last tried on top of the plan, as text. */
+    guidance: Ref.nullable(),
+    bestScore: z.number().nullable(),
+    /** Titles of the steps that would be skipped with it. */
+    dependants: z.array(z.string()),
+    delivery: Delivery,
+  }),
+  z.object({ kind: z.literal("greenGate"), ...gate }),
+  z.object({ kind: z.literal("redGate"), ...gate }),
+  z.object({
+    kind: z.literal("result"),
+    stages: z.array(StageName),
+    brief: Ref,
+    assessment: Ref,
+    /** Criteria that the acceptor found unmet. */
+    unmet: z.number(),
+    overrules: z.array(Overrule),
+    /** False after `verify` when stages remain. */
+    final: z.boolean(),
+    pullRequest: Action.nullable(),
+    delivery: Delivery,
+  }),
+  z.object({
+    kind: z.literal("action"),
+    action: Action,
+    /** How the last try ended, if there was one. */
+    earlier: z.object({ outcome: z.enum(["failed", "unknown"]), detail: z.string() }).nullable(),
+  }),
+  z.object({ kind: z.literal("quick"), answer: Ref }),
+]);
+export type Subject = z.infer<typeof Subject>;
+export type SubjectOf<K extends Subject["kind"]> = Extract<Subject, { kind: K }>;
+
+export const plainChoices = [
+  "assume",
+  "approve",
+  "approveAll",
+  "skip",
+  "retry",
+  "continue",
+  "acceptBest",
+  "replan",
+  "accept",
+  "acceptAndOpen",
+  "redo",
+  "cancel",
+] as const;
+export const reasonedChoices = ["reject", "guide", "overrule", "requestChanges"] as const;
+export const ChoiceName = z.enum([...plainChoices, ...reasonedChoices, "sendBack", "edit", "pick"]);
+export type ChoiceName = z.infer<typeof ChoiceName>;
+
+export type Choice =
+  | { name: (typeof plainChoices)[number] }
+  | { name: (typeof reasonedChoices)[number]; reason: string }
+  | { name: "sendBack"; stage: number; reason: string }
+  | { name: "edit"; steps: StepSpec[]; existing: string[] }
+  | { name: "pick"; repository: string };
+
+export const Hold = z.object({
+  id: z.number(),
+  subject: Subject,
+  choices: z.array(ChoiceName),
+  /** Reminders and expiry count from here. Resuming moves it. */
+  sinceMs: z.number(),
+  reminded: z.boolean(),
+  hinted: z.boolean(),
+});
+export type Hold = z.infer<typeof Hold>;
+export type HoldOf<K extends Subject["kind"]> = Hold & { subject: SubjectOf<K> };
+
+/** How a hold ended. */
+export const Closure = z.discriminatedUnion("how", [
+  z.object({ how: z.literal("settled"), choice: ChoiceName, by: z.string(), detail: z.string() }),
+  /** A plan that `by` approved in advance. */
+  z.object({ how: z.literal("inAdvance"), by: z.string() }),
+  /** Its questions were answered, or its gate was passed. */
+  z.object({ how: z.literal("done") }),
+  z.object({ how: z.literal("outdated") }),
+  z.object({ how: z.literal("cancelled"), by: z.string() }),
+]);
+export type Closure = z.infer<typeof Closure>;
+
+/** The task goes on without these two: they only keep a choice available. */
+export function isWaitedOn({ subject }: Hold): boolean {
+  return subject.kind !== "greenGate" && subject.kind !== "quick";
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { Delivery } from "./delivery.js";
+import { Action } from "./effect.js";
+import { Closure, Hold } from "./hold.js";
+import { Unreadable } from "./material.js";
+import { Ref } from "./ref.js";
+
+/** Something final for the thread to show. Posts are filed, and the task keeps only their ids. */
+export const Post = z.discriminatedUnion("kind", [
+  /** It has its hold's id, so it takes the place of that hold's card. */
+  z.object({ kind: z.literal("closedHold"), hold: Hold, closure: Closure, atMs: z.number() }),
+  z.object({ kind: z.literal("reply"), text: z.string() }),
+  z.object({ kind: z.literal("reaction"), message: z.string() }),
+  z.object({ kind: z.literal("dispute"), decider: z.string(), question: z.number(), positions: z.string() }),
+  z.object({
+    kind: z.literal("steered"),
+    by: z.string(),
+    constraint: z.string(),
+    alters: z.enum(["nothing", "plan", "brief"]),
+  }),
+  /** A change that someone asked for who may not decide. */
+  z.object({ kind: z.literal("proposal"), by: z.string(), decider: z.string(), constraint: z.string() }),
+  z.object({ kind: z.literal("unreadable"), files: z.array(Unreadable) }),
+  /** `spec` is a blob of the added `steps`. */
+  z.object({ kind: z.literal("growth"), reason: z.string(), spec: Ref }),
+  z.object({ kind: z.literal("barred"), step: z.string(), command: z.string() }),
+  z.object({ kind: z.literal("reminder"), holdId: z.number(), decider: z.string() }),
+  z.object({ kind: z.literal("expired"), decider: z.string() }),
+  z.object({ kind: z.literal("handedOver"), by: z.string(), to: z.string() }),
+  z.object({
+    kind: z.literal("acted"),
+    action: Action,
+    outcome: z.enum(["succeeded", "failed", "unknown"]),
+    detail: z.string(),
+    url: z.string().nullable(),
+  }),
+  z.object({ kind: z.literal("cancelled"), by: z.string(), delivery: Delivery }),
+]);
+export type Post = z.infer<typeof Post>;
+
+export function postRef(id: number): Ref {
+  return `p${id}`;
+}

@@ -1,0 +1,85 @@
+import { z } from "zod";
+
+export const Severity = z.enum(["high", "medium", "low"]);
+export type Severity = z.infer<typeof Severity>;
+
+export const Finding = z.object({
+  severity: Severity,
+  location: z.string(),
+  problem: z.string(),
+  suggestion: z.string(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+/** A finding, once code has given it an id. */
+export const Issue = Finding.extend({ id: z.string() });
+export type Issue = z.infer<typeof Issue>;
+
+export const Review = z.object({
+  criteria: z.array(
+    z.object({ number: z.number(), evidence: z.string(), quote: z.string(), met: z.boolean() }),
+  ),
+  earlierIssues: z.array(z.object({ id: z.string(), status: z.enum(["fixed", "open"]) })),
+  issues: z.array(Finding),
+  improvement: z.string(),
+  score: z.number(),
+});
+export type Review = z.infer<typeof Review>;
+
+/** The acceptor's table: each acceptance criterion against its evidence. */
+export const Assessment = z.object({
+  criteria: z.array(
+    z.object({
+      number: z.number(),
+      evidence: z.string(),
+      quote: z.string(),
+      /** `later` is for a criterion that a stage or action still to come will serve. */
+      status: z.enum(["met", "unmet", "later"]),
+    }),
+  ),
+  summary: z.string(),
+});
+export type Assessment = z.infer<typeof Assessment>;
+
+export function coverageProblem(
+  judged: { number: number; evidence: string }[],
+  count: number,
+): string | null {
+  const numbers = new Set(
+    judged.filter(({ evidence }) => evidence.trim() !== "").map(({ number }) => number),
+  );
+  const covered = Array.from({ length: count }, (_, i) => numbers.has(i + 1)).every(Boolean);
+  return covered && judged.length === count
+    ? null
+    : `Judge each criterion from 1 to ${count} exactly once, and give evidence for each.`;
+}
+
+export function reviewProblem(review: Review, criteria: number, earlier: string[]): string | null {
+  const unmarked = earlier.filter((id) => !review.earlierIssues.some((mark) => mark.id === id));
+  if (unmarked.length > 0)
+    return `Mark each earlier issue as fixed or open. Missing: ${unmarked.join(", ")}.`;
+  if (!(review.score >= 0 && review.score <= 100)) return "The score must be from 0 to 100.";
+  if (review.improvement.trim() === "") return "Name at least one possible improvement, even on a pass.";
+  return coverageProblem(review.criteria, criteria);
+}
+
+/** The verdict is worked out here and never taken from the reviewer. The score plays no part in it. */
+export function passes(review: Review, open: { severity: Severity }[]): boolean {
+  return review.criteria.every(({ met }) => met) && open.every(({ severity }) => severity !== "high");
+}
+
+export function worstFirst<T extends { severity: Severity }>(issues: T[]): T[] {
+  return issues.toSorted(
+    (a, b) => Severity.options.indexOf(a.severity) - Severity.options.indexOf(b.severity),
+  );
+}
+
+/** Blanks each quotation that is in none of the texts, so that it is never shown as evidence. */
+export function withTrueQuotes<T extends { quote: string }>(criteria: T[], texts: string[]): T[] {
+  const squeeze = (text: string): string => text.replaceAll(/\s+/g, " ").trim();
+  const sources = texts.map(squeeze);
+  return criteria.map((criterion) => {
+    const quote = squeeze(criterion.quote);
+    return sources.some((source) => source.includes(quote)) ? criterion : { ...criterion, quote: "" };
+  });
+}

@@ -1,0 +1,108 @@
+import { z } from "zod";
+import { StageName } from "./brief.js";
+import { Action, Effect } from "./effect.js";
+import { Hold, Message, Overrule } from "./hold.js";
+import { Ref, TreeRef } from "./ref.js";
+import { Spend } from "./spend.js";
+import { ClosedStage, Stage, WorkingSet } from "./stage.js";
+
+export const Channel = z.object({ id: z.string(), name: z.string(), shared: z.boolean() });
+export type Channel = z.infer<typeof Channel>;
+
+export const Ending = z.enum(["accepted", "answered", "cancelled"]);
+export type Ending = z.infer<typeof Ending>;
+
+const Phase = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("intake"), mayBeQuick: z.boolean() }),
+  z.object({ name: z.literal("asking") }),
+  z.object({ name: z.literal("quick") }),
+  z.object({ name: z.literal("choosingRepository") }),
+  z.object({ name: z.literal("preparing"), repository: z.string() }),
+  z.object({ name: z.literal("staged") }),
+  /** The result is accepted. The first action is next, and runs once it is approved. */
+  z.object({ name: z.literal("acting"), actions: z.array(Action), approved: z.boolean() }),
+  z.object({ name: z.literal("ended"), ending: Ending, atMs: z.number() }),
+]);
+
+const Pause = z.discriminatedUnion("why", [
+  z.object({ why: z.literal("asked"), by: z.string() }),
+  z.object({ why: z.literal("expired") }),
+  z.object({ why: z.literal("threadLost"), cause: z.string(), atMs: z.number() }),
+]);
+export type Pause = z.infer<typeof Pause>;
+
+/** Everything that one thread asks for. It stays a few kilobytes: long things are blobs that it refers to. */
+export const Task = z.object({
+  id: z.string(),
+  title: z.string(),
+  channel: Channel,
+  /** Null until the thread's first message is posted. */
+  thread: z.string().nullable(),
+  /** Who decides. Handing over changes it. */
+  requester: z.string(),
+  createdAtMs: z.number(),
+  /** Holds, effects, posts and filed blobs all draw on it, so no id is ever used twice. */
+  nextId: z.number(),
+  phase: Phase,
+  paused: Pause.nullable(),
+
+  /** What was asked, as text: the request, then each follow-up. */
+  requests: z.array(Ref),
+  material: z
+    .object({
+      ref: Ref,
+      /** One for each part of a thread too long to be given whole; null until it is written. */
+      digests: z.array(Ref.nullable()),
+      /** Names of the unreadable files that the thread has been told of. */
+      reported: z.array(z.string()),
+    })
+    .nullable(),
+  /** The thread has changed in a way that the next call should see. */
+  reread: z.boolean(),
+  mentions: z.array(Message),
+  questionRounds: z.number(),
+  constraints: z.array(Ref),
+  /** The last quick answer, as text. */
+  quickAnswer: Ref.nullable(),
+
+  brief: z
+    .object({
+      ref: Ref,
+      criteria: z.number(),
+      result: z.enum(["document", "code"]),
+      actions: z.array(z.string()),
+      /** Where in the route this brief's own stages start. */
+      firstStage: z.number(),
+      approved: z.boolean(),
+    })
+    .nullable(),
+  /** `goal` is text, and `steps` is the navigator's guess, for estimates. */
+  route: z.array(z.object({ name: StageName, goal: Ref, steps: z.number() })),
+  /** Who approved the later plans in advance. */
+  approvedAllBy: z.string().nullable(),
+  base: z.object({ repository: z.string(), commit: z.string(), survey: Ref }).nullable(),
+  sandbox: z.enum(["native", "embedded"]),
+  /** False once anything has been retried or sent back. */
+  mayReuse: z.boolean(),
+
+  closed: z.array(ClosedStage),
+  stage: Stage.nullable(),
+  set: WorkingSet,
+  overrules: z.array(Overrule),
+  /** `result` is the id of the hold that was accepted. */
+  accepted: z.object({ tree: TreeRef, brief: Ref, result: z.number() }).nullable(),
+
+  holds: z.array(Hold),
+  effects: z.array(Effect),
+  posts: z.array(z.number()),
+
+  budget: Spend,
+  spent: Spend,
+  /** Time during which at least one effect ran, counted up to `countedToMs`. */
+  clock: z.object({ workedMs: z.number(), countedToMs: z.number(), allowanceMs: z.number() }),
+});
+export type Task = z.infer<typeof Task>;
+
+export function stageName(task: Task): StageName | null {
+  return (task.stage && task.route[task.closed.length]?.name) ?? null;
+}
