@@ -1,0 +1,86 @@
+import { extname } from "node:path";
+import { transform } from "esbuild";
+import type { Loader } from "esbuild";
+import Papa from "papaparse";
+import { parseAllDocuments } from "yaml";
+
+export type Parsed<T> = { value: T } | { problem: string };
+
+const loaders: Record<string, Loader> = {
+  ".js": "js",
+  ".mjs": "js",
+  ".cjs": "js",
+  ".jsx": "jsx",
+  ".ts": "ts",
+  ".mts": "ts",
+  ".cts": "ts",
+  ".tsx": "tsx",
+};
+
+/** The kinds of file that a `syntax` check can parse. */
+export const syntaxExtensions: string[] = [".json", ".yaml", ".yml", ...Object.keys(loaders)];
+
+export function extensionOf(path: string): string {
+  return extname(path).toLowerCase();
+}
+
+export function problemOf(parsed: Parsed<unknown>): string | null {
+  return "problem" in parsed ? parsed.problem : null;
+}
+
+export function parseJson(text: string): Parsed<unknown> {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    return { problem: `It is not valid JSON. ${String(error)}` };
+  }
+}
+
+/** Every document of the file must parse; the value is the first one's. */
+export function parseYaml(text: string): Parsed<unknown> {
+  const documents = parseAllDocuments(text, { logLevel: "error" });
+  const [error] = documents.flatMap((document) => document.errors);
+  if (error) return { problem: `It is not valid YAML. ${error.message}` };
+  try {
+    return { value: documents.map((document): unknown => document.toJS())[0] };
+  } catch (aliasError) {
+    return { problem: `It is not valid YAML. ${String(aliasError)}` };
+  }
+}
+
+/** The names of the columns, if every row has that many. */
+export function parseCsv(text: string): Parsed<string[]> {
+  const { data, errors } = Papa.parse<string[]>(text, {
+    skipEmptyLines: true,
+    delimitersToGuess: [",", ";", "\t"],
+  });
+  // A file of one column has no delimiter to find.
+  const error = errors.find(({ type }) => type !== "Delimiter");
+  if (error) return { problem: `It is not valid CSV. Row ${(error.row ?? 0) + 1}: ${error.message}.` };
+  const [header = []] = data;
+  const uneven = data.findIndex((row) => row.length !== header.length);
+  if (uneven === -1) return { value: header.map((name) => name.trim()) };
+  return {
+    problem: `Row ${uneven + 1} has ${data[uneven]?.length} values but the header has ${header.length}. Give every row the same columns, and quote values that hold the delimiter.`,
+  };
+}
+
+export function splitFrontMatter(text: string): { frontMatter: string | null; body: string } {
+  const match = /^---\r?\n([\s\S]*?)\r?\n---(?:\r?\n|$)/.exec(text);
+  return { frontMatter: match?.[1] ?? null, body: text.slice(match?.[0].length ?? 0) };
+}
+
+/** Parses the file and runs none of it. */
+export async function syntaxProblem(path: string, text: string): Promise<string | null> {
+  const extension = extensionOf(path);
+  if (extension === ".json") return problemOf(parseJson(text));
+  if (extension === ".yaml" || extension === ".yml") return problemOf(parseYaml(text));
+  const loader = loaders[extension];
+  if (!loader) {
+    return `A syntax check reads only ${syntaxExtensions.join(", ")} files. Check this one with a command that compiles it.`;
+  }
+  return transform(text, { loader, sourcefile: path, logLevel: "silent" }).then(
+    () => null,
+    (error: Error) => error.message.replace(/^Transform failed/, "Parsing failed"),
+  );
+}

@@ -1,0 +1,140 @@
+import type { Check, CheckReport } from "../../core/check.js";
+import {
+  extensionOf,
+  parseCsv,
+  parseJson,
+  parseYaml,
+  problemOf,
+  splitFrontMatter,
+  syntaxProblem,
+} from "./documents.js";
+import type { Parsed } from "./documents.js";
+import { measure } from "./length.js";
+import { markdownProblem, sectionsProblem } from "./markdown.js";
+
+export { syntaxExtensions } from "./documents.js";
+
+type FileCheck = Extract<Check, { path: string }>;
+type Bounds = { min: number; max: number | null };
+
+/** Parsers run on the event loop, so what they are given is bounded. */
+const maxCheckedBytes = 2_000_000;
+const absent = "The file does not exist. Write it at exactly this path.";
+const formatNames = { markdown: "Markdown", json: "JSON", yaml: "YAML", csv: "CSV" };
+
+/** One entry for each output, then one for each check of a file. Checks that run a command are left out. */
+export async function checkFiles(
+  outputs: string[],
+  checks: Check[],
+  read: (path: string) => Promise<Buffer | null>,
+): Promise<CheckReport["files"]> {
+  const results: CheckReport["files"] = [];
+  for (const path of outputs) {
+    results.push({ check: "exists and is not empty", path, problem: outputProblem(await read(path)) });
+  }
+  for (const check of checks) {
+    if (!("path" in check)) continue;
+    results.push({
+      check: describe(check),
+      path: check.path,
+      problem: await checkProblem(check, await read(check.path)),
+    });
+  }
+  return results;
+}
+
+function outputProblem(bytes: Buffer | null): string | null {
+  if (!bytes) return absent;
+  return /\S/.test(bytes.toString()) ? null : "The file is empty. Write its content.";
+}
+
+function describe(check: FileCheck): string {
+  switch (check.kind) {
+    case "format":
+      return `is valid ${formatNames[check.format]}`;
+    case "sections":
+      return `has the sections ${check.headings.join(", ")}`;
+    case "fields":
+      return `has the fields ${check.fields.join(", ")}`;
+    case "syntax":
+      return "has valid syntax";
+    case "length":
+      return `has ${range(check)} ${check.unit}`;
+    case "occurrences":
+      return `contains "${check.text}" ${range(check)} times`;
+  }
+}
+
+async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<string | null> {
+  if (!bytes) return absent;
+  if (bytes.length > maxCheckedBytes)
+    return "The file is over 2 MB, too large for this check. Split it, or check it with a command.";
+  if (bytes.includes(0)) return "The file is not text. Write it as UTF-8.";
+  const text = new TextDecoder().decode(bytes);
+  switch (check.kind) {
+    case "format":
+      if (check.format === "markdown") return markdownProblem(text);
+      return problemOf({ json: parseJson, yaml: parseYaml, csv: parseCsv }[check.format](text));
+    case "sections":
+      return sectionsProblem(text, check.headings);
+    case "fields":
+      return fieldsProblem(check.path, text, check.fields);
+    case "syntax":
+      return syntaxProblem(check.path, text);
+    case "length": {
+      const count = await measure(text, check.unit);
+      return within(count, check) ? null : `It has ${count} ${check.unit} and must have ${range(check)}.`;
+    }
+    case "occurrences": {
+      if (check.text === "") return "The check names no text to count. The plan must give one.";
+      const count = text.split(check.text).length - 1;
+      if (within(count, check)) return null;
+      return `The exact text "${check.text}" occurs ${count} times and must occur ${range(check)} times.`;
+    }
+  }
+}
+
+function within(count: number, { min, max }: Bounds): boolean {
+  return count >= min && (max === null || count <= max);
+}
+
+function range({ min, max }: Bounds): string {
+  if (max === null) return `at least ${min}`;
+  if (min === max) return `exactly ${min}`;
+  return min <= 0 ? `at most ${max}` : `${min} to ${max}`;
+}
+
+function fieldsProblem(path: string, text: string, fields: string[]): string | null {
+  const extension = extensionOf(path);
+  if (extension === ".csv" || extension === ".tsv") {
+    const header = parseCsv(text);
+    if ("problem" in header) return header.problem;
+    const missing = fields.filter((field) => !header.value.includes(field));
+    return missing.length === 0 ? null : `Add these columns to the header row: ${missing.join(", ")}.`;
+  }
+  const data = parseData(extension, text);
+  if ("problem" in data) return data.problem;
+  const missing = fields.filter((field) => !hasField(data.value, field));
+  return missing.length === 0 ? null : `Add these fields: ${missing.join(", ")}.`;
+}
+
+function parseData(extension: string, text: string): Parsed<unknown> {
+  if (extension === ".json") return parseJson(text);
+  if (extension === ".yaml" || extension === ".yml") return parseYaml(text);
+  const { frontMatter } = splitFrontMatter(text);
+  if (frontMatter !== null) return parseYaml(frontMatter);
+  return {
+    problem: "It has no front matter. Start the file with its fields as YAML between two lines of ---.",
+  };
+}
+
+/** A key may itself hold dots, and a list has a field when each of its items has it. */
+function hasField(value: unknown, field: string): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const named = Object.entries(value).some(
+    ([key, child]) =>
+      key === field || (field.startsWith(`${key}.`) && hasField(child, field.slice(key.length + 1))),
+  );
+  if (named || !Array.isArray(value)) return named;
+  return value.length > 0 && value.every((item) => !Array.isArray(item) && hasField(item, field));
+}

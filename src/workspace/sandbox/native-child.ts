@@ -1,0 +1,58 @@
+// One process for each command, because sandbox-runtime keeps its list of allowed hosts in a global.
+// It starts in the scratch folder, so the library plants no placeholder files in the workspace.
+import { spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
+import { readRequest } from "./request-file.js";
+
+const request = readRequest();
+const home = resolve("home");
+const temporary = resolve("tmp");
+const script = resolve("command.sh");
+const bridge = resolve("bridge");
+const library = fileURLToPath(new URL("..", import.meta.resolve("@anthropic-ai/sandbox-runtime")));
+/** The library opens these to every command, which would let two tasks share files. */
+const shared = ["/tmp/claude", "/private/tmp/claude"];
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** The request's variables are set here, inside the sandbox, where they cannot affect the host. */
+function commandScript(): string {
+  // The library bypasses its proxy for private addresses, which would cut off an allowed private host.
+  const direct = ["localhost", "127.0.0.1"]
+    .filter((name) => !request.allowedHosts.some((host) => host.split(":")[0] === name))
+    .join(",");
+  const env = { HOME: home, TMPDIR: temporary, NO_PROXY: direct, no_proxy: direct, ...request.env };
+  // The library starts its relay to the proxy in the background and does not wait for it.
+  const awaitRelay =
+    "for _ in {1..200}; do (: </dev/tcp/127.0.0.1/3128) 2>/dev/null && break; sleep 0.02; done";
+  return [
+    ...(process.platform === "linux" && request.allowedHosts.length > 0 ? [awaitRelay] : []),
+    ...Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
+    `cd ${quote(request.folder)} && exec bash -c ${quote(request.command)}`,
+  ].join("\n");
+}
+
+try {
+  for (const folder of [home, temporary, bridge]) mkdirSync(folder);
+  writeFileSync(script, commandScript());
+  process.env.TMPDIR = bridge;
+  await SandboxManager.initialize({
+    network: { allowedDomains: request.allowedHosts, deniedDomains: [] },
+    filesystem: {
+      denyRead: ["/", ...shared],
+      allowRead: [...request.readOnly, library, script, bridge],
+      allowWrite: [request.folder, home, temporary],
+      denyWrite: shared,
+    },
+  });
+  const confined = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`);
+  spawn("/bin/sh", ["-c", confined], { stdio: "inherit" }).on("exit", (code) => process.exit(code ?? 137));
+} catch (error) {
+  console.error(`The sandbox could not start: ${String(error)}`);
+  process.exit(126);
+}

@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { cutMiddle } from "./output.js";
+import type { Sandbox } from "./sandbox.js";
+import { supervise } from "./supervise.js";
+import { findToolchain, versionArguments } from "./toolchain.js";
+
+const linuxPackages = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
+
+/** The native sandbox, proved by running a command in it, or else what the operator must do to get it. */
+export async function openNative(): Promise<Sandbox | { missing: string }> {
+  const missing = missingPrograms();
+  if (missing) return { missing };
+  const toolchain = findToolchain();
+  const env = { ...toolchain.env, LANG: "C.UTF-8", CI: "true", NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1" };
+  const run: Sandbox["run"] = (request, signal) => {
+    const readOnly = [...toolchain.readable, ...(request.readOnly ?? [])];
+    return supervise({ script: "native-child.js", env }, { ...request, readOnly }, signal);
+  };
+
+  const folder = await mkdtemp(join(tmpdir(), "tiller-probe-"));
+  const probe = { folder, command: versionsCommand(), timeoutMs: 60_000, memoryMb: 2048 };
+  const { exitCode, output } = await run(probe, new AbortController().signal);
+  await rm(folder, { recursive: true, force: true });
+  if (exitCode !== 0) return { missing: refusal(output) };
+  const versions = [...output.matchAll(/^found (\S+) \D*(\d+(?:\.\d+)*)/gm)];
+  return { kind: "native", toolchain: versions.map(([, name, version]) => `${name} ${version}`).sort(), run };
+}
+
+function missingPrograms(): string | null {
+  if (process.platform !== "linux") return null;
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = Object.entries(linuxPackages)
+    .filter(([program]) => !folders.some((folder) => existsSync(join(folder, program))))
+    .map(([, name]) => name);
+  if (names.length === 0) return null;
+  return `Install ${names.join(", ")} (on Debian or Ubuntu: sudo apt-get install ${names.join(" ")}) and restart Tiller.`;
+}
+
+function versionsCommand(): string {
+  const asks = Object.entries(versionArguments).map(
+    ([program, argument]) => `(v=$(${program} ${argument} 2>&1) && echo found ${program} $v) &`,
+  );
+  // Java would otherwise announce these options ahead of its version.
+  return ["unset JAVA_TOOL_OPTIONS", ...asks, "wait"].join("\n");
+}
+
+function refusal(output: string): string {
+  const cause = `The native sandbox failed its test run (${cutMiddle(output.trim(), 300) || "no answer in time"}).`;
+  if (process.platform !== "linux") return `${cause} It needs Linux, or macOS with sandbox-exec allowed.`;
+  return (
+    `${cause} Allow unprivileged user namespaces: on Ubuntu 24.04 or later, run ` +
+    "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, pass --security-opt " +
+    "with each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined."
+  );
+}
