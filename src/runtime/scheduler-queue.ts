@@ -1,0 +1,68 @@
+import { createClient, type RedisClientType } from "@keyv/redis";
+import { createNodeRedisClient } from "bullmq";
+import { SetupError } from "../core/setup-error.js";
+import { redisKeys } from "../store/redis-commit.js";
+import { reconnectDelayMs } from "../store/redis-connection.js";
+import { QueueLane, type QueueOptions } from "./scheduler-queue-lane.js";
+import { Runner, settledWithin } from "./scheduler-runner.js";
+import { dueIndex, lanes, type Scheduler } from "./work.js";
+
+const startMs = 10_000;
+const handOverMs = 1000;
+const closeMs = 500;
+
+/** Shares due work between replicas through BullMQ. `store` must be the Redis store at `redisUrl`. */
+export function queueScheduler(options: QueueOptions & { redisUrl: string }): Scheduler {
+  const runner = new Runner(options);
+  const byIndex = new Map<string, QueueLane>();
+  // Unlike the store's, this client holds commands while Redis is away, which BullMQ relies on.
+  const client: RedisClientType = createClient({
+    url: options.redisUrl,
+    socket: { reconnectStrategy: reconnectDelayMs },
+  });
+
+  async function stop(): Promise<void> {
+    const all = [...byIndex.values()];
+    byIndex.clear();
+    for (const lane of all) lane.takeNoMore();
+    await runner.stop();
+    await settledWithin(
+      handOverMs,
+      all.map((lane) => lane.handedOver()),
+    );
+    await settledWithin(
+      closeMs,
+      all.map((lane) => lane.close()),
+    );
+    if (client.isOpen) client.destroy();
+  }
+
+  return {
+    async start(handlers) {
+      if (runner.stopping) return;
+      runner.handlers = handlers;
+      const connection = createNodeRedisClient(client);
+      // The store reports an outage once. This fires at each attempt to reconnect, and must be heard.
+      connection.on("error", (error: Error) =>
+        options.logger.debug({ reason: error.message }, "Queue offline"),
+      );
+      for (const lane of lanes) {
+        const dueAt = (id: string): Promise<number | null> =>
+          client.zScore(redisKeys.index(dueIndex(lane)), id);
+        byIndex.set(dueIndex(lane), new QueueLane(lane, { runner, connection, dueAt }, options));
+      }
+      const all = [...byIndex.values()];
+      await settledWithin(
+        startMs,
+        all.map((lane) => lane.start()),
+      );
+      if (runner.stopping || all.every((lane) => lane.started)) return;
+      await stop();
+      throw new SetupError("The work queue could not start: check that the Redis at REDIS_URL is running.");
+    },
+    notice(changes) {
+      for (const [index, lane] of byIndex) lane.notice(changes.filter((change) => change.index === index));
+    },
+    stop,
+  };
+}

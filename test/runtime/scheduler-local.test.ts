@@ -1,0 +1,40 @@
+import { describe, expect, it } from "vitest";
+import { localScheduler } from "../../src/runtime/scheduler-local.js";
+import { watched } from "../../src/runtime/watched.js";
+import { due, type Lane } from "../../src/runtime/work.js";
+import { type IndexChange, type Store, StoreUnavailable } from "../../src/store/store.js";
+import { temporaryStore } from "../support/store.js";
+import { many, replica, schedulerContract } from "./scheduler-contract.js";
+
+describe("the local scheduler", () => {
+  schedulerContract(async () => ({ store: await temporaryStore(), create: localScheduler }));
+
+  it("carries on after the store could not be read", async () => {
+    const real = await temporaryStore();
+    await real.commit(many("inbox", "work", 1));
+    let outage = true;
+    const store: Store = {
+      ...watched(real, { notice() {} }),
+      range: (index, range) => (outage ? Promise.reject(new StoreUnavailable()) : real.range(index, range)),
+    };
+    const { scheduler, set, drained, logged } = replica({ store, create: localScheduler }, { pollMs: 10 });
+    await scheduler.start({ work: () => set("inbox", "work/0", null) });
+    await expect.poll(() => logged.join()).toContain("Due work could not be read");
+    outage = false;
+    await drained("inbox");
+  });
+});
+
+describe("a watched store", () => {
+  it("announces only the commits that succeed", async () => {
+    const noticed: IndexChange[] = [];
+    const store = watched(await temporaryStore(), { notice: (changes) => noticed.push(...changes) });
+    const commit = (lane: Lane) =>
+      store.commit({
+        records: [{ op: "put", key: "a", version: 0, value: 1 }],
+        indexes: [due(lane, "work/a", 1)],
+      });
+    expect([await commit("inbox"), await commit("model")]).toEqual([true, false]);
+    expect(noticed).toEqual([due("inbox", "work/a", 1)]);
+  });
+});
