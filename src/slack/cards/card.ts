@@ -1,0 +1,44 @@
+import type { KnownBlock } from "@slack/types";
+import type { Delivery } from "../../core/delivery.js";
+import type { Policy } from "../../core/policy.js";
+import type { Task } from "../../core/task.js";
+import type { Blobs } from "../../store/blobs.js";
+
+/** `text` is the notification's wording. */
+export interface Message {
+  text: string;
+  blocks: KnownBlock[];
+}
+
+export interface File {
+  name: string;
+  bytes: Buffer;
+}
+
+export type Content =
+  | ({ kind: "message" } & Message)
+  /** Shared in the thread as one message, once. There may be no files. */
+  | { kind: "upload"; files: File[] }
+  | { kind: "reaction"; message: string; emoji: string }
+  /** A direct message, sent once. */
+  | ({ kind: "direct"; person: string } & Message);
+
+/** One thing that a task's thread should show. */
+export interface Card {
+  /** The same for as long as it is the same message. The status card's is `status`, and it comes first. */
+  key: string;
+  kind: Content["kind"];
+  /** `hold` is a card that waits for a person, or the files that they need to decide. */
+  urgency: "hold" | "notice" | "progress";
+  /** Equal stamps mean equal content, so that an unchanged card is never rendered again. */
+  stamp: string;
+  render(): Promise<Content>;
+}
+
+export interface CardSource {
+  task: Task;
+  blobs: Blobs;
+  policy: Policy;
+  /** Makes the files of a delivery. */
+  files(delivery: Delivery): Promise<File[]>;
+}
