@@ -24,3 +24,11 @@ export const Material = z.object({
   unreadable: z.array(Unreadable),
 });
 export type Material = z.infer<typeof Material>;
+
+/** A thread longer than this reaches roles as digests, one for each part. Workers can still read the original. */
+export const digestAboveBytes = 60_000;
+export const digestPartBytes = 120_000;
+
+export function partsOf(bytes: number): number {
+  return Math.ceil(bytes / digestPartBytes);
+}
