@@ -1,4 +1,4 @@
-import Anthropic from "@anthropic-ai/sdk";
+import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import type { Endpoint, Wire } from "./protocol.js";
 
@@ -12,6 +12,8 @@ const NEVER_MS = 2 ** 31 - 1;
 // headers have no option that switches them off, and are dropped after construction.
 
 export class AnthropicClient extends Anthropic {
+  declare private _options: ClientOptions;
+
   constructor(endpoint: Endpoint, wire: Wire) {
     super({ ...common(endpoint, wire), authToken: null, webhookKey: null });
     this._options.defaultHeaders = wire.headers;

@@ -1,0 +1,74 @@
+import { PLAYBACK_ERROR } from "../models/faults.js";
+import type { CallLabel } from "../models/model.js";
+import { type Example, placeKeys, type StoredAnswer } from "./playback-examples.js";
+import type { VendorAnswer, VendorCall } from "./vendors/call.js";
+import { startVendorServer, type VendorServer } from "./vendors/server.js";
+
+export { type Example, loadExamples } from "./playback-examples.js";
+
+const REMEDY =
+  "to use a real model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL and start Tiller again";
+
+/** Serves the examples' stored answers. It remembers nothing, so retries, restarts and parallel tasks all work. */
+export function startPlayback(options: {
+  port?: number | undefined;
+  examples: Example[];
+}): Promise<VendorServer> {
+  return startVendorServer({
+    port: options.port,
+    record: false,
+    answer: (call) => play(options.examples, call),
+  });
+}
+
+function play(examples: Example[], { prompt, label }: VendorCall): VendorAnswer {
+  const example = recognise(examples, prompt);
+  if (!example || !label) {
+    return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
+  }
+  const answer = choose(example.answers, label);
+  if (!answer) {
+    const place = placeKeys.filter((key) => label[key] !== "").map((key) => `${key} ${label[key]}`);
+    return outside(
+      `and the example ${example.name} has no answer for the ${label.role} at ${place.join(", ")}`,
+    );
+  }
+  const text = answer.json === undefined ? (answer.text ?? "") : JSON.stringify(answer.json);
+  return { text, toolCalls: answer.tools ?? [] };
+}
+
+function outside(reason: string): VendorAnswer {
+  return {
+    fault: "http",
+    status: 400,
+    type: PLAYBACK_ERROR,
+    message: `This is playback, ${reason}; ${REMEDY}.`,
+  };
+}
+
+/** Letters and digits alone, so that Slack's markup, entities and JSON's escapes make no difference. */
+function letters(text: string): string {
+  return text.toLowerCase().replace(/&(amp|lt|gt|quot|#\d+);|\\+[nrt]|[^\p{L}\p{N}]/gu, "");
+}
+
+/** A thread may mention several examples. The longest match wins, so a whole request beats a phrase. */
+function recognise(examples: Example[], prompt: string): Example | undefined {
+  const said = letters(prompt);
+  return examples
+    .flatMap((example) =>
+      [example.request, ...example.recognise].map((text) => ({ example, sign: letters(text) })),
+    )
+    .filter(({ sign }) => said.includes(sign))
+    .sort((a, b) => b.sign.length - a.sign.length)[0]?.example;
+}
+
+/** The matching answer that gives the most keys; among equals, the first in the file. */
+function choose(answers: StoredAnswer[], label: CallLabel): StoredAnswer | undefined {
+  const given = (answer: StoredAnswer): (typeof placeKeys)[number][] =>
+    placeKeys.filter((key) => answer[key] !== undefined);
+  return answers
+    .filter(
+      (answer) => answer.role === label.role && given(answer).every((key) => answer[key] === label[key]),
+    )
+    .sort((a, b) => given(b).length - given(a).length)[0];
+}
