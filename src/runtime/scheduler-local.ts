@@ -1,3 +1,4 @@
+import type { IndexEntry } from "../store/store.js";
 import { Alarm } from "./scheduler-alarm.js";
 import { Runner, type SchedulerOptions } from "./scheduler-runner.js";
 import { dueIndex, type Lane, lanes, type Scheduler } from "./work.js";
@@ -13,7 +14,7 @@ export function localScheduler(options: SchedulerOptions): Scheduler {
       for (const lane of lanes) byIndex.set(dueIndex(lane), new LocalLane(lane, runner, options));
     },
     notice(changes) {
-      for (const { index, member, score } of changes) byIndex.get(index)?.notice(member, score);
+      for (const { index, score } of changes) if (score !== null) byIndex.get(index)?.alarm.ringBy(score);
     },
     async stop() {
       for (const lane of byIndex.values()) lane.alarm.stop();
@@ -36,11 +37,6 @@ class LocalLane {
     this.#runner = runner;
     this.#options = options;
     this.alarm.ringBy(0);
-  }
-
-  notice(id: string, atMs: number | null): void {
-    if (atMs === null) this.#failed.delete(id);
-    else this.alarm.ringBy(atMs);
   }
 
   async #look(): Promise<number> {
@@ -73,7 +69,14 @@ class LocalLane {
       if (atMs <= nowMs) void this.#run(id);
       else nextMs = Math.min(nextMs, atMs);
     }
+    if (this.#running.size < places) this.#forgetFailuresBut(entries);
     return nextMs;
+  }
+
+  /** With a place left over, all due work was read: a failure that is not among it was withdrawn. */
+  #forgetFailuresBut(entries: IndexEntry[]): void {
+    const listed = new Set(entries.map(({ member }) => member));
+    for (const id of this.#failed.keys()) if (!listed.has(id)) this.#failed.delete(id);
   }
 
   async #run(id: string): Promise<void> {

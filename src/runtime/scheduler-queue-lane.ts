@@ -20,6 +20,12 @@ interface Wiring {
 /** How much of a backlog a poll moves into the queue, and how soon it comes back for more. */
 const batch = 200;
 const refillMs = 50;
+const quietMs = 10_000;
+
+/** BullMQ refuses ids with colons or of digits alone, and keeps its own keys beside them. */
+function jobId(id: string): string {
+  return `id-${encodeURIComponent(id)}`;
+}
 
 /**
  * One BullMQ queue, fed from one due index. A job is named by its work's id and exists only while that
@@ -34,6 +40,7 @@ export class QueueLane {
   readonly #queue: Queue;
   readonly #worker: Worker;
   readonly #taken = new Map<string, Promise<void>>();
+  #quietUntilMs = 0;
 
   constructor(lane: Lane, wiring: Wiring, options: QueueOptions) {
     this.#lane = lane;
@@ -142,14 +149,8 @@ export class QueueLane {
   }
 
   async #add(entries: { member: string }[]): Promise<void> {
-    if (entries.length === 0) return;
-    // BullMQ refuses ids with colons or of digits alone, and keeps its own keys beside them.
-    const jobs = entries.map(({ member }) => ({
-      name: member,
-      data: {},
-      opts: { jobId: `id-${encodeURIComponent(member)}` },
-    }));
-    await this.#queue.addBulk(jobs);
+    // Not addBulk, which on node-redis fails for good once a restart has emptied Redis's script cache.
+    await Promise.all(entries.map(({ member }) => this.#queue.add(member, {}, { jobId: jobId(member) })));
   }
 
   /** After a lock is lost in an outage, the job may come back to the replica that is still running it. */
@@ -179,12 +180,10 @@ export class QueueLane {
     }
   }
 
-  /** Whatever went wrong, the poll repairs it. An outage is the store's to report. */
+  /** The poll repairs whatever went wrong. An outage repeats its errors many times a second. */
   #report(error: unknown): void {
-    const online = this.#wiring.connection.status === "ready" && !this.#wiring.runner.stopping;
-    this.#options.logger[online ? "warn" : "debug"](
-      { reason: String(error), lane: this.#lane },
-      "The queue failed",
-    );
+    if (this.#wiring.runner.stopping || Date.now() < this.#quietUntilMs) return;
+    this.#quietUntilMs = Date.now() + quietMs;
+    this.#options.logger.warn({ reason: String(error), lane: this.#lane }, "The queue failed and will retry");
   }
 }

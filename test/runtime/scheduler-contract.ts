@@ -183,7 +183,11 @@ export function schedulerContract(open: () => Promise<Backend>) {
   it("lets the event loop turn between runs", async () => {
     const { scheduler, set } = replica(await open());
     let runs = 0;
-    await scheduler.start({ again: async () => void runs++ });
+    await scheduler.start({
+      async again() {
+        runs++;
+      },
+    });
     await set("inbox", "again/a", 1);
     await expect.poll(() => runs).toBeGreaterThan(20);
   });

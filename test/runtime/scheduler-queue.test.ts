@@ -109,10 +109,12 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     const backend = await open(500);
     await backend.store.commit(many("model", "work", 1));
     for (let kills = 0; kills < 3; kills++) await (await busyProcess(backend.redis.url)).end("SIGKILL");
-    const { scheduler, set, drained, logged } = replica(backend);
+    const { scheduler, set, drained } = replica(backend);
     await scheduler.start({ work: () => set("model", "work/0", null) });
     await drained("model");
-    expect(logged).toEqual([]);
+    expect(await backend.redis.command("XRANGE", "tiller:queue:model:events", "-", "+")).not.toContain(
+      "failed",
+    );
   });
 
   it.each(["kill", "freeze"] as const)("finishes its work after a Redis %s", async (fault) => {
@@ -142,14 +144,15 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     expect(ran.size).toBe(20);
   });
 
-  it.each(["thaw", "kill", "freeze"] as const)(
-    "lets its process end by itself after a Redis %s",
-    async (fault) => {
-      const { redis, store } = await open();
-      await store.commit(many("model", "work", 1));
-      const busy = await busyProcess(redis.url);
-      await redis[fault]();
-      expect(await busy.end("SIGTERM")).toBe(0);
-    },
-  );
+  it.each([
+    ["up", "thaw"],
+    ["dead", "kill"],
+    ["frozen", "freeze"],
+  ] as const)("lets its process end by itself while Redis is %s", async (_, fault) => {
+    const { redis, store } = await open();
+    await store.commit(many("model", "work", 1));
+    const busy = await busyProcess(redis.url);
+    await redis[fault]();
+    expect(await busy.end("SIGTERM")).toBe(0);
+  });
 });
