@@ -47,6 +47,7 @@ export class People {
   readonly #channels: Channels;
   readonly #profiles = new Lookups<Profile>({ max: 5_000, ttlMs });
   readonly #groups = new Lookups<string[]>({ max: 200, ttlMs });
+  readonly #handles = new Lookups<Map<string, string>>({ max: 1, ttlMs });
 
   constructor(
     api: SlackApi,
@@ -67,6 +68,16 @@ export class People {
       const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
       const standing = standingOf(user, this.#api.identity);
       return { ok: true, value: { id, name, standing, deactivated: user.deleted } };
+    });
+  }
+
+  /** Every user group's handle, by its id. */
+  groupHandles(options?: CallOptions): Promise<Outcome<Map<string, string>>> {
+    return this.#handles.get("all", async () => {
+      const reply = await this.#api.call("usergroups.list", {}, options);
+      if (!reply.ok) return reply;
+      const groups = reply.value.usergroups ?? [];
+      return { ok: true, value: new Map(groups.map(({ id = "", handle = "" }) => [id, handle])) };
     });
   }
 

@@ -1,4 +1,4 @@
-import { codeBlock, link } from "./markdown.js";
+import { codeBlock, joined, link } from "./markdown.js";
 
 /** The name of a user, channel or user group, by its id. A `Map` will do. */
 export interface Names {
@@ -20,15 +20,13 @@ export function decodeEntities(text: string): string {
  */
 export function mrkdwnText(text: string, names: Names): string {
   const parts = text.split(/```([\s\S]+?)```/);
-  return parts
-    .map((part, index) => {
-      if (index % 2 === 0) return decode(part, names, link);
-      const code = codeBlock(decode(part, names, asTyped).replace(/^\n|\n$/g, ""));
-      const before = /(^|\n)$/.test(parts[index - 1] ?? "") && (index === 1 || parts[index - 1]) ? "" : "\n";
-      const after = /^(\n|$)/.test(parts[index + 1] ?? "") ? "" : "\n";
-      return `${before}${code}${after}`;
-    })
-    .join("");
+  if (parts.length === 1) return decode(text, names, link);
+  // Slack lets a fence share a line with prose or code. Markdown needs it on a line of its own.
+  const decoded = parts.map((part, index) => {
+    const inner = part.replace(/^\n|\n$/g, "");
+    return index % 2 === 0 ? decode(inner, names, link) : codeBlock(decode(inner, names, asTyped));
+  });
+  return joined(decoded, "\n");
 }
 
 function asTyped(url: string, label: string): string {

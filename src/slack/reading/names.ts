@@ -20,6 +20,9 @@ export async function namesIn(messages: unknown[], people: People, channels: Cha
     if (/^[UW]/.test(id)) {
       const profile = await people.profile(id, { progress: true });
       if (profile.ok) names.set(id, profile.value.name);
+    } else if (id.startsWith("S")) {
+      const handles = await people.groupHandles({ progress: true });
+      if (handles.ok) names.set(id, handles.value.get(id) ?? "");
     } else if (id.startsWith("C")) {
       const channel = await channels.info(id, { progress: true });
       // The bot may know a private channel's name where the thread's readers do not.

@@ -28,19 +28,23 @@ const pageSize = 500;
 const maxPages = 200;
 const authorsAtOnce = 8;
 
-/** What people put in a thread, staged in `blobs`. An abort ends it with a passing fault. */
+/**
+ * What people put in a thread, staged in `blobs`. An abort ends it with a passing fault. Passing the
+ * process's `people` saves looking the same authors up on every read.
+ */
 export async function readThread(
   api: SlackApi,
   { channel, thread, request = null }: ThreadAddress,
   blobs: Blobs,
   signal: AbortSignal,
+  people = new People(api),
 ): Promise<Reading> {
   if (thread === null) {
     const material = { thread: blobs.addBytes(Buffer.alloc(0)), attachments: [], unreadable: [] };
     return { ok: true, material, bytes: 0 };
   }
   try {
-    return await read(api, { channel, thread, request }, blobs, signal);
+    return await read(api, { channel, thread, request }, blobs, signal, people);
   } catch (error) {
     if (!signal.aborted) throw error;
     return {
@@ -55,6 +59,7 @@ async function read(
   address: { channel: string; thread: string; request: string | null },
   blobs: Blobs,
   signal: AbortSignal,
+  people: People,
 ): Promise<Reading> {
   const listing = await listMessages(api, address.channel, address.thread, signal);
   if (!listing.ok) return listing;
@@ -67,10 +72,8 @@ async function read(
     );
   }
 
-  const channels = new Channels(api);
-  const people = new People(api);
   const authors = await authorsOf(messages, people, signal);
-  const names = await namesIn(messages, people, channels);
+  const names = await namesIn(messages, people, new Channels(api));
   const { attachments, unreadable, ...files } = await readFiles(api, listed, blobs, signal);
   const context = { ...address, identity: api.identity, authors, names, fileNames: files.names };
   const text = Buffer.from(transcript(messages, context));
