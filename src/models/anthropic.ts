@@ -4,6 +4,7 @@ import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
 import {
   type Ending,
   ownContent,
+  partsToCache,
   type Protocol,
   type Received,
   rawContent,
@@ -14,8 +15,6 @@ import { anthropicSchema } from "./schemas.js";
 type Body = Anthropic.MessageCreateParamsNonStreaming;
 
 const cached = { cache_control: { type: "ephemeral" } } as const;
-/** Of the four cache marks allowed, one goes to the system text and one to the end of a tool loop. */
-const MAX_STABLE_MARKS = 2;
 
 const endings: Partial<Record<Anthropic.StopReason, Ending>> = {
   max_tokens: "cutOff",
@@ -37,8 +36,7 @@ export function messagesProtocol(target: Target): Protocol<Body> {
 
 function body(target: Target, request: ModelRequest): Body {
   const { system, turns, tools, output } = request;
-  const parts = turns.flatMap((turn) => (turn.from === "user" ? turn.parts : []));
-  const marked = parts.filter((part) => part.type === "text" && part.stable).slice(-MAX_STABLE_MARKS);
+  const marked = partsToCache(turns);
   const config = {
     ...(target.effort && { effort: target.effort as Anthropic.OutputConfig["effort"] }),
     ...(output && { format: { type: "json_schema" as const, schema: anthropicSchema(output.schema) } }),

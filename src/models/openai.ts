@@ -8,6 +8,7 @@ import { splitUsage } from "./openai-usage.js";
 import {
   type Ending,
   ownContent,
+  partsToCache,
   type Protocol,
   type Received,
   rawContent,
@@ -16,6 +17,9 @@ import {
 import { formatName, openAiSchema } from "./schemas.js";
 
 type Body = Api.ResponseCreateParamsStreaming;
+
+/** From GPT-5.6 on, a prefix is cached only where it is marked. Older models cache unasked and take no marks. */
+const TAKES_CACHE_MARKS = /^gpt-(5\.[6-9]|[6-9])/;
 
 const endings: Record<string, Ending> = { max_output_tokens: "cutOff", content_filter: "refused" };
 
@@ -40,6 +44,8 @@ export function responsesProtocol(target: Target): Protocol<Body> {
 
 function body(target: Target, request: ModelRequest): Body {
   const { system, turns, tools, output } = request;
+  const guidance: Part = { type: "text", text: system };
+  const marked = TAKES_CACHE_MARKS.test(target.id) ? [guidance, ...partsToCache(turns)] : [];
   return {
     model: target.id,
     stream: true,
@@ -47,8 +53,12 @@ function body(target: Target, request: ModelRequest): Body {
     max_output_tokens: request.maxOutputTokens,
     // Calls with the same system text share a prefix, and the key steers them to the same cache.
     prompt_cache_key: createHash("sha256").update(system).digest("hex").slice(0, 32),
-    instructions: system,
-    input: turns.flatMap((turn) => items(target, turn)),
+    // The implicit mark pays to cache the whole prompt, which only a tool loop reads again.
+    ...(marked.length > 0 && tools.length === 0 && { prompt_cache_options: { mode: "explicit" } }),
+    input: [
+      { role: "developer", content: [content(guidance, marked)] },
+      ...turns.flatMap((turn) => items(target, turn, marked)),
+    ],
     ...(tools.length > 0 && { tools: tools.map(tool) }),
     ...(output && { text: { format: format(output) } }),
     ...(target.effort && { reasoning: { effort: target.effort } }),
@@ -64,10 +74,10 @@ function format({ name, schema }: NonNullable<ModelRequest["output"]>): Api.Resp
   return { type: "json_schema", name: formatName(name), strict: true, schema: openAiSchema(schema) };
 }
 
-function items(target: Target, turn: Turn): Api.ResponseInputItem[] {
+function items(target: Target, turn: Turn, marked: Part[]): Api.ResponseInputItem[] {
   switch (turn.from) {
     case "user":
-      return [{ role: "user", content: turn.parts.map(content) }];
+      return [{ role: "user", content: turn.parts.map((part) => content(part, marked)) }];
     case "model":
       return (ownContent(target, turn) as Api.ResponseInputItem[] | undefined) ?? rebuilt(turn);
     case "tools":
@@ -75,8 +85,11 @@ function items(target: Target, turn: Turn): Api.ResponseInputItem[] {
   }
 }
 
-function content(part: Part): Api.ResponseInputContent {
-  if (part.type === "text") return { type: "input_text", text: part.text };
+function content(part: Part, marked: Part[]): Api.ResponseInputContent {
+  if (part.type === "text") {
+    const mark = marked.includes(part) && { prompt_cache_breakpoint: { mode: "explicit" as const } };
+    return { type: "input_text", text: part.text, ...mark };
+  }
   // Unlike "auto", "high" scales a large image down, which is what bounds its cost.
   return { type: "input_image", detail: "high", image_url: `data:${part.mediaType};base64,${part.base64}` };
 }
@@ -103,7 +116,9 @@ function receive(target: Target, { output, usage, status, incomplete_details }: 
   const parts = (final.length > 0 ? final : messages).flatMap((message) => message.content);
   const text = parts.map((part) => (part.type === "output_text" ? part.text : "")).join("");
   const unfinished =
-    status === "incomplete" ? (endings[incomplete_details?.reason ?? ""] ?? "interrupted") : null;
+    status === "incomplete"
+      ? (endings[incomplete_details?.reason ?? "max_output_tokens"] ?? "interrupted")
+      : null;
   return {
     ending: parts.some((part) => part.type === "refusal") ? "refused" : unfinished,
     turn: { from: "model", text, toolCalls, raw: rawContent(target, toResponseInputItems(output)) },

@@ -1,5 +1,5 @@
 import type { Fault } from "../core/fault.js";
-import type { AssistantTurn, ModelRequest, Usage } from "./model.js";
+import type { AssistantTurn, ModelRequest, Part, Turn, Usage } from "./model.js";
 
 /** Where a provider is reached. The setting names let a fault tell the operator what to change. */
 export interface Endpoint {
@@ -53,6 +53,12 @@ export function rawContent(target: Target, content: unknown): unknown {
 export function ownContent(target: Target, { raw }: AssistantTurn): unknown {
   const tagged = typeof raw === "object" && raw !== null && "model" in raw && "content" in raw;
   return tagged && raw.model === modelName(target) ? raw.content : undefined;
+}
+
+/** Vendors allow four cache marks. One goes to the system text and one to the end of a tool loop. */
+export function partsToCache(turns: Turn[]): Part[] {
+  const parts = turns.flatMap((turn) => (turn.from === "user" ? turn.parts : []));
+  return parts.filter((part) => part.type === "text" && part.stable).slice(-2);
 }
 
 export const modelName = (target: Target): string => `${target.endpoint.provider}:${target.id}`;

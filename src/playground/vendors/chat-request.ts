@@ -12,7 +12,7 @@ import {
   needUniqueNames,
   parseBody,
 } from "./dialect.js";
-import { checkReasoning, Effort, reasons } from "./openai-common.js";
+import { checkReasoning, Effort, reasons, since56 } from "./openai-common.js";
 import { checkOpenAiSchema } from "./schema-rules.js";
 
 /** What a server does with `response_format`. Compatible servers do all three. */
@@ -95,7 +95,11 @@ export function readChat(
       schema: format?.schema ?? null,
       maxOutputTokens: body.max_completion_tokens ?? body.max_tokens ?? 128_000,
     },
-    segments: [tools, ...prompt].map((content) => ({ content, marked: false })),
+    prompt: {
+      segments: [tools, ...prompt].map((content) => ({ content, marked: false })),
+      caching: "automatic",
+      lookback: Infinity,
+    },
     stream: body.stream,
     streamsUsage: body.stream_options?.include_usage ?? false,
   };
@@ -110,7 +114,7 @@ function checkOptions(body: Body): void {
     "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
   );
   need(
-    !body.tools || body.reasoning_effort === "none" || !/^gpt-(5\.[6-9]|[6-9])/.test(body.model),
+    !body.tools || body.reasoning_effort === "none" || !since56(body.model),
     `Function tools with reasoning are not supported for ${body.model} here. Use /v1/responses.`,
   );
 }

@@ -19,6 +19,14 @@ export interface Segment {
   marked: boolean;
 }
 
+export interface Prompt {
+  segments: Segment[];
+  /** Whether only marked prefixes are cached, or every one. */
+  caching: "marked" | "automatic";
+  /** How many segments before a mark the vendor looks for an earlier entry. */
+  lookback: number;
+}
+
 export interface Completion {
   text: string;
   toolCalls: ToolCall[];
@@ -30,7 +38,7 @@ export type StreamEvent = Record<string, unknown> | "[DONE]";
 
 export interface Accepted {
   call: Omit<VendorCall, "protocol" | "label" | "prompt">;
-  segments: Segment[];
+  prompt: Prompt;
   stream: boolean;
   render(completion: Completion): { body: unknown; events: StreamEvent[] };
 }

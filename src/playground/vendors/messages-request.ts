@@ -109,7 +109,7 @@ export function readMessages(json: unknown): Omit<Accepted, "render"> & { signat
       schema,
       maxOutputTokens: body.max_tokens,
     },
-    segments: segmentsOf(body),
+    prompt: { segments: segmentsOf(body), caching: "marked", lookback: 20 },
     stream: body.stream,
     signature: checkSignatures(body),
   };

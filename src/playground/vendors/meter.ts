@@ -1,14 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Usage } from "../../models/model.js";
-import type { ProtocolName } from "./call.js";
-import type { Segment } from "./dialect.js";
+import type { Prompt, Segment } from "./dialect.js";
 
 export const BYTES_PER_TOKEN = 4;
 const IMAGE_TOKENS = 1_500;
 const MIN_CACHED_TOKENS = 1_024;
-const OPENAI_CACHE_STEP = 128;
-/** How many blocks before a mark Anthropic looks for an earlier entry. */
-const LOOKBACK = 20;
+const AUTOMATIC_CACHE_STEP = 128;
 const CACHE_MS = 5 * 60_000;
 const MAX_ENTRIES = 20_000;
 
@@ -42,23 +39,23 @@ export class Meter {
   /** Oldest first. */
   private readonly expiryMs = new Map<string, number>();
 
-  measure(protocol: ProtocolName, model: string, segments: Segment[]): Omit<Usage, "outputTokens"> {
-    const prefixes = prefixesOf(`${protocol} ${model}`, segments);
+  measure(model: string, { segments, caching, lookback }: Prompt): Omit<Usage, "outputTokens"> {
+    const prefixes = prefixesOf(model, segments);
     const total = prefixes.at(-1)?.tokens ?? 0;
-    // Anthropic caches only up to a mark. The others cache every prefix unasked, in whole steps.
-    const optIn = protocol === "messages";
-    const step = optIn ? 1 : OPENAI_CACHE_STEP;
     const long = prefixes.filter(({ tokens }) => tokens >= MIN_CACHED_TOKENS);
-    const stored = long.filter(({ marked }) => marked || !optIn);
-    const searched = long.filter(
-      (_, at) => !optIn || long.slice(at, at + LOOKBACK).some(({ marked }) => marked),
+    const stored = caching === "marked" ? long.filter(({ marked }) => marked) : long;
+    const marks = caching === "marked" ? stored.map((prefix) => long.indexOf(prefix)) : [long.length];
+    const hit = long.findLast(
+      ({ hash }, at) =>
+        (this.expiryMs.get(hash) ?? 0) > Date.now() &&
+        marks.some((mark) => at <= mark && mark - at < lookback),
     );
-    const hit = searched.findLast(({ hash }) => (this.expiryMs.get(hash) ?? 0) > Date.now());
     for (const { hash } of stored) this.remember(hash);
 
-    const inSteps = (prefix?: Prefix): number => Math.floor((prefix?.tokens ?? 0) / step) * step;
-    const cacheReadTokens = inSteps(hit);
-    const cacheWriteTokens = protocol === "chat" ? 0 : inSteps(stored.at(-1)) - cacheReadTokens;
+    // An automatic cache is read in whole steps, and writing to it is free.
+    const step = caching === "marked" ? 1 : AUTOMATIC_CACHE_STEP;
+    const cacheReadTokens = Math.floor((hit?.tokens ?? 0) / step) * step;
+    const cacheWriteTokens = caching === "marked" ? (stored.at(-1)?.tokens ?? 0) - cacheReadTokens : 0;
     return { inputTokens: total - cacheReadTokens - cacheWriteTokens, cacheReadTokens, cacheWriteTokens };
   }
 

@@ -8,6 +8,9 @@ export const REFUSAL = "I cannot help with that request.";
 /** OpenAI's reasoning models. Any other id stands for a model on a compatible server. */
 export const reasons = (model: string): boolean => /^gpt-[5-9]/.test(model);
 
+/** GPT-5.6 changed the rules for caching, and for tools on Chat Completions. */
+export const since56 = (model: string): boolean => /^gpt-(5\.[6-9]|[6-9])/.test(model);
+
 export function checkReasoning(
   model: string,
   effort: string | undefined,

@@ -12,14 +12,19 @@ import {
   need,
   needUniqueNames,
   parseBody,
+  type Prompt,
 } from "./dialect.js";
-import { checkReasoning, Effort } from "./openai-common.js";
+import { checkReasoning, Effort, since56 } from "./openai-common.js";
 import { checkOpenAiSchema } from "./schema-rules.js";
 
 const Content = z.discriminatedUnion("type", [
   /** Not on the wire: it stands for content given as a bare string, which suits any role. */
   z.strictObject({ type: z.literal("string"), text: z.string() }),
-  z.strictObject({ type: z.literal("input_text"), text: z.string() }),
+  z.strictObject({
+    type: z.literal("input_text"),
+    text: z.string(),
+    prompt_cache_breakpoint: z.strictObject({ mode: z.literal("explicit") }).optional(),
+  }),
   z.strictObject({
     type: z.literal("input_image"),
     image_url: z.string(),
@@ -90,6 +95,7 @@ const Body = z.strictObject({
   temperature: z.number().optional(),
   top_p: z.number().optional(),
   prompt_cache_key: z.string().max(64).optional(),
+  prompt_cache_options: z.strictObject({ mode: z.enum(["implicit", "explicit"]) }).optional(),
   include: z.array(z.string()).optional(),
   store: z.boolean().optional(),
   stream: z.boolean().default(false),
@@ -107,7 +113,6 @@ export function readResponses(json: unknown): Omit<Accepted, "render"> {
   checkReasoningItems(body.input);
 
   const guidance = body.input.flatMap((item) => (isGuidance(item) && "content" in item ? item.content : []));
-  const prompt = body.input.flatMap((item): unknown[] => ("content" in item ? item.content : [item]));
   return {
     call: {
       model: body.model,
@@ -117,12 +122,26 @@ export function readResponses(json: unknown): Omit<Accepted, "render"> {
       schema: format?.schema ?? null,
       maxOutputTokens: body.max_output_tokens,
     },
-    segments: [[body.tools, format, body.instructions], ...prompt].map((content) => ({
-      content,
-      marked: false,
-    })),
+    prompt: promptOf(body),
     stream: body.stream,
   };
+}
+
+function promptOf(body: z.infer<typeof Body>): Prompt {
+  const blocks = body.input.flatMap((item): object[] => ("content" in item ? item.content : [item]));
+  const marks = blocks.filter((block) => "prompt_cache_breakpoint" in block);
+  const takesMarks = since56(body.model);
+  need(
+    takesMarks || (marks.length === 0 && !body.prompt_cache_options),
+    "Cache breakpoints are not supported on this model.",
+  );
+  const implicit = body.prompt_cache_options?.mode === "explicit" ? [] : blocks.slice(-1);
+  const written = [...marks, ...implicit].slice(-4);
+  const segments = [[body.tools, body.text, body.instructions], ...blocks].map((content) => ({
+    content,
+    marked: written.includes(content),
+  }));
+  return { segments, caching: takesMarks ? "marked" : "automatic", lookback: Infinity };
 }
 
 const isGuidance = (item: Item): boolean =>

@@ -5,8 +5,19 @@ type Node = Record<string, unknown>;
 const OPENAI_FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
 const OPENAI_REFUSES = ["allOf", "oneOf", "not", "if", "then", "else", "propertyNames", "prefixItems"];
 const ANTHROPIC_REFUSES = [
-  ...["oneOf", "not", "if", "propertyNames", "prefixItems", "multipleOf", "maxItems"],
-  ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"],
+  "oneOf",
+  "not",
+  "if",
+  "propertyNames",
+  "prefixItems",
+  "multipleOf",
+  "maxItems",
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "minLength",
+  "maxLength",
 ];
 
 const isNode = (value: unknown): value is Node => typeof value === "object" && value !== null;

@@ -104,12 +104,7 @@ async function serve(exchange: Exchange, options: VendorOptions, meter: Meter): 
   // Billed before any delay: a vendor charges for an answer that the client did not wait for.
   const completion = refused
     ? null
-    : complete(
-        answer,
-        ending,
-        meter.measure(call.protocol, call.model, accepted.segments),
-        call.maxOutputTokens,
-      );
+    : complete(answer, ending, meter.measure(call.model, accepted.prompt), call.maxOutputTokens);
   record.usage = completion?.usage ?? null;
   if (answer.delayMs) await sleep(answer.delayMs, null, { signal: gone.signal });
 
@@ -140,7 +135,8 @@ async function admit(
 ): Promise<{ accepted: Accepted; call: VendorCall }> {
   const { headers } = request;
   const anthropic = dialect.protocol === "messages";
-  const key = anthropic ? headers["x-api-key"] : /^Bearer (\S+)$/.exec(headers.authorization ?? "")?.[1];
+  const bearer = /^Bearer (\S+)$/.exec(headers.authorization ?? "")?.[1];
+  const key = bearer ?? (anthropic ? headers["x-api-key"] : undefined);
   if (!key) throw new Rejection("No API key was provided.", 401);
   if (onlyKey && key !== onlyKey) throw new Rejection(`Incorrect API key provided: ${String(key)}.`, 401);
   need(!anthropic || headers["anthropic-version"], "anthropic-version: header is required.");

@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { expect, it, onTestFinished } from "vitest";
+import { adapters, ask, modelAt } from "./setup.js";
+
+async function serverSending(body: string, { stall = false } = {}) {
+  const server = createServer((_request, response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" }).write(body);
+    if (!stall) response.end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+const stream = (...events: object[]) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+
+it.each(adapters)("$name ends a stream that stalls", async ({ name }) => {
+  const model = modelAt(await serverSending(": open\n\n", { stall: true }), name, { idleSeconds: 0.2 });
+  expect(await ask(model)).toMatchObject({
+    fault: { kind: "passing", cause: expect.stringMatching(/sent nothing/) },
+  });
+});
+
+it.each(adapters)("$name does not take a web page for an answer", async ({ name }) => {
+  expect(await ask(modelAt(await serverSending("<html></html>"), name))).toMatchObject({
+    ok: false,
+    usage: null,
+  });
+});
+
+it("keeps a Responses model's commentary out of its final answer", async () => {
+  const message = (phase: string, text: string) => ({
+    type: "message",
+    role: "assistant",
+    phase,
+    content: [{ type: "output_text", text }],
+  });
+  const response = {
+    status: "completed",
+    output: [message("commentary", "Hm."), message("final_answer", "{}")],
+  };
+  const url = await serverSending(stream({ type: "response.completed", response }));
+  expect(await ask(modelAt(url, "openai:gpt-6.2-sol"))).toMatchObject({ turn: { text: "{}" } });
+});
+
+it("reads Chat tool calls that share an index, and takes a count of zero for unknown", async () => {
+  const call = (id: string) => ({
+    choices: [{ delta: { tool_calls: [{ index: 0, id, function: { name: "list" } }] } }],
+  });
+  const end = { choices: [{ finish_reason: "stop" }], usage: { prompt_tokens: 0, completion_tokens: 0 } };
+  const reply = await ask(
+    modelAt(await serverSending(stream(call("a"), call("b"), end)), "compatible:local"),
+  );
+  const toolCalls = ["a", "b"].map((id) => ({ id, name: "list", input: "{}" }));
+  expect(reply).toMatchObject({ ok: true, turn: { toolCalls }, usage: null });
+});
