@@ -34,9 +34,12 @@ export interface LocalSlackOptions {
   random?: () => number;
 }
 
-export interface Settings
-  extends LocalSlackOptions,
-    Required<Pick<LocalSlackOptions, "scopes" | "events" | "timeScale" | "deadlineMs" | "random">> {
+export interface Settings extends LocalSlackOptions {
+  scopes: string[];
+  events: string[];
+  timeScale: number;
+  deadlineMs: number;
+  random: () => number;
   command: string;
   shortcut: { name: string; callback_id: string };
   botToken: string;
