@@ -5,9 +5,22 @@ import { isMainThread, parentPort, Worker, workerData } from "node:worker_thread
 import { exitCodes } from "./document.js";
 import { limits } from "./limits.js";
 
+/**
+ * PDF.js asks this for the character map of a Chinese, Japanese or Korean font that is not embedded.
+ * None are shipped, and carrying on would drop that font's text without a word.
+ */
+class BinaryDataFactory {
+  fetch({ kind }: { kind: string }): Promise<never> {
+    if (kind === "cMapUrl") process.exit(exitCodes.fontsMissing);
+    return Promise.reject(new Error("Only text is read."));
+  }
+}
+
 async function pdfText(bytes: Uint8Array): Promise<string> {
   const { extractText, getDocumentProxy } = await import("unpdf");
-  const { text: pages } = await extractText(await getDocumentProxy(bytes, { verbosity: 0 }));
+  const { text: pages } = await extractText(
+    await getDocumentProxy(bytes, { verbosity: 0, BinaryDataFactory }),
+  );
   if (pages.every((page) => page.trim() === "")) return "";
   const blank = "(No text on this page: it is blank, or a picture that was not read.)";
   return pages.map((page, index) => `[Page ${index + 1}]\n${page.trim() || blank}`).join("\n\n");
@@ -32,6 +45,7 @@ if (isMainThread) {
   setTimeout(() => process.kill(process.pid, "SIGKILL"), limits.parseMs);
   new Worker(new URL(import.meta.url), { workerData: job, stdout: true })
     .on("message", (text: string) => process.stdout.write(text, () => process.exit(0)))
+    .on("exit", (code) => code === 0 || process.exit(code))
     .on("error", (error) =>
       process.exit(error.name === "PasswordException" ? exitCodes.locked : exitCodes.damaged),
     );

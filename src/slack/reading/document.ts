@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { limits, megabytes, type Unread, unread } from "./limits.js";
 
-export const exitCodes = { locked: 64, damaged: 65 };
+export const exitCodes = { locked: 64, damaged: 65, fontsMissing: 66 };
 
 /** The built script, by a path that holds from src/ as well as from dist/. */
 const script = fileURLToPath(new URL("../../../dist/slack/reading/document-process.js", import.meta.url));
@@ -33,6 +33,9 @@ export function documentText(
 
 function reasonFor(format: string, exit: { code?: unknown; signal?: unknown }): string {
   if (exit.code === exitCodes.locked) return "It is locked with a password. Upload a copy without one.";
+  if (exit.code === exitCodes.fontsMissing) {
+    return "Some of its text is in an East Asian font that Tiller cannot decode. Print it to a new PDF and upload that.";
+  }
   if (exit.code === exitCodes.damaged) {
     return `It is damaged, locked, or not really a ${format} file. Save it again and upload that.`;
   }

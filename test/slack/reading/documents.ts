@@ -1,13 +1,16 @@
 import { crc32, deflateSync } from "node:zlib";
 
+export const japaneseFont = `/Subtype/Type0/BaseFont/HeiseiMin-W3/Encoding/UniJIS-UCS2-H/DescendantFonts[
+<</Subtype/CIDFontType0/BaseFont/HeiseiMin-W3/FontDescriptor<</FontName/HeiseiMin-W3/Flags 6>>>>]`;
+
 /** A one-page PDF around a content stream. Readers rebuild the cross-reference table that it lacks. */
-export function pdf(content: string | Buffer) {
+export function pdf(content: string | Buffer, font = "/Subtype/Type1/BaseFont/Helvetica") {
   const stream = deflateSync(content, { level: 1 });
   const head = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
 2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
 3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>> endobj
-5 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica>> endobj
+5 0 obj <</Type/Font${font}>> endobj
 4 0 obj <</Length ${stream.length}/Filter/FlateDecode>> stream\n`;
   return Buffer.concat([
     Buffer.from(head),

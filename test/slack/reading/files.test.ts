@@ -3,7 +3,7 @@ import { readFiles } from "../../../src/slack/reading/files.js";
 import { SlackFile } from "../../../src/slack/reading/message.js";
 import { Blobs } from "../../../src/store/blobs.js";
 import { listen, type Route, scriptedSlack } from "../scripted-slack.js";
-import { docx, pdf, png } from "./documents.js";
+import { docx, japaneseFont, pdf, png } from "./documents.js";
 
 /** Reads files whose download is `served`, and gives each one's text or the reason why there is none. */
 async function read(served: Buffer | Route, ...files: object[]) {
@@ -43,6 +43,7 @@ test.for<[string, string, Buffer, RegExp]>([
   ["an unknown type", "a.bin", Buffer.from([0xff, 0xfe, 0xfd]), /cannot read this type/],
   ["an empty file", "a.txt", Buffer.alloc(0), /empty/],
   ["a scan", "a.pdf", pdf("0 0 9 9 re f"), /no text.*OCR/],
+  ["a font that is not embedded", "a.pdf", pdf("BT /F 9 Tf <65E5> Tj ET", japaneseFont), /East Asian font/],
   ["a damaged PDF", "a.pdf", Buffer.from("%PDF-1.4 and no more"), /damaged/],
   ["a damaged Word file", "a.docx", Buffer.from("PK"), /damaged/],
   ["a false image", "a.png", Buffer.from("words"), /not a PNG/],
