@@ -12,7 +12,7 @@ export function tapTallies(output: string): Tally[] {
     .map((stream) => {
       const parser = new Parser();
       const tally = follow(parser);
-      parser.end(`${stream}\n`);
+      parser.end(`${withoutDetails(stream)}\n`);
       return tally();
     });
 }
@@ -22,6 +22,22 @@ function isTap(text: string): boolean {
   return (
     /^TAP version \d+$/m.test(text) || (/^1\.\.\d+/m.test(text) && /^(?:(?:not )?ok\b|Bail out!)/m.test(text))
   );
+}
+
+/**
+ * Empties the YAML block under each test, but for the mark of a suite. Vitest puts raw error messages
+ * there, and one of several lines would be read as TAP.
+ */
+function withoutDetails(stream: string): string {
+  let closing: string | null = null;
+  const kept = stream.split("\n").filter((line, index, lines) => {
+    if (line === closing) closing = null;
+    if (closing !== null) return /^ +type: '?suite'?$/.test(line);
+    if (/^ +---$/.test(line) && /^ *(?:not )?ok\b/.test(lines[index - 1] ?? ""))
+      closing = line.replace("---", "...");
+    return true;
+  });
+  return kept.join("\n");
 }
 
 /** Listens to one level of a stream. The function returned gives its tally once the stream has ended. */

@@ -1,0 +1,79 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { countTests } from "../../src/workspace/checks/tests.js";
+import { lacks, onPath } from "../support/needs.js";
+
+function outputOf(command: string, files: Record<string, string>) {
+  const cwd = mkdtempSync(join(tmpdir(), "runner-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  return spawnSync("sh", ["-c", `${command} 2>&1`], {
+    cwd,
+    encoding: "utf8",
+    env: { PATH: process.env.PATH },
+  }).stdout;
+}
+
+const suite = `describe("outer", () => {
+  it("passes", () => console.log("ok then"));
+  describe("inner", () => { it("fails", () => { throw new Error("<no>\\nok 9"); }); it("passes too", () => {}); });
+  it.skip("skipped", () => {});
+  it.todo("planned");
+});`;
+const expected = { passed: 2, skipped: 2, failed: [expect.stringMatching(/outer > inner > fails$/)] };
+
+test.each(["tap", "junit"])("counts node --test's %s, where a file without tests is no pass", (reporter) => {
+  const files = { "a.test.mjs": `import { describe, it } from "node:test"; ${suite}`, "empty.test.mjs": "" };
+  expect(countTests(outputOf(`node --test --test-reporter=${reporter}`, files), [])).toEqual(expected);
+});
+
+test.each(["tap", "tap-flat", "junit"])("counts vitest's %s", (reporter) => {
+  const command = `node "${resolve("node_modules/vitest/vitest.mjs")}" run --globals --reporter=${reporter}`;
+  expect(countTests(outputOf(command, { "a.test.mjs": suite }), [])).toEqual(expected);
+});
+
+test.skipIf(lacks("Python", onPath("python3"), "apt-get install python3")).each(["-v", ""])(
+  "counts unittest %s",
+  (flag) => {
+    const source = `import unittest
+class Sums(unittest.TestCase):
+    def test_passes(self): print("ok")
+    def test_raises(self): raise ValueError()
+    @unittest.skip("later")
+    def test_skipped(self): pass
+    def test_parts(self):
+        for n in (1, 2):
+            with self.subTest(n=n): self.fail()
+`;
+    expect(countTests(outputOf(`python3 -m unittest ${flag}`, { "test_sums.py": source }), [])).toEqual({
+      passed: 1,
+      skipped: 1,
+      failed: [expect.stringContaining("test_raises"), expect.stringContaining("test_parts")],
+    });
+  },
+);
+
+test.each([
+  ["1..3\nok 1 - a\n", "3 tests were planned but 1 ran"],
+  ["TAP version 13\nok 1 - a\n", "The run ended before its plan line"],
+  ["1..2\nok 1 - a\nBail out! no database\n", "Bail out! no database"],
+  ["TAP version 13\n# Subtest: s\n    ok 1 - a\n    1..1\nnot ok 1 - s\n1..1\n", "s"],
+  ["TAP version 13\nok 1 - a\n1..1\nTAP version 13\nnot ok 1 - b\n1..1\n", "b"],
+])("an incomplete or partly failed run is a failure: %j", (output, name) => {
+  expect(countTests(output, [])).toEqual({ passed: 1, skipped: 0, failed: [name] });
+});
+
+test("a test that is reported in both the output and a file counts once", () => {
+  const xml =
+    '<testsuite><testcase name="a"/><testcase classname="m" name="b"><error/></testcase></testsuite>';
+  expect(countTests("1..2\nok 1 a\nnot ok 2 b\n", [xml])).toEqual({ passed: 1, skipped: 0, failed: ["b"] });
+  expect(countTests("", [xml])).toEqual({ passed: 1, skipped: 0, failed: ["m > b"] });
+  expect(countTests("", [xml.slice(0, 31)])?.failed).toEqual([expect.stringContaining("cut short")]);
+});
+
+test("output without a report is not counted", () => {
+  expect(countTests("ok  \texample/pkg\t0.1s\nAll 5 tests passed\n", ["<project/>"])).toBeNull();
+});
