@@ -6,7 +6,7 @@ import type { Choice, SubjectOf } from "./hold.js";
 import { holdsOf, openHold } from "./holds.js";
 import { named } from "./policy.js";
 
-export function pullRequestFor({ task, policy }: Decision): Action | null {
+export function pullRequestFor({ task, policy }: Pick<Decision, "task" | "policy">): Action | null {
   const { base, brief, set } = task;
   if (!base || brief?.result !== "code" || set.tree === null) return null;
   if (!named(policy.repositories, base.repository)?.opensPullRequests) return null;

@@ -1,0 +1,93 @@
+import { stepById } from "../core/decision.js";
+import type { Job } from "../core/effect.js";
+import type { Model, Part } from "../models/model.js";
+import { readSpec } from "../store/filed.js";
+import { digestInput, intakeInput, listenInput, mentionInput, quickInput } from "./inputs/conversation.js";
+import { imagesOf } from "./inputs/files.js";
+import { assessInput, doubtInput } from "./inputs/gate.js";
+import { compensateInput, growInput, planInput } from "./inputs/planning.js";
+import { reviewInput, screenInput, workInput } from "./inputs/step.js";
+import { taskInput } from "./inputs/task.js";
+import type { Role } from "./library.js";
+import type { Scene } from "./scene.js";
+import { renderWithin, tokensIn } from "./token-cap.js";
+
+/** In a template, ends the part that other calls share. */
+const stableMark = "<!-- stable above -->\n";
+
+function inputFor(scene: Scene, job: Job): Promise<object> {
+  switch (job.kind) {
+    case "digest":
+      return digestInput(scene, job.part);
+    case "intake":
+      return intakeInput(scene);
+    case "quick":
+      return quickInput(scene);
+    case "listen":
+      return listenInput(scene, job.holdId);
+    case "mention":
+      return mentionInput(scene);
+    case "plan":
+      return planInput(scene);
+    case "grow":
+      return growInput(scene, job.step);
+    case "compensate":
+      return compensateInput(scene, job.step);
+    case "work":
+      return workInput(scene, job.step);
+    case "screen":
+      return screenInput(scene, job.step);
+    case "review":
+      return reviewInput(scene, job.step);
+    case "doubt":
+      return doubtInput(scene);
+    case "assess":
+      return assessInput(scene);
+    default:
+      throw new Error(`No role does a ${job.kind} job.`);
+  }
+}
+
+async function imagesFor(scene: Scene, job: Job): Promise<{ path: string; part: Part }[]> {
+  if (job.kind === "intake" || job.kind === "quick") return imagesOf(scene, null);
+  if (job.kind !== "work" && job.kind !== "review") return [];
+  return imagesOf(scene, (await readSpec(scene.blobs, stepById(scene.task, job.step))).inputs);
+}
+
+export interface FirstTurn {
+  parts: Part[];
+  /** Those that were given to planning. */
+  lessons: string[];
+}
+
+/** The message that a job opens with, from `inputs/<job>.md`. Null if it cannot be brought under the role's cap. */
+export async function firstTurn(scene: Scene, job: Job, role: Role, model: Model): Promise<FirstTurn | null> {
+  const { library } = scene;
+  const images = model.takesImages ? await imagesFor(scene, job) : [];
+  const input = {
+    ...(await taskInput(scene)),
+    ...(await inputFor(scene, job)),
+    images: images.map(({ path }) => path),
+  };
+  // A role with tools keeps half of its room for what they return.
+  const cap = role.inputTokens / (role.tools.length > 0 ? 2 : 1) - tokensIn(role.system);
+  const text = renderWithin(
+    input,
+    cap,
+    (fitted) => library.render(job.kind, fitted),
+    (bytes) => library.render("cut", { bytes, canRead: role.tools.includes("read") }),
+  );
+  if (text === null) return null;
+  const at = text.indexOf(stableMark);
+  const texts: Part[] =
+    at < 0
+      ? [{ type: "text", text }]
+      : [
+          { type: "text", text: text.slice(0, at), stable: true },
+          { type: "text", text: text.slice(at + stableMark.length) },
+        ];
+  return {
+    parts: [...texts, ...images.map(({ part }) => part)],
+    lessons: "lessons" in input ? (input.lessons as string[]) : [],
+  };
+}

@@ -1,0 +1,143 @@
+import { sure } from "../../core/decision.js";
+import type { AskedQuestion } from "../../core/hold.js";
+import { holdsOf } from "../../core/holds.js";
+import { mayAsk } from "../../core/intake.js";
+import { digestPartBytes } from "../../core/material.js";
+import { named } from "../../core/policy.js";
+import { grantedRepositories, offeredActions } from "../../core/repositories.js";
+import { draftOf } from "../../core/step.js";
+import { readText } from "../../store/filed.js";
+import type { Scene } from "../scene.js";
+import { materialOf, type ThreadInput, threadInput } from "./files.js";
+import { type Earlier, earlierInput } from "./task.js";
+
+const openingLength = 1500;
+const recentTalkLength = 6000;
+
+interface IntakeInput {
+  thread: ThreadInput;
+  mayAsk: boolean;
+  mayBeQuick: boolean;
+  quickAnswer: string;
+  earlier: Earlier;
+  repositories: string[];
+  repositoryInUse: string;
+  actions: { name: string; description: string; repository: string }[];
+  /** Null where there is no native sandbox. */
+  nativeToolchain: string[] | null;
+}
+
+export async function intakeInput(scene: Scene): Promise<IntakeInput> {
+  const { task, blobs, policy, workspaces } = scene;
+  return {
+    thread: await threadInput(scene, openingLength),
+    mayAsk: mayAsk(task, policy),
+    mayBeQuick: task.phase.name === "intake" && task.phase.mayBeQuick,
+    quickAnswer: await readText(blobs, task.quickAnswer),
+    earlier: await earlierInput(scene),
+    repositories: grantedRepositories(task, policy),
+    repositoryInUse: task.base?.repository ?? "",
+    actions: offeredActions(task, policy).map((name) => {
+      const { description, repository } = sure(named(policy.actions, name), "an action");
+      return { name, description, repository };
+    }),
+    nativeToolchain: policy.nativeMissing === null ? workspaces.toolchain("native") : null,
+  };
+}
+
+export async function quickInput(scene: Scene): Promise<{ thread: ThreadInput; quickAnswer: string }> {
+  return {
+    thread: await threadInput(scene, Infinity),
+    quickAnswer: await readText(scene.blobs, scene.task.quickAnswer),
+  };
+}
+
+export async function digestInput(
+  scene: Scene,
+  part: number,
+): Promise<{ part: number; parts: number; text: string }> {
+  const bytes = await scene.blobs.readBytes((await materialOf(scene)).thread);
+  // Parts end at a line break, so that none splits a character.
+  const edge = (n: number): number => {
+    const at = n * digestPartBytes;
+    return at >= bytes.length ? bytes.length : bytes.lastIndexOf("\n", at) + 1;
+  };
+  const text = bytes.subarray(part === 0 ? 0 : edge(part), edge(part + 1)).toString();
+  return { part: part + 1, parts: scene.task.material?.digests.length ?? 1, text };
+}
+
+interface ListenInput {
+  questions: AskedQuestion[];
+  replies: { by: string; decides: boolean; mentionsTiller: boolean; isNew: boolean; text: string }[];
+}
+
+export async function listenInput({ task, blobs }: Scene, holdId: number): Promise<ListenInput> {
+  const { questions, replies, read } = sure(
+    holdsOf(task, "questions").find(({ id }) => id === holdId),
+    "a discussion",
+  ).subject;
+  return {
+    questions,
+    replies: await Promise.all(
+      replies.map(async ({ id, by, decides, mentionsTiller, text }) => ({
+        by,
+        decides,
+        mentionsTiller,
+        isNew: !read.includes(id),
+        text: await readText(blobs, text),
+      })),
+    ),
+  };
+}
+
+interface MentionInput {
+  message: { decides: boolean; text: string };
+  recentTalk: string;
+  quickAnswer: string;
+  earlier: Earlier;
+  state: {
+    phase: string;
+    paused: boolean;
+    waitingFor: { kind: string; cause: string }[];
+    steps: { title: string; role: string; phase: string; round: number | null }[];
+    spentUsd: string;
+    budgetUsd: string;
+    unpricedTokens: number;
+  };
+}
+
+export async function mentionInput(scene: Scene): Promise<MentionInput> {
+  const { task, blobs } = scene;
+  const { phase, stage } = task;
+  const { decides, text } = sure(task.mentions[0], "a mention");
+  const steps = [...(stage?.steps ?? []), ...(stage?.phase.name === "proposed" ? stage.phase.steps : [])];
+  const talk = await blobs.readBytes((await materialOf(scene)).thread);
+  return {
+    message: { decides, text: await readText(blobs, text) },
+    recentTalk: talk.toString().slice(-recentTalkLength).toWellFormed(),
+    quickAnswer: await readText(blobs, task.quickAnswer),
+    earlier: await earlierInput(scene),
+    state: {
+      phase:
+        phase.name === "ended"
+          ? phase.ending
+          : phase.name === "staged" && stage
+            ? stage.phase.name
+            : phase.name,
+      paused: task.paused !== null,
+      waitingFor: task.holds.map(({ subject }) => ({
+        kind: subject.kind,
+        cause: "cause" in subject ? subject.cause : "",
+      })),
+      steps: steps.map((step) => ({
+        title: step.title,
+        role: step.role,
+        phase: step.state.phase,
+        round: draftOf(step)?.round ?? null,
+      })),
+      spentUsd: (task.spent.microUsd / 1e6).toFixed(2),
+      budgetUsd: (task.budget.microUsd / 1e6).toFixed(2),
+      unpricedTokens: task.spent.unpricedTokens,
+    },
+  };
+}

@@ -1,0 +1,141 @@
+import { Brief } from "../../core/brief.js";
+import { openStage, stepById, sure } from "../../core/decision.js";
+import { PlanRecord, type StepSpec } from "../../core/plan.js";
+import { Question } from "../../core/question.js";
+import type { Issue, Review } from "../../core/review.js";
+import type { DecisionLog, PlanCause } from "../../core/stage.js";
+import { type Brake, StepRecord } from "../../core/step.js";
+import { stageName } from "../../core/task.js";
+import { readSpec, readText } from "../../store/filed.js";
+import type { Scene } from "../scene.js";
+import { type ChecksInput, checksInput, type ThreadInput, threadInput } from "./files.js";
+import { historyOf, issuesById, type RoundLine, stepAtHand, unmetOf } from "./step.js";
+import {
+  type ArtifactLine,
+  artifactLine,
+  type Earlier,
+  earlierInput,
+  type WorkspaceInput,
+  workspaceInput,
+} from "./task.js";
+
+const lessonsPerPlan = 3;
+
+/** What the navigator needs in order to write steps. */
+interface StageInput extends WorkspaceInput {
+  workers: { name: string; description: string; writes: string }[];
+  maxSteps: number;
+  parsable: string[];
+  thread: ThreadInput;
+  earlier: Earlier;
+  steps: (ArtifactLine & { id: string; role: string; phase: string; needs: string[] })[];
+  log: DecisionLog;
+}
+
+async function stageInput(scene: Scene): Promise<StageInput> {
+  const { task, library, policy } = scene;
+  const { steps, log } = openStage(task);
+  return {
+    ...(await workspaceInput(scene)),
+    workers: [...library.roles.values()].flatMap(({ name, description, writes }) =>
+      writes ? [{ name, description, writes }] : [],
+    ),
+    maxSteps: policy.limits.stepsPerStage,
+    parsable: policy.parsable,
+    thread: { ...(await threadInput(scene, 0)), text: "", digests: [] },
+    earlier: await earlierInput(scene),
+    steps: await Promise.all(
+      steps.map(async (step) => {
+        const { id, role, needs, state } = step;
+        return {
+          ...(await artifactLine(scene, stageName(task) ?? "", step)),
+          id,
+          role,
+          needs,
+          phase: state.phase,
+        };
+      }),
+    ),
+    log,
+  };
+}
+
+interface PlanInput extends StageInput {
+  cause: PlanCause;
+  /** The last version's steps, as JSON; "" for a first plan. */
+  previous: string;
+  lessons: string[];
+  later: { stage: string; goal: string }[];
+  /** The test commands that every gate runs again. */
+  tests: string[];
+}
+
+export async function planInput(scene: Scene): Promise<PlanInput> {
+  const { task, blobs, memory } = scene;
+  const { phase, plan } = openStage(task);
+  const brief = await blobs.read(sure(task.brief, "a brief").ref, Brief);
+  const legs = task.route.slice(task.closed.length);
+  const [current, ...later] = await Promise.all(
+    legs.map(async ({ name, goal }) => ({ stage: name, goal: await readText(blobs, goal) })),
+  );
+  return {
+    ...(await stageInput(scene)),
+    cause: phase.name === "planning" ? phase.cause : "entered",
+    previous: plan === null ? "" : JSON.stringify((await blobs.read(plan, PlanRecord)).steps),
+    lessons: await memory.relevantLessons(
+      task,
+      `${brief.title}\n${brief.goal}\n${current?.goal}`,
+      lessonsPerPlan,
+    ),
+    later,
+    tests: task.set.tests,
+  };
+}
+
+interface GrowInput extends StageInput {
+  step: StepSpec & { requestedChange: boolean };
+  gap: Question | null;
+  bug: { account: string; checks: ChecksInput } | null;
+}
+
+export async function growInput(scene: Scene, id: string): Promise<GrowInput> {
+  const { task, blobs } = scene;
+  const step = stepById(task, id);
+  const { state } = step;
+  const record = state.phase === "passed" ? await blobs.read(state.record, StepRecord) : null;
+  return {
+    ...(await stageInput(scene)),
+    step: { ...(await readSpec(blobs, step)), requestedChange: step.origin === "change" },
+    gap: state.phase === "gap" ? await blobs.read(state.question, Question) : null,
+    bug: record && {
+      account: await readText(blobs, record.summary),
+      checks: await checksInput(scene, record.checked?.report ?? null),
+    },
+  };
+}
+
+interface CompensateInput extends StageInput {
+  step: StepSpec & { requestedChange: boolean };
+  brake: Brake | null;
+  history: RoundLine[];
+  issues: Issue[];
+  unmet: Review["criteria"];
+  checks: ChecksInput;
+}
+
+export async function compensateInput(scene: Scene, id: string): Promise<CompensateInput> {
+  const hand = await stepAtHand(scene, id);
+  const { step, spec, draft } = hand;
+  return {
+    ...(await stageInput(scene)),
+    step: { ...spec, requestedChange: step.origin === "change" },
+    brake: step.state.phase === "stuck" ? step.state.brake : null,
+    history: historyOf(hand),
+    issues: issuesById(
+      hand,
+      draft.open.map((issue) => issue.id),
+    ),
+    unmet: await unmetOf(scene, hand),
+    checks: await checksInput(scene, draft.checked?.report ?? null),
+  };
+}
