@@ -8,7 +8,7 @@ import type { Blobs } from "../store/blobs.js";
 /** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
 export const threadFolder = "_thread";
 
-/** What a role's new files count as. A change to a file of the base is always code. */
+/** What a role's new files count as. A change to a file of the base is code, unless a tester changes a test. */
 export const FileKind = z.enum(["document", "code", "test"]);
 export type FileKind = z.infer<typeof FileKind>;
 
@@ -81,7 +81,8 @@ export interface Change {
 
 export type ActionRequest =
   | { kind: "pullRequest"; tree: TreeRef; title: string; body: string }
-  | { kind: "command"; tree: TreeRef; command: string };
+  /** It can reach only `hosts`. The values of `env` are secrets, and are taken out of its output. */
+  | { kind: "command"; tree: TreeRef; command: string; hosts: string[]; env: Record<string, string> };
 
 export interface ActionOutcome {
   succeeded: boolean;

@@ -1,0 +1,71 @@
+import { LRUCache } from "lru-cache";
+import type { CheckReport, Run } from "../core/check.js";
+import { checkFiles } from "./checks/files.js";
+import { countTests } from "./checks/tests.js";
+import type { Copies } from "./copies/copies.js";
+import type { FileSet } from "./file-set.js";
+import { isSensitive, parsePath } from "./paths.js";
+import { cutMiddle } from "./sandbox/output.js";
+import type { CheckRequest } from "./workspace.js";
+
+const maxOutputCharacters = 8000;
+
+type Observed = Pick<Run, "exitCode" | "tests" | "output">;
+
+/** Runs checks and says what happened. Whether that is a pass is for the core to say. */
+export class CheckRuns {
+  readonly #copies: Copies;
+  readonly #onBase = new LRUCache<string, Observed>({ max: 200 });
+
+  constructor(copies: Copies) {
+    this.#copies = copies;
+  }
+
+  async report(files: FileSet, request: CheckRequest, signal: AbortSignal): Promise<CheckReport> {
+    const operators = request.operatorChecks ? (files.base?.mirror.settings.checks ?? []) : [];
+    const commands = [
+      ...request.checks.filter((check) => "command" in check),
+      ...operators.map((command) => ({ kind: "operator" as const, command })),
+    ];
+    // Documents are not delivered with the code, so they can neither break its tests nor make them pass.
+    const code = files.only((entry) => entry.kind !== "document");
+    const seen = new Map<string, Observed>();
+    const runs: Run[] = [];
+    for (const { kind, command } of commands) {
+      const key = `${kind === "command"} ${command}`;
+      const observed =
+        seen.get(key) ?? (await this.#observe(kind === "command" ? files : code, command, signal));
+      seen.set(key, observed);
+      const before = files.base && (await this.onBase(files, command, signal));
+      const onBase = before && { exitCode: before.exitCode, failed: before.tests?.failed ?? [] };
+      runs.push({ command, kind, ...observed, onBase });
+    }
+    const read = async (given: string): Promise<Buffer | null> => {
+      const parsed = parsePath(given);
+      return "path" in parsed ? files.read(parsed.path) : null;
+    };
+    const sensitive = files
+      .entries()
+      .map((entry) => entry.path)
+      .filter((path) => files.base?.files.has(path) && isSensitive(path));
+    return { files: await checkFiles(request.outputs, request.checks, read), runs, sensitive };
+  }
+
+  async onBase(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {
+    const key = JSON.stringify([files.site.base, files.site.sandbox, command]);
+    const observed =
+      this.#onBase.get(key) ??
+      (await this.#observe(
+        files.only(() => false),
+        command,
+        signal,
+      ));
+    this.#onBase.set(key, observed);
+    return observed;
+  }
+
+  async #observe(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {
+    const { exitCode, output, reports } = await this.#copies.runFresh(files, { command }, signal);
+    return { exitCode, tests: countTests(output, reports), output: cutMiddle(output, maxOutputCharacters) };
+  }
+}

@@ -1,0 +1,112 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { mkdir, writeFile } from "node:fs/promises";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { WorkspaceFault } from "../workspace.js";
+
+const defaultTimeoutMs = 10 * 60_000;
+const defaultMaxBytes = 256 * 2 ** 20;
+const inherited = /^(PATH|HOME|TMPDIR|SSH_AUTH_SOCK|GIT_SSH_COMMAND|GIT_SSL_CAINFO|(https?|no|all)_proxy)$/i;
+
+const fixedConfig = {
+  "core.hooksPath": devNull,
+  "core.attributesFile": devNull,
+  "core.fsmonitor": "false",
+  "core.quotePath": "false",
+  // A task may still need a commit that its branch has since left behind.
+  "gc.auto": "0",
+  "maintenance.auto": "false",
+};
+
+export interface GitOptions {
+  input?: Buffer;
+  /** Passed in the environment, so that a secret here is in no process's arguments. */
+  config?: Record<string, string>;
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number;
+  maxBytes?: number;
+}
+
+export interface GitResult {
+  /** Null when git was stopped: at the time limit, or once it had written `maxBytes`. */
+  exitCode: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/**
+ * Git on the host only ever works in bare repositories that Tiller made, with nobody's
+ * configuration. It never sees a work tree, so nothing that a model writes can steer it.
+ */
+function spawnGit(
+  gitFolder: string,
+  args: string[],
+  options: GitOptions = {},
+): ChildProcessWithoutNullStreams {
+  const config = Object.entries({ ...fixedConfig, ...options.config });
+  const child = spawn("git", args, {
+    cwd: gitFolder,
+    timeout: options.timeoutMs ?? defaultTimeoutMs,
+    signal: options.signal,
+    env: {
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited.test(name))),
+      ...Object.fromEntries(config.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
+      ...Object.fromEntries(config.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
+      GIT_CONFIG_COUNT: String(config.length),
+      GIT_CONFIG_GLOBAL: devNull,
+      GIT_CONFIG_NOSYSTEM: "1",
+      GIT_ATTR_NOSYSTEM: "1",
+      GIT_DIR: gitFolder,
+      GIT_TERMINAL_PROMPT: "0",
+      LC_ALL: "C.UTF-8",
+    },
+  });
+  // Git may exit without reading its input; its exit status then says why.
+  child.stdin.on("error", () => {}).end(options.input);
+  return child;
+}
+
+export function tryGit(gitFolder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  return new Promise((resolve, reject) => {
+    const child = spawnGit(gitFolder, args, options);
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    let stderr = "";
+    const settle = (exitCode: number | null): void =>
+      resolve({ exitCode, stdout: Buffer.concat(chunks), stderr: stderr.trim() });
+    child.stdout.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      bytes += chunk.length;
+      if (bytes > (options.maxBytes ?? defaultMaxBytes)) child.kill();
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr = (stderr + text).slice(-2000);
+    });
+    child.on("error", (error) => {
+      if (options.signal?.aborted) return reject(options.signal.reason);
+      const cause = `Git could not be started (${error.message}). Install git and put it on the PATH.`;
+      reject(new WorkspaceFault({ kind: "lasting", cause }));
+    });
+    // A transport that outlives a stopped git would keep the pipes open.
+    child.on("exit", (exitCode) => exitCode === null && settle(null));
+    child.on("close", settle);
+  });
+}
+
+/** For commands that fail only through a bug or a broken disk. */
+export async function git(gitFolder: string, args: string[], options: GitOptions = {}): Promise<Buffer> {
+  const result = await tryGit(gitFolder, args, options);
+  if (result.exitCode !== 0) throw new Error(`git ${args[0]} failed: ${result.stderr || "it was stopped"}`);
+  return result.stdout;
+}
+
+/** This much is a bare repository. Unlike `git init` it takes no process, and can be repeated at any time. */
+export async function makeBare(gitFolder: string): Promise<void> {
+  await mkdir(join(gitFolder, "objects", "info"), { recursive: true, mode: 0o700 });
+  await mkdir(join(gitFolder, "refs"), { recursive: true });
+  await writeFile(join(gitFolder, "HEAD"), "ref: refs/heads/unborn\n", { flag: "wx" }).catch(
+    (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EEXIST") throw error;
+    },
+  );
+}

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { LRUCache } from "lru-cache";
+import { isPlainPath, isWithin } from "../paths.js";
+import type { GitHubSettings, RepositorySettings } from "../settings.js";
+import { threadFolder, WorkspaceFault } from "../workspace.js";
+import { type GitResult, git, makeBare, tryGit } from "./git.js";
+import { Remote } from "./remote.js";
+
+export const modes = { file: "100644", executable: "100755", link: "120000", submodule: "160000" };
+
+export interface BaseFile {
+  oid: string;
+  mode: string;
+  bytes: number;
+}
+
+export interface Base {
+  mirror: Mirror;
+  commit: string;
+  files: Map<string, BaseFile>;
+}
+
+const networkTrouble =
+  /timed out|resolve host|connect to|connection (reset|refused)|early EOF|error: (429|5\d\d)/i;
+
+/** The local, bare cache of one repository. Any replica can fill it again from the remote. */
+export class Mirror {
+  readonly name: string;
+  readonly settings: RepositorySettings;
+  readonly gitFolder: string;
+  readonly remote: Remote;
+  readonly #bases = new LRUCache<string, Base>({
+    max: 8,
+    fetchMethod: (commit) => this.#load(commit),
+    ignoreFetchAbort: true,
+  });
+
+  constructor(folder: string, name: string, settings: RepositorySettings, github: GitHubSettings) {
+    this.name = name;
+    this.settings = settings;
+    this.gitFolder = join(folder, `${encodeURIComponent(name)}.git`);
+    this.remote = new Remote(settings, github);
+  }
+
+  async baseBranch(signal?: AbortSignal): Promise<string> {
+    if (this.settings.base) return this.settings.base;
+    const listed = await this.remote.git(this.gitFolder, ["ls-remote", "--symref"], ["HEAD"], signal);
+    if (listed.exitCode !== 0) throw this.#unreachable(listed);
+    const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed.stdout.toString())?.[1];
+    if (branch) return branch;
+    const cause = `The repository ${this.name} has no default branch. Give it a first commit, or set repositories.${this.name}.base in tiller.yml.`;
+    throw new WorkspaceFault({ kind: "lasting", cause });
+  }
+
+  /** Gives the newest commit of the base branch. */
+  async update(signal?: AbortSignal): Promise<string> {
+    await makeBare(this.gitFolder);
+    // A ref of its own, so that fetches side by side, or one that was killed, never hold a lock on another.
+    const fetched = `refs/fetched/${randomUUID()}`;
+    const refspec = `refs/heads/${await this.baseBranch(signal)}:${fetched}`;
+    const result = await this.remote.git(
+      this.gitFolder,
+      ["fetch", "--quiet", "--no-tags", "--update-shallow"],
+      [refspec],
+      signal,
+    );
+    if (result.exitCode !== 0) throw this.#unreachable(result);
+    const commit = (await git(this.gitFolder, ["rev-parse", fetched])).toString().trim();
+    await tryGit(this.gitFolder, ["update-ref", "refs/heads/base", commit]);
+    await git(this.gitFolder, ["update-ref", "-d", fetched]);
+    return commit;
+  }
+
+  base(commit: string): Promise<Base> {
+    return this.#bases.forceFetch(commit);
+  }
+
+  /** Leaves out a submodule's commit, which is in another repository. */
+  async read(oids: string[]): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    if (oids.length === 0) return contents;
+    const input = Buffer.from(`${oids.join("\n")}\n`);
+    const output = await git(this.gitFolder, ["cat-file", "--batch"], { input, maxBytes: 2 ** 30 });
+    for (let offset = 0; offset < output.length; ) {
+      const start = output.indexOf("\n", offset) + 1;
+      const [oid = "", , size] = output.toString("latin1", offset, start - 1).split(" ");
+      offset = size === undefined ? start : start + Number(size) + 1;
+      if (size !== undefined) contents.set(oid, output.subarray(start, offset - 1));
+    }
+    return contents;
+  }
+
+  async #load(commit: string): Promise<Base> {
+    await makeBare(this.gitFolder);
+    if (!(await this.#has(commit))) await this.update();
+    if (!(await this.#has(commit))) await this.remote.git(this.gitFolder, ["fetch", "--quiet"], [commit]);
+    if (!(await this.#has(commit))) {
+      const cause = `The commit ${commit.slice(0, 12)} that this task started from is no longer in ${this.name}. Restore it, or start a new task.`;
+      throw new WorkspaceFault({ kind: "lasting", cause });
+    }
+    const listing = await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit]);
+    const files = new Map<string, BaseFile>();
+    const entries = listing.toString().matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g);
+    for (const [, mode = "", oid = "", size, path = ""] of entries) {
+      if (isPlainPath(path) && !isWithin(path, threadFolder)) {
+        files.set(path, { oid, mode, bytes: Number(size) || 0 });
+      }
+    }
+    return { mirror: this, commit, files };
+  }
+
+  async #has(commit: string): Promise<boolean> {
+    // Also walks its tree, since an interrupted fetch can leave a commit without its files.
+    const walk = ["rev-list", "--quiet", "--objects", "--no-walk", "--end-of-options", commit];
+    return (await tryGit(this.gitFolder, walk)).exitCode === 0;
+  }
+
+  #unreachable({ stderr }: GitResult): WorkspaceFault {
+    const cause = `The repository ${this.name} could not be fetched (${stderr}). Check its url or path and its base under repositories.${this.name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`;
+    return new WorkspaceFault(
+      networkTrouble.test(stderr)
+        ? { kind: "passing", cause, retryAfterMs: null }
+        : { kind: "lasting", cause },
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { FileSet } from "../file-set.js";
+import { git, makeBare } from "./git.js";
+import type { Base } from "./mirror.js";
+
+export const identity = { name: "Tiller", email: "tiller@tiller.invalid" };
+
+/** Lends a repository that can read the mirror. What a task adds goes with it, and never reaches the mirror. */
+export async function withScratch<T>(
+  folder: string,
+  base: Base | null,
+  use: (gitFolder: string) => Promise<T>,
+): Promise<T> {
+  const gitFolder = await mkdtemp(join(folder, "git-"));
+  try {
+    await makeBare(gitFolder);
+    if (base) {
+      await writeFile(join(gitFolder, "objects/info/alternates"), join(base.mirror.gitFolder, "objects"));
+      const shallow = join(base.mirror.gitFolder, "shallow");
+      if (existsSync(shallow)) await copyFile(shallow, join(gitFolder, "shallow"));
+    }
+    return await use(gitFolder);
+  } finally {
+    await rm(gitFolder, { recursive: true, force: true });
+  }
+}
+
+/** Makes a branch in one process: `parent`, or nothing, with those paths as they are in `files`. */
+export async function importBranch(
+  gitFolder: string,
+  branch: string,
+  { files, paths, parent }: { files: FileSet; paths: string[]; parent?: string | undefined },
+): Promise<void> {
+  const header = `commit refs/heads/${branch}\ncommitter ${identity.name} <${identity.email}> 0 +0000\ndata 0\n`;
+  const removals = [header, parent ? `from ${parent}\n` : ""];
+  const additions: Buffer[] = [];
+  for (const path of paths) {
+    const version = files.version(path);
+    const quoted = JSON.stringify(path);
+    if (!version) removals.push(`D ${quoted}\n`);
+    else if ("oid" in version) additions.push(Buffer.from(`M ${version.mode} ${version.oid} ${quoted}\n`));
+    else {
+      const bytes = await files.content(version);
+      additions.push(Buffer.from(`M ${version.mode} inline ${quoted}\ndata ${bytes.length}\n`), bytes);
+    }
+  }
+  const input = Buffer.concat([Buffer.from(removals.join("")), ...additions]);
+  await git(gitFolder, ["fast-import", "--quiet"], { input });
+}

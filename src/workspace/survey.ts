@@ -1,0 +1,38 @@
+import { posix } from "node:path";
+import type { CheckRuns } from "./check-runs.js";
+import type { FileSet } from "./file-set.js";
+import { modes } from "./git/mirror.js";
+import { layout } from "./layout.js";
+import { cutMiddle } from "./sandbox/output.js";
+import type { Survey } from "./workspace.js";
+
+const maxLayoutLines = 120;
+const maxLayoutCharacters = 6000;
+const maxInstructionCharacters = 12_000;
+const maxFailureCharacters = 600;
+
+export async function survey(files: FileSet, checks: CheckRuns, signal: AbortSignal): Promise<Survey> {
+  const checkCommands = files.base?.mirror.settings.checks ?? [];
+  const failingAlready: string[] = [];
+  for (const command of checkCommands) {
+    const { exitCode, tests } = await checks.onBase(files, command, signal);
+    const failed = tests?.failed ?? [];
+    if (exitCode === 0 && failed.length === 0) continue;
+    const status = exitCode === null ? "is stopped at a limit" : `exits with status ${exitCode}`;
+    const line = `${command} ${status}${failed.length > 0 ? `; failing: ${failed.join(", ")}` : ""}`;
+    failingAlready.push(cutMiddle(line, maxFailureCharacters).replace(/\s+/g, " "));
+  }
+  return {
+    layout: cutMiddle(layout(files.paths(), "", maxLayoutLines), maxLayoutCharacters),
+    instructions: cutMiddle(await instructions(files), maxInstructionCharacters),
+    checkCommands,
+    failingAlready,
+  };
+}
+
+/** Many repositories make AGENTS.md a link to another tool's file. */
+async function instructions(files: FileSet): Promise<string> {
+  const version = files.version("AGENTS.md");
+  const path = version?.mode === modes.link ? (await files.content(version)).toString() : "AGENTS.md";
+  return (await files.read(posix.normalize(path)))?.toString() ?? "";
+}
