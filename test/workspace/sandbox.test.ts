@@ -142,7 +142,7 @@ for (const kind of ["native", "embedded"] as const) {
 
     test("gives output in order and the exit code, and leaves only what the command wrote", async () => {
       const { run, folder } = setUp(sandbox);
-      const command = `echo "$WORD"; echo two >&2; echo 三 | tee made; touch "$HOME/a" "$TMPDIR/b" && exit 3`;
+      const command = `echo "$WORD"; echo two > /dev/stderr; echo 三 | tee made; touch "$HOME/a" "$TMPDIR/b" && exit 3`;
       expect(await run(command, { env: { WORD: "it's" } })).toEqual({
         exitCode: 3,
         output: "it's\ntwo\n三\n",

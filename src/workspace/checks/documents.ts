@@ -2,7 +2,8 @@ import { extname } from "node:path";
 import { transform } from "esbuild";
 import type { Loader } from "esbuild";
 import Papa from "papaparse";
-import { parseAllDocuments } from "yaml";
+import { isScalar, parseAllDocuments, visit } from "yaml";
+import type { Document } from "yaml";
 
 export type Parsed<T> = { value: T } | { problem: string };
 
@@ -38,14 +39,32 @@ export function parseJson(text: string): Parsed<unknown> {
 
 /** Every document of the file must parse; the value is the first one's. */
 export function parseYaml(text: string): Parsed<unknown> {
-  const documents = parseAllDocuments(text, { logLevel: "error" });
+  const documents = parseAllDocuments(text, { logLevel: "error", uniqueKeys: false });
   const [error] = documents.flatMap((document) => document.errors);
   if (error) return { problem: `It is not valid YAML. ${error.message}` };
+  const [repeated] = documents.flatMap(repeatedKeys);
+  if (repeated !== undefined)
+    return { problem: `It is not valid YAML. The key "${repeated}" appears twice in one map.` };
   try {
     return { value: documents.map((document): unknown => document.toJS())[0] };
   } catch (aliasError) {
     return { problem: `It is not valid YAML. ${String(aliasError)}` };
   }
+}
+
+/** The library's own test for this takes quadratic time. */
+function repeatedKeys(document: Document): string[] {
+  const repeated: string[] = [];
+  visit(document, {
+    Map(_key, map) {
+      const seen = new Set<unknown>();
+      for (const key of map.items.map((pair) => pair.key).filter(isScalar)) {
+        if (seen.has(key.value)) repeated.push(key.toString());
+        seen.add(key.value);
+      }
+    },
+  });
+  return repeated;
 }
 
 /** The names of the columns, if every row has that many. */

@@ -51,7 +51,11 @@ try {
     },
   });
   const confined = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`);
-  spawn("/bin/sh", ["-c", confined], { stdio: "inherit" }).on("exit", (code) => process.exit(code ?? 137));
+  // Node's pipes are sockets, on which Linux refuses `> /dev/stderr`; `cat` puts a real pipe in between.
+  const piped = process.platform === "linux" ? `set -o pipefail; { ${confined}\n} 2>&1 | cat` : confined;
+  spawn("bash", ["--norc", "-c", piped], { stdio: "inherit" }).on("exit", (code) =>
+    process.exit(code ?? 137),
+  );
 } catch (error) {
   console.error(`The sandbox could not start: ${String(error)}`);
   process.exit(126);
