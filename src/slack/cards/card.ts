@@ -39,6 +39,8 @@ export interface CardSource {
   task: Task;
   blobs: Blobs;
   policy: Policy;
+  /** Ids of the people and user groups who may approve each action, for its card to name. */
+  actionApprovers?: Record<string, string[]>;
   /** Makes the files of a delivery. */
   files(delivery: Delivery): Promise<File[]>;
 }

@@ -1,0 +1,155 @@
+import type { ActionsBlock, Button } from "@slack/types";
+import { z } from "zod";
+import type { PersonEvent } from "../../core/events.js";
+import { ChoiceName, type Hold, plainChoices, type Subject } from "../../core/hold.js";
+import type { Task } from "../../core/task.js";
+import { plain } from "./text.js";
+
+type Unsigned<E> = E extends { type: "said" | "handedOver" | "messageChanged" } ? never : Omit<E, "by">;
+/** What a person did, before it is known who they are. */
+export type ClickEvent = Unsigned<PersonEvent>;
+
+export interface ModalClick {
+  kind: "modal";
+  taskId: string;
+  holdId: number | null;
+  choice: ChoiceName | "handOver";
+}
+export type Click = { kind: "event"; taskId: string; event: ClickEvent } | ModalClick;
+
+const labels: Record<ChoiceName, string> = {
+  assume: "Use your assumptions",
+  approve: "Approve",
+  approveAll: "Approve all stages",
+  skip: "Skip",
+  retry: "Retry",
+  continue: "Continue",
+  acceptBest: "Accept the best version",
+  replan: "Replan",
+  accept: "Accept",
+  acceptAndOpen: "Accept and open pull request",
+  redo: "Redo as a full task",
+  cancel: "Cancel",
+  reject: "Reject",
+  guide: "Retry with guidance",
+  overrule: "Overrule",
+  requestChanges: "Request changes",
+  sendBack: "Send back",
+  edit: "Edit",
+  pick: "Choose a repository",
+};
+const labelsByKind: { [K in Subject["kind"]]?: Partial<typeof labels> } = {
+  budget: { continue: "Extend budget" },
+  redGate: { replan: "Have it fixed" },
+};
+/** These only keep a way open, so none of them is put forward. */
+const optional: ChoiceName[] = ["assume", "sendBack", "redo"];
+const maxRepositoryButtons = 10;
+/** Slack shows about this much of a button's label. */
+export const buttonLength = 30;
+
+function button(label: string, actionId: string, taskId: string, holdId: number | null): Button {
+  return { type: "button", text: plain(label), action_id: actionId, value: `${taskId}:${holdId ?? ""}` };
+}
+
+function confirmed(cancel: Button): Button {
+  const text = plain("Work stops, and what exists so far is posted in the thread.");
+  const confirm = {
+    title: plain("Cancel this task?"),
+    text,
+    confirm: plain("Cancel the task"),
+    deny: plain("Keep it"),
+  };
+  return { ...cancel, confirm: { ...confirm, style: "danger" } };
+}
+
+function row(elements: Button[]): ActionsBlock[] {
+  return elements.length === 0 ? [] : [{ type: "actions", elements }];
+}
+
+function choiceButtons(taskId: string, { id, subject, choices }: Hold, choice: ChoiceName): Button[] {
+  if (choice === "pick" && subject.kind === "repository") {
+    const { repositories } = subject;
+    if (repositories.length <= maxRepositoryButtons && repositories.every(({ length }) => length <= 75)) {
+      return repositories.map((name) => button(name, `repository:${name}`, taskId, id));
+    }
+  }
+  const made = button(labelsByKind[subject.kind]?.[choice] ?? labels[choice], `choose:${choice}`, taskId, id);
+  if (choice === "cancel") {
+    return [
+      ...(subject.kind === "redGate" ? [button("Pause", "task:paused", taskId, id)] : []),
+      confirmed(made),
+    ];
+  }
+  return [choice === choices[0] && !optional.includes(choice) ? { ...made, style: "primary" } : made];
+}
+
+export function holdButtons(taskId: string, hold: Hold): ActionsBlock[] {
+  return row(hold.choices.flatMap((choice) => choiceButtons(taskId, hold, choice)));
+}
+
+export function suggestionButtons(
+  { taskId, holdId, question }: { taskId: string; holdId: number; question: number },
+  suggestions: { label: string; chosen: boolean }[],
+): ActionsBlock[] {
+  return row(
+    suggestions.map(({ label, chosen }, i) => ({
+      ...button(label, `suggest:${question}:${i}`, taskId, holdId),
+      ...(chosen && { style: "primary" }),
+    })),
+  );
+}
+
+export function resumeButton(taskId: string): ActionsBlock[] {
+  return row([button("Resume", "task:resumed", taskId, null)]);
+}
+
+export function statusButtons({ id, phase, paused }: Task): ActionsBlock[] {
+  if (phase.name === "ended") return [];
+  return row([
+    paused
+      ? { ...button("Resume", "task:resumed", id, null), style: "primary" }
+      : button("Pause", "task:paused", id, null),
+    button("Hand over", "task:handOver", id, null),
+    confirmed(button("Cancel", "task:cancelled", id, null)),
+  ]);
+}
+
+const Pressed = z.object({ action_id: z.string(), value: z.string() });
+
+function taskClick(taskId: string, name: string): Click | null {
+  if (name === "handOver") return { kind: "modal", taskId, holdId: null, choice: name };
+  const type = z.enum(["paused", "resumed", "cancelled"]).safeParse(name).data;
+  return type ? { kind: "event", taskId, event: { type } } : null;
+}
+
+function holdClick(taskId: string, holdId: number, verb: string, rest: string): Click | null {
+  const event = (event: ClickEvent): Click => ({ kind: "event", taskId, event });
+  if (verb === "repository")
+    return event({ type: "holdSettled", holdId, choice: { name: "pick", repository: rest } });
+  const [, question, suggestion] = /^(\d+):(\d+)$/.exec(rest) ?? [];
+  if (verb === "suggest" && question && suggestion) {
+    return event({
+      type: "suggestionPicked",
+      holdId,
+      question: Number(question),
+      suggestion: Number(suggestion),
+    });
+  }
+  const choice = ChoiceName.safeParse(rest).data;
+  if (verb !== "choose" || !choice) return null;
+  const name = plainChoices.find((name) => name === choice);
+  return name
+    ? event({ type: "holdSettled", holdId, choice: { name } })
+    : { kind: "modal", taskId, holdId, choice };
+}
+
+/** Reads one of a payload's `actions`. Null for anything that is not a card's button. */
+export function readClick(action: unknown): Click | null {
+  const pressed = Pressed.safeParse(action).data;
+  const [, verb, rest] = /^(\w+):(.+)$/s.exec(pressed?.action_id ?? "") ?? [];
+  const [, taskId, hold] = /^(.+):(\d*)$/.exec(pressed?.value ?? "") ?? [];
+  if (!verb || !rest || !taskId) return null;
+  if (verb === "task") return taskClick(taskId, rest);
+  return hold ? holdClick(taskId, Number(hold), verb, rest) : null;
+}

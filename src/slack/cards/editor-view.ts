@@ -1,0 +1,125 @@
+import type { InputBlock, KnownBlock, ModalView, SectionBlock } from "@slack/types";
+import type { StepSpec } from "../../core/plan.js";
+import { type Editing, editedSteps, original, shown, type TextField, textFields } from "./edited-steps.js";
+import { field, form, option, type Purpose } from "./form.js";
+import { note } from "./layout.js";
+import { bold, line, richText } from "./lines.js";
+import { plain, shortened } from "./text.js";
+
+const labels = { title: "Title", action: "What to do", criteria: "Criteria, one a line" };
+
+/**
+ * Slack keeps what a person chose for as long as a block keeps its id. Removing a step changes
+ * what others depend on, so that field takes a new id then.
+ */
+export function needsBlockId({ arrangement }: Editing, key: number): string {
+  return `needs:${key}:${arrangement.next - arrangement.order.length}`;
+}
+
+function textField(editing: Editing, key: number, name: TextField): KnownBlock {
+  const was = shown(original(editing, key), name);
+  if (was.length > textFields[name])
+    return note(`${labels[name]}: too long to edit here, so it stays as it is.`);
+  const text = editing.values.get(`${name}:${key}`) ?? was;
+  return field(`${name}:${key}`, labels[name], {
+    type: "plain_text_input",
+    multiline: name !== "title",
+    max_length: textFields[name],
+    ...(text !== "" && { initial_value: text }),
+  });
+}
+
+function roleField({ policy }: Editing, key: number, step: StepSpec): InputBlock {
+  const options = Object.keys(policy.workers).map((name) => option(name, name.slice(0, 75)));
+  const chosen = options.find(({ value }) => value === step.role.slice(0, 75));
+  return field(`role:${key}`, "Role", {
+    type: "static_select",
+    options,
+    ...(chosen && { initial_option: chosen }),
+  });
+}
+
+function needsField(editing: Editing, key: number, step: StepSpec, steps: StepSpec[]): InputBlock[] {
+  // A label names no place and no edited title, so that a choice which Slack has kept still matches its option.
+  const label = (other: number): string =>
+    original(editing, other).title || `New step ${other + 1 - editing.plan.steps.length}`;
+  const options = [
+    ...editing.subject.kept.map(({ id, title }) => option(shortened(title, 40), id)),
+    ...editing.arrangement.order.flatMap((other, i) =>
+      other === key ? [] : [option(shortened(label(other), 40), steps[i]?.id ?? "")],
+    ),
+  ];
+  if (options.length === 0 || options.length > 100) return [];
+  const chosen = options.filter(({ value }) => step.needs.some((id) => id === value));
+  const element = {
+    type: "multi_static_select",
+    options,
+    ...(chosen.length > 0 && { initial_options: chosen }),
+  } as const;
+  return [
+    {
+      ...field(`needs:${key}`, "Starts after", element),
+      block_id: needsBlockId(editing, key),
+      optional: true,
+    },
+  ];
+}
+
+function stepRow(
+  { arrangement, plan }: Editing,
+  key: number,
+  step: StepSpec,
+  steps: StepSpec[],
+): SectionBlock {
+  const place = arrangement.order.indexOf(key);
+  const open = arrangement.open.includes(key);
+  const after = step.needs.map((id) => steps.findIndex((other) => other.id === id) + 1).filter(Boolean);
+  const title = shortened(step.title, 60) || `New step ${key + 1 - plan.steps.length}`;
+  const facts = open ? "" : ` · ${step.role}${after.length > 0 ? ` · after ${after.join(", ")}` : ""}`;
+  const options = [
+    !open && option("Change", `change:${key}`),
+    place > 0 && option("Move up", `up:${key}`),
+    place > 1 && option("Move to the top", `top:${key}`),
+    place < steps.length - 1 && option("Move down", `down:${key}`),
+    option("Remove", `remove:${key}`),
+  ].filter((one) => one !== false);
+  const lone = { type: "button", text: plain("Remove"), value: `remove:${key}`, action_id: "step" } as const;
+  return {
+    type: "section",
+    text: plain(`${place + 1}. ${title}${facts}`, 200),
+    accessory: options.length > 1 ? { type: "overflow", action_id: "step", options } : lone,
+  };
+}
+
+function stepBlocks(editing: Editing, key: number, step: StepSpec, steps: StepSpec[]): KnownBlock[] {
+  const row = stepRow(editing, key, step, steps);
+  if (!editing.arrangement.open.includes(key)) return [row];
+  return [
+    row,
+    textField(editing, key, "title"),
+    roleField(editing, key, step),
+    textField(editing, key, "action"),
+    textField(editing, key, "criteria"),
+    ...needsField(editing, key, step, steps),
+    { type: "divider" },
+  ];
+}
+
+export function editorView(purpose: Purpose, editing: Editing, problem: string = ""): ModalView {
+  const { arrangement } = editing;
+  const steps = editedSteps(editing);
+  const warning = richText([line(bold(shortened(problem, 1500)))]);
+  return form({ ...purpose, arrangement }, "Edit the steps", "Save", [
+    ...warning,
+    note(
+      "A step's menu changes, moves or removes it. Checks and files stay as they are. Saving posts the plan again for approval.",
+    ),
+    ...steps.flatMap((step, i) => stepBlocks(editing, arrangement.order[i] ?? i, step, steps)),
+    // A long list is scrolled, so a problem is shown at both ends.
+    ...(steps.length > 0 ? warning : []),
+    {
+      type: "actions",
+      elements: [{ type: "button", text: plain("Add a step"), action_id: "add", value: "add" }],
+    },
+  ]);
+}

@@ -1,0 +1,141 @@
+import { isDeepStrictEqual } from "node:util";
+import type { ModalView } from "@slack/types";
+import { holdsOf } from "../../core/holds.js";
+import { PlanRecord } from "../../core/plan.js";
+import { stepProblems } from "../../core/planning.js";
+import { type Editing, editedSteps, original, shown } from "./edited-steps.js";
+import { editorView, needsBlockId } from "./editor-view.js";
+import {
+  type Arrangement,
+  closedModal,
+  deadEnd,
+  type Loaded,
+  type Purpose,
+  type Submission,
+  type Values,
+} from "./form.js";
+import { shortened } from "./text.js";
+
+/*
+ * A modal holds 100 blocks and 250 kB, and has nowhere to keep text but its inputs. So each step
+ * is one row, and only those being changed are open, with their fields. They stay open until saved.
+ */
+const maxOpen = 8;
+const openAtFirst = 4;
+const blocksForSteps = 96;
+const blocksPerOpenStep = 6;
+
+function fits({ order, open }: Arrangement): boolean {
+  return open.length <= maxOpen && order.length + open.length * blocksPerOpenStep <= blocksForSteps;
+}
+
+async function editingOf(purpose: Purpose, values: Values, loaded: Loaded | null): Promise<Editing | null> {
+  const subject = loaded && holdsOf(loaded.task, "plan").find(({ id }) => id === purpose.holdId)?.subject;
+  if (!subject) return null;
+  const plan = await loaded.blobs.read(subject.plan, PlanRecord);
+  const order = [...plan.steps.keys()];
+  const arrangement = purpose.arrangement ?? {
+    order,
+    open: order.length <= openAtFirst ? order : [],
+    next: order.length,
+  };
+  return { task: loaded.task, policy: loaded.policy, subject, plan, arrangement, values };
+}
+
+export async function openEditor(purpose: Purpose, loaded: Loaded): Promise<ModalView> {
+  const editing = await editingOf(purpose, new Map(), loaded);
+  if (!editing) return closedModal;
+  if (fits(editing.arrangement)) return editorView(purpose, editing);
+  return deadEnd(
+    "This plan has more steps than Slack can show in a form. Mention Tiller in the thread and say what to change.",
+  );
+}
+
+function rearranged({ order, open, next }: Arrangement, command: string): Arrangement {
+  if (command === "add") return { order: [...order, next], open: [...open, next], next: next + 1 };
+  const [verb, number] = command.split(":");
+  const key = Number(number);
+  const place = order.indexOf(key);
+  const others = order.filter((other) => other !== key);
+  if (place === -1) return { order, open, next };
+  if (verb === "change") return { order, open: [...new Set([...open, key])], next };
+  if (verb === "remove") return { order: others, open: open.filter((other) => other !== key), next };
+  const to = verb === "top" ? 0 : Math.max(0, verb === "up" ? place - 1 : place + 1);
+  return { order: others.toSpliced(to, 0, key), open, next };
+}
+
+/** The open steps that would lose something if they were closed. */
+function changedKeys(editing: Editing): number[] {
+  const { order, open } = editing.arrangement;
+  const typed = editedSteps(editing);
+  const untouched = editedSteps({ ...editing, values: new Map() });
+  return open.filter((key) => {
+    const place = order.indexOf(key);
+    return key >= editing.plan.steps.length || !isDeepStrictEqual(typed[place], untouched[place]);
+  });
+}
+
+export async function editorAfterClick(
+  purpose: Purpose,
+  values: Values,
+  command: string,
+  loaded: Loaded | null,
+): Promise<ModalView> {
+  const editing = await editingOf(purpose, values, loaded);
+  if (!editing) return closedModal;
+  const { stepsPerStage } = editing.policy.limits;
+  if (command === "add" && editing.arrangement.order.length >= stepsPerStage) {
+    return editorView(purpose, editing, `A plan has at most ${stepsPerStage} steps. Remove one first.`);
+  }
+  const tidied = { ...editing.arrangement, open: changedKeys(editing) };
+  const arrangement = [editing.arrangement, tidied].map((one) => rearranged(one, command)).find(fits);
+  if (arrangement) return editorView(purpose, { ...editing, arrangement });
+  return editorView(
+    purpose,
+    editing,
+    "No more steps fit in this form. Save these changes, then press Edit on the new plan.",
+  );
+}
+
+function blockFor(problem: string, editing: Editing, key: number): string {
+  const blank = (name: "title" | "action"): boolean =>
+    (editing.values.get(`${name}:${key}`) ?? shown(original(editing, key), name)).trim() === "";
+  if (problem.startsWith("depends on")) return needsBlockId(editing, key);
+  if (problem.startsWith("needs a title")) return blank("title") ? `title:${key}` : `action:${key}`;
+  return problem.startsWith("needs at least one criterion") ? `criteria:${key}` : `role:${key}`;
+}
+
+function fieldErrors(problems: string[], editing: Editing, view: ModalView): Record<string, string> {
+  const inputs = new Set(view.blocks.map((block) => block.block_id));
+  const errors = editing.arrangement.open.flatMap((key) => {
+    const prefix = `Step "${original(editing, key).id}" `;
+    return problems
+      .filter((problem) => problem.startsWith(prefix))
+      .map((problem) => problem.slice(prefix.length))
+      .map((problem) => [blockFor(problem, editing, key), shortened(`This step ${problem}`, 300)] as const);
+  });
+  return Object.fromEntries(errors.filter(([blockId]) => inputs.has(blockId)));
+}
+
+export async function submitEditor(
+  purpose: Purpose,
+  values: Values,
+  loaded: Loaded | null,
+): Promise<Submission> {
+  const editing = await editingOf(purpose, values, loaded);
+  const { taskId, holdId } = purpose;
+  if (!editing || holdId === null) return { kind: "update", view: closedModal };
+  const steps = editedSteps(editing);
+  const { existing } = editing.plan;
+  const problems = stepProblems(editing.task, editing.policy, steps, existing);
+  if (problems.length === 0) {
+    return {
+      kind: "event",
+      taskId,
+      event: { type: "holdSettled", holdId, choice: { name: "edit", steps, existing } },
+    };
+  }
+  const view = editorView(purpose, editing, problems.join(" "));
+  const errors = fieldErrors(problems, editing, view);
+  return Object.keys(errors).length > 0 ? { kind: "errors", errors } : { kind: "update", view };
+}

@@ -1,0 +1,68 @@
+import { CheckReport } from "../../core/check.js";
+import type { SubjectOf } from "../../core/hold.js";
+import { StageSummary } from "../../core/stage.js";
+import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step.js";
+import type { Issue } from "../../core/review.js";
+import type { Blobs } from "../../store/blobs.js";
+import { findingLine, reportParts } from "./evidence.js";
+import type { Face, Showing } from "./face.js";
+import { bold, bullet, headed, italic, type Line, line } from "./lines.js";
+import { item, phrase } from "./markdown.js";
+import { checklist } from "./steps.js";
+import { capitalised, spendText } from "./text.js";
+
+interface History {
+  title: string;
+  issues: Issue[];
+  sensitive: string[];
+}
+
+async function historyOf(step: Step, blobs: Blobs): Promise<History> {
+  const record = step.state.phase === "passed" ? await blobs.read(step.state.record, StepRecord) : null;
+  const refs = (record ?? draftOf(step))?.rounds ?? [];
+  const rounds = await Promise.all(refs.map((ref) => blobs.read(ref, RoundRecord)));
+  const report = record?.checked ? await blobs.read(record.checked.report, CheckReport) : null;
+  // A merge conflict is no fault of the work.
+  const issues = rounds.flatMap(({ failedAt, issues }) => (failedAt === "merge" ? [] : issues));
+  return { title: step.title, issues, sensitive: report?.sensitive ?? [] };
+}
+
+function caughtLines(histories: History[]): Line[] {
+  const count = histories.reduce((sum, { issues }) => sum + issues.length, 0);
+  const serious = histories.flatMap(({ title, issues }) =>
+    issues
+      .filter(({ severity }) => severity === "high")
+      .map(({ problem }) => bullet(phrase(problem), italic(` (${title})`))),
+  );
+  const tally = `${count || "none"}${serious.length > 0 ? `, ${serious.length} serious` : ""}`;
+  return [line(bold("Issues caught: "), tally), ...serious];
+}
+
+export async function gateFace(
+  subject: SubjectOf<"greenGate" | "redGate">,
+  { blobs }: Showing,
+): Promise<Face> {
+  const summary = await blobs.read(subject.summary, StageSummary);
+  const report = summary.report === null ? null : await blobs.read(summary.report, CheckReport);
+  const histories = await Promise.all(summary.steps.map((step) => historyOf(step, blobs)));
+  const red = subject.kind === "redGate";
+  const risks = summary.risks.filter(({ problem }) => !summary.failures.includes(problem));
+  return {
+    title: `${capitalised(summary.name)} review: the gate is ${red ? "red" : "green"}`,
+    ask: red ? "please decide how to go on. The task waits at this gate." : null,
+    parts: [
+      headed("Why it is red", summary.failures.flatMap(item)),
+      checklist(summary.steps, { stopped: false }),
+      caughtLines(histories),
+      headed(risks.length < summary.risks.length ? "Other risks" : "Risks", risks.map(findingLine)),
+      ...reportParts(
+        report?.runs ?? [],
+        report?.sensitive ?? histories.flatMap(({ sensitive }) => sensitive),
+      ),
+      [line(bold("Cost of this stage: "), spendText(summary.cost))],
+    ],
+    smallPrint: red
+      ? "Have it fixed asks for a new plan. Overrule goes on as it is, and the result will say so."
+      : "Nothing is needed here. You can send this back until you approve what comes next.",
+  };
+}

@@ -1,0 +1,81 @@
+import type { ActionsBlock } from "@slack/types";
+import { z } from "zod";
+import type { Task } from "../../core/task.js";
+import type { CardSource, File, Message } from "./card.js";
+import { statusButtons } from "./controls.js";
+import { cutNote, type Fitted, fit, note } from "./layout.js";
+import { bold, joined, type Line, line, mention, richText } from "./lines.js";
+import { markdown } from "./markdown.js";
+import { checklist } from "./steps.js";
+import { capitalised, spendText, taskState } from "./text.js";
+
+const requestRoom = 2500;
+const progressRoom = 9000;
+const requestName = "request.md";
+
+/** All that the card shows of the task record, apart from the request, which never changes. */
+interface StatusView {
+  text: string;
+  heading: Line[];
+  requester: string;
+  progress: Line[];
+  smallPrint: string;
+  buttons: ActionsBlock[];
+}
+
+function routeLine({ route, closed, phase }: Task): Line {
+  const legs = route.map(({ name }, i) => {
+    if (i < closed.length) return `✓ ${capitalised(name)}`;
+    return i === closed.length && phase.name !== "ended" ? bold(capitalised(name)) : capitalised(name);
+  });
+  return line(joined(legs, "  →  "));
+}
+
+export function statusView(task: Task): StatusView {
+  const { spent, budget, paused, stage, phase } = task;
+  const state = taskState(task);
+  const spending = spent.microUsd + spent.unpricedTokens > 0;
+  const pausedBy = paused?.why === "asked" ? [" by ", mention(paused.by)] : [];
+  const spend = spending ? `Spent ${spendText(spent)} of ${spendText(budget, spent)}` : "Nothing spent yet";
+  return {
+    text: `Task status: ${state}`,
+    heading: [line(bold(task.title)), line(state, ...pausedBy)],
+    requester: task.requester,
+    progress: [routeLine(task), ...checklist(stage?.steps ?? [], { stopped: phase.name === "ended" })],
+    smallPrint: `${spend} · Task ${task.id}`,
+    buttons: statusButtons(task),
+  };
+}
+
+async function readRequest({ task, blobs }: CardSource): Promise<{ text: string; fitted: Fitted }> {
+  const [ref] = task.requests;
+  const text = ref === undefined ? "" : await blobs.read(ref, z.string());
+  const lines = markdown(text).map((one): Line => (one.kind === "text" ? { ...one, kind: "quote" } : one));
+  return { text, fitted: fit([lines], requestRoom) };
+}
+
+export async function statusMessage(source: CardSource): Promise<Message> {
+  const { text, heading, requester, progress, smallPrint, buttons } = statusView(source.task);
+  const request = (await readRequest(source)).fitted;
+  const steps = fit([progress], progressRoom);
+  return {
+    text,
+    blocks: [
+      ...richText([...heading, line("Requester: ", mention(requester))]),
+      ...request.blocks,
+      ...(request.cut ? [cutNote(requestName)] : []),
+      ...steps.blocks,
+      ...(steps.cut
+        ? [note("There are more steps than fit here. The plan in this thread has them all.")]
+        : []),
+      note(smallPrint),
+      ...buttons,
+    ],
+  };
+}
+
+/** After a slash command the card is the only place where the request can be read. */
+export async function requestOverflow(source: CardSource): Promise<File[]> {
+  const { text, fitted } = await readRequest(source);
+  return fitted.cut ? [{ name: requestName, bytes: Buffer.from(text) }] : [];
+}
