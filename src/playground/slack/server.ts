@@ -65,7 +65,7 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
   });
   return new LocalSlack(parts, api.calls, async () => {
     courier.close();
-    sockets.drop();
+    await sockets.close();
     await shut(server);
   });
 }

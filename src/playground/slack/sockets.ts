@@ -8,6 +8,7 @@ import { newSecret, type Settings } from "./options.js";
 import { APP, type Json } from "./shapes.js";
 
 const MAX_SOCKETS = 10;
+const GOODBYE_MS = 500;
 const acknowledgement = z.object({
   envelope_id: z.string(),
   payload: z.record(z.string(), z.unknown()).catch({}),
@@ -56,6 +57,14 @@ export class Sockets {
   drop(): void {
     for (const socket of this.#server.clients) socket.terminate();
     this.#live.clear();
+  }
+
+  /** Says goodbye first, so that the app logs no error. */
+  async close(): Promise<void> {
+    const patience = setTimeout(() => this.drop(), GOODBYE_MS);
+    for (const socket of this.#server.clients) socket.close();
+    await new Promise((resolve) => this.#server.close(resolve));
+    clearTimeout(patience);
   }
 
   /** The open sockets stay open and are still chosen, but carry nothing, not even pongs. */
