@@ -1,0 +1,139 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { APP, type Channel, isTopLevel, type Message } from "../slack/shapes.js";
+import { Blocks, useForm } from "./blocks.js";
+import { titleOf, useClient } from "./client.js";
+import { Composer } from "./composer.js";
+import { ExampleAnswer, Welcome } from "./examples.js";
+import { MessageView } from "./message.js";
+import { Avatar, Icon, IconButton } from "./widgets.js";
+
+const NEAR_END_PX = 80;
+
+interface PaneProps {
+  channel: Channel;
+  onMenu: () => void;
+}
+
+/** Follows new messages, unless the reader has scrolled back. */
+function Log({ label, children }: { label: string; children: ComponentChildren }): JSX.Element {
+  const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (following.current) log.current?.scrollTo({ top: log.current.scrollHeight });
+  });
+  function track({ scrollHeight, scrollTop, clientHeight }: HTMLElement): void {
+    following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+  }
+  return (
+    <div class="log" role="log" aria-label={label} ref={log} onScroll={(event) => track(event.currentTarget)}>
+      {children}
+    </div>
+  );
+}
+
+function PlaybackLabel(): JSX.Element | null {
+  if (!useClient().playback) return null;
+  return (
+    <span class="playback" title="The model’s answers are stored ones. Everything else really runs.">
+      <Icon name="play" /> Playback
+    </span>
+  );
+}
+
+function Home(): JSX.Element {
+  const { home, user, act } = useClient();
+  const form = useForm("home", home?.blocks ?? []);
+  useEffect(() => void act({ type: "openHome" }), [user]);
+  return (
+    <section class="home" aria-label="App Home">
+      {home ? (
+        <Blocks blocks={home.blocks} form={form} />
+      ) : (
+        <p class="note">Tiller has not put anything here yet.</p>
+      )}
+    </section>
+  );
+}
+
+function Conversation({ channel }: { channel: Channel }): JSX.Element {
+  const { messages, act } = useClient();
+  const shown = messages.filter((message) => message.channel === channel.id && isTopLevel(message));
+  return (
+    <>
+      {shown.length === 0 ? (
+        <Welcome channel={channel} />
+      ) : (
+        <Log label="Messages">
+          {shown.map((message) => (
+            <MessageView key={message.ts} message={message} />
+          ))}
+        </Log>
+      )}
+      {!channel.members.includes(APP.userId) && (
+        <div class="suggestion">
+          <small>Tiller is not in this channel, so it cannot read or post here.</small>
+          <button
+            type="button"
+            class="button"
+            onClick={() => void act({ type: "invite", channel: channel.id })}
+          >
+            Invite Tiller
+          </button>
+        </div>
+      )}
+      {channel.archived ? (
+        <p class="suggestion">This channel is archived.</p>
+      ) : (
+        <Composer channel={channel} />
+      )}
+    </>
+  );
+}
+
+export function ChannelPane({ channel, onMenu }: PaneProps): JSX.Element {
+  const { place } = useClient();
+  const about = channel.shared ? "Shared with another organisation" : `${channel.members.length} members`;
+  return (
+    <main class="pane">
+      <header>
+        <IconButton icon="menu" label="Open the sidebar" onClick={onMenu} />
+        {channel.kind === "dm" ? <Avatar user={APP.userId} /> : <Icon name={channel.kind} />}
+        <h1>{channel.kind === "dm" ? "Tiller" : channel.name}</h1>
+        <small>{channel.kind !== "dm" ? about : place.home ? "Home" : "Direct message"}</small>
+        <PlaybackLabel />
+      </header>
+      {place.home ? <Home /> : <Conversation channel={channel} />}
+    </main>
+  );
+}
+
+export function ThreadPane({ channel, root, onMenu }: PaneProps & { root: Message }): JSX.Element {
+  const { messages, go } = useClient();
+  const replies = messages.filter((message) => message.thread_ts === root.ts && message.ts !== root.ts);
+  const count = root.reply_count ?? 0;
+  return (
+    <aside class="pane thread" aria-label="Thread">
+      <header>
+        <IconButton icon="menu" label="Open the sidebar" onClick={onMenu} />
+        <h2>Thread</h2>
+        <small>{titleOf(channel)}</small>
+        <PlaybackLabel />
+        <IconButton icon="close" label="Close the thread" onClick={() => go({ channel: channel.id })} />
+      </header>
+      <Log label="Replies">
+        <MessageView message={root} inThread />
+        {count > 0 && (
+          <small class="rule">
+            {count} {count === 1 ? "reply" : "replies"}
+          </small>
+        )}
+        {replies.map((message) => (
+          <MessageView key={message.ts} message={message} inThread />
+        ))}
+      </Log>
+      <ExampleAnswer root={root} thread={[root, ...replies]} />
+      {!channel.archived && <Composer channel={channel} threadTs={root.ts} />}
+    </aside>
+  );
+}
