@@ -8,7 +8,7 @@ import { type Change, type FileKind, type Site, Tree, threadFolder } from "./wor
 type Entry = Tree[number];
 
 /** A site, or a repository that is being prepared and belongs to no task yet. */
-export type Ground = Omit<Site, "taskId" | "blobs"> & Partial<Site>;
+export type Ground = Omit<Site, "taskId" | "blobs"> & Partial<Pick<Site, "taskId" | "blobs">>;
 
 const batchBytes = 8 * 2 ** 20;
 

@@ -26,7 +26,7 @@ export async function runAction(
     // The command is the operator's, but it runs code that a model wrote, so it too is sandboxed.
     const files = await context.open({ ...site, sandbox: "native", threadFiles: {} }, action.tree);
     if (action.kind === "pullRequest")
-      return await openPullRequest(context.folder, files, action, context.github);
+      return await openPullRequest(context.folder, files, { ...action, taskId: site.taskId }, context.github);
     const { command, hosts, env } = action;
     const never = new AbortController().signal;
     const { exitCode, output } = await context.copies.runFresh(

@@ -28,7 +28,7 @@ export function branchFor(taskId: string): string {
 export async function openPullRequest(
   folder: string,
   files: FileSet,
-  text: { title: string; body: string },
+  request: { taskId: string; title: string; body: string },
   { token, apiUrl = publicApiUrl }: GitHubSettings,
 ): Promise<ActionOutcome> {
   const { base } = files;
@@ -39,10 +39,10 @@ export async function openPullRequest(
     return failure(`Set repositories.${name}.github in tiller.yml to owner/name to open pull requests.`);
   if (!token) return failure("Set GITHUB_TOKEN to a token that may write contents and pull requests.");
 
-  const branch = branchFor(files.site.taskId);
+  const branch = branchFor(request.taskId);
   const baseBranch = await base.mirror.baseBranch();
   if (branch === baseBranch) return failure(`${branch} is the base branch, which Tiller never pushes to.`);
-  const title = cutMiddle(text.title, maxTitleCharacters).replace(/\s+/g, " ").trim() || branch;
+  const title = cutMiddle(request.title, maxTitleCharacters).replace(/\s+/g, " ").trim() || branch;
   const code = files.only((entry) => entry.kind !== "document");
   const problem = await withScratch(folder, base, (gitFolder) =>
     pushBranch({ gitFolder, base, files: code, branch, title }),
@@ -51,7 +51,7 @@ export async function openPullRequest(
 
   const octokit = new Octokit({ auth: token, baseUrl: apiUrl.replace(/\/$/, ""), userAgent: "tiller" });
   try {
-    const body = cutMiddle(text.body, maxBodyCharacters);
+    const body = cutMiddle(request.body, maxBodyCharacters);
     return await propose(octokit, settings.github, { base: baseBranch, head: branch, title, body });
   } catch (error) {
     const said = cutMiddle(scrub((error as Error).message, [token]), 500);

@@ -31,9 +31,8 @@ export const answer = (output: string): Answer => ({ output, failed: false });
 export const refusal = (output: string): Answer => ({ output, failed: true });
 
 export function parseCall(name: string, json: string, allowed: string[]): Call | Answer {
-  const offered = allowed.filter((tool) => Object.hasOwn(toolInputs, tool));
-  if (!offered.includes(name)) {
-    return refusal(`You have no tool named ${JSON.stringify(name)}. Use one of: ${offered.join(", ")}.`);
+  if (!allowed.includes(name) || !Object.hasOwn(toolInputs, name)) {
+    return refusal(`You have no tool named ${JSON.stringify(name)}. Use one of: ${allowed.join(", ")}.`);
   }
   const schema = toolInputs[name as ToolName];
   const remedy = `Call ${name} again with one JSON object that has ${Object.keys(schema.shape).join(", ")}.`;

@@ -1,0 +1,204 @@
+import { cpSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { RepositorySettings } from "../../src/workspace/settings.js";
+import { lacks, onPath } from "../support/needs.js";
+import { git, temporaryRepository } from "../support/repository.js";
+import { temporaryFolder } from "../support/store.js";
+import { edit, lacksNative, replica, run, signal, startTask, write } from "./task.js";
+
+const noNative = await lacksNative();
+const fault = (text: RegExp) => ({ fault: { kind: "lasting", cause: expect.stringMatching(text) } });
+
+describe("settings", () => {
+  it.each([
+    "https://github.com/acme/app.js",
+    "https://github.com/acme/app.js.git",
+    "git@github.com:acme/app.js.git",
+  ])("find the GitHub repository in %s", (url) =>
+    expect(RepositorySettings.parse({ url, channels: [] }).github).toBe("acme/app.js"),
+  );
+
+  it.each([
+    [{}, "either url or path"],
+    [{ url: "a", path: "b" }, "either url or path"],
+    [{ url: "https://dummy@example.invalid/a" }, "credentials"],
+    [{ path: "a", base: "--force" }, "name of a branch"],
+    [{ path: "a", check: [] }, "Unrecognized key"],
+  ])("refuse %j", (settings, message) => {
+    expect(() => RepositorySettings.parse({ ...settings, channels: [] })).toThrow(message);
+  });
+});
+
+describe("prepare", () => {
+  it("pins the default branch, also for tasks that start together, and reads AGENTS.md", async () => {
+    const { remote, clone, commit } = temporaryRepository({ "RULES.md": "Use tabs." }, (folder) =>
+      symlinkSync("RULES.md", join(folder, "AGENTS.md")),
+    );
+    git(clone, ["switch", "--create", "trunk"]);
+    const head = commit({ "src/a.js": "" });
+    git(remote, ["symbolic-ref", "HEAD", "refs/heads/trunk"]);
+    const workspaces = await replica({ repository: { path: remote } });
+    const prepared = await Promise.all([1, 2, 3].map(() => workspaces.prepare("app", "embedded", signal)));
+    const survey = { layout: "AGENTS.md\nRULES.md\nsrc/a.js", instructions: "Use tabs." };
+    expect(prepared).toMatchObject(Array(3).fill({ commit: head, survey }));
+  });
+
+  it("names the cause when a repository cannot be had", async () => {
+    const { remote } = temporaryRepository({});
+    const missing = { path: join(temporaryFolder(), "none") };
+    await expect(startTask({ repository: missing })).rejects.toMatchObject(
+      fault(/not appear to be a git.*repositories\.app/),
+    );
+    await expect(startTask({ repository: { path: remote, base: "dev" } })).rejects.toMatchObject(
+      fault(/refs\/heads\/dev/),
+    );
+    await expect((await replica()).prepare("app", "native", signal)).rejects.toMatchObject(
+      fault(/no repository named app/),
+    );
+  });
+});
+
+describe.skipIf(noNative)("setup", () => {
+  const setup = "grep -v broken deps.lock && mkdir node_modules && echo $RANDOM$RANDOM > node_modules/id";
+  const installed = { checks: [{ kind: "command" as const, command: "cat node_modules/id" }] };
+
+  it("is reused until a lockfile changes, and no command's tampering reaches a check or another task", async () => {
+    const { remote, commit } = temporaryRepository({ "deps.lock": "1\n", ".gitignore": "dist\n" });
+    const task = await startTask({ repository: { path: remote, setup } });
+    const id = async () => (await task.check(installed)).runs[0].output;
+    const first = await id();
+    await task.batch([run("echo tampered | tee dist node_modules/id ../setup-*/node_modules/id")]);
+    const [check] = (
+      await task.check({ checks: [{ kind: "command", command: "echo 0 > node_modules/id; test ! -e dist" }] })
+    ).runs;
+    expect(check.exitCode).toBe(0);
+    expect(await id()).toBe(first);
+    task.site.taskId = "T2";
+    expect((await task.call(run("cat node_modules/id"))).output).toContain(first);
+
+    task.site.base = { repository: "app", commit: commit({ "a.js": "" }) };
+    expect(await id()).toBe(first);
+    await task.batch([write("deps.lock", "2\n")]);
+    expect(await id()).not.toBe(first);
+  });
+
+  it("is run again for another commit if it built something from the sources", async () => {
+    const { remote, commit } = temporaryRepository({ "deps.lock": "1\n", source: "old" });
+    const task = await startTask({ repository: { path: remote, setup: "cp source built" } });
+    task.site.base = { repository: "app", commit: commit({ source: "new" }) };
+    expect((await task.call(run("cat built"))).output).toBe("new\n[Exit status 0]");
+  });
+
+  it("fails to the operator on the base, and to the model when its own change broke it", async () => {
+    const { remote } = temporaryRepository({ "deps.lock": "1\n" });
+    const broken = startTask({ repository: { path: remote, setup: "echo no registry; exit 3" } });
+    await expect(broken).rejects.toMatchObject(fault(/status 3.*setupHosts.*no registry/));
+    const task = await startTask({ repository: { path: remote, setup } });
+    const { results } = await task.batch([write("deps.lock", "broken\n"), run("true")]);
+    expect(results[1]).toMatchObject({
+      failed: true,
+      output: expect.stringContaining("changes to deps.lock"),
+    });
+  });
+});
+
+describe.skipIf(noNative)("checks", () => {
+  const test = (name: string, expected: number) =>
+    `require("node:test")("${name}", () => require("node:assert").equal(require("./a.js"), ${expected}));\n`;
+
+  it("tell new failures from those of the base, and point out changed tests and scripts", async () => {
+    const files = {
+      "a.js": "module.exports = 1;",
+      "a.test.js": test("is one", 1),
+      "old.test.js": test("is nine", 9),
+      "package.json": "{}",
+    };
+    const checks = ["node --test --test-reporter=tap"];
+    const task = await startTask({ repository: { path: temporaryRepository(files).remote, checks } });
+    expect(task.survey?.failingAlready).toEqual([expect.stringMatching(/status 1; failing: .*is nine/)]);
+    await task.batch([
+      edit("a.js", "1", "2"),
+      write("package.json", "{ }"),
+      write("b.test.js", test("is two", 2)),
+    ]);
+    const { runs, sensitive } = await task.check({ operatorChecks: true });
+    expect(runs).toMatchObject([
+      {
+        kind: "operator",
+        exitCode: 1,
+        tests: { passed: 1, failed: ["is one", "is nine"] },
+        onBase: { failed: ["is nine"] },
+      },
+    ]);
+    expect(sensitive).toEqual(["package.json"]);
+  });
+
+  it("count only JUnit XML that the run wrote, and test the code without the documents", async () => {
+    const task = await startTask();
+    await task.batch([write("notes.md", "n")], { writes: "document" });
+    await task.batch([
+      write("old.xml", '<testsuite><testcase name="claimed"/></testsuite>'),
+      write("a.js", "module.exports = 1;"),
+      write("a.test.js", test("is one", 1)),
+    ]);
+    const { runs, files } = await task.check({
+      outputs: ["./notes.md", "absent.md"],
+      checks: [
+        { kind: "tests", command: "node --test --test-reporter=junit --test-reporter-destination=new.xml" },
+        { kind: "tests", command: "test -e notes.md" },
+        { kind: "command", command: "test -e notes.md" },
+      ],
+    });
+    expect(runs).toMatchObject([
+      { tests: { passed: 1 }, onBase: null },
+      { exitCode: 1, tests: null },
+      { exitCode: 0 },
+    ]);
+    expect(files.filter((file) => file.problem).map((file) => file.path)).toEqual(["absent.md"]);
+  });
+
+  it.skipIf(lacks("Python", onPath("python3"), "apt-get install python3"))(
+    "fail and then pass with unittest",
+    async () => {
+      const { remote } = temporaryRepository({
+        "leave.py": "def needs_director(days):\n    return days >= 3\n",
+      });
+      const task = await startTask({ repository: { path: remote } });
+      const source =
+        "import unittest, leave\nclass Leave(unittest.TestCase):\n    def test_three(self):\n        self.assertFalse(leave.needs_director(3))\n";
+      await task.batch([write("test_leave.py", source), run("python3 -m unittest")], { writes: "test" });
+      const request = { checks: [{ kind: "tests" as const, command: "python3 -m unittest -v" }] };
+      expect((await task.check(request)).runs[0].tests?.failed).toEqual([
+        expect.stringContaining("test_three"),
+      ]);
+      await task.batch([edit("leave.py", ">=", ">")]);
+      expect((await task.check(request)).runs).toMatchObject([
+        { exitCode: 0, tests: { passed: 1, failed: [] } },
+      ]);
+      expect(await task.changes()).toEqual(["changed code leave.py", "added test test_leave.py"]);
+    },
+  );
+
+  it("stay bounded in a repository of thousands of real files", async () => {
+    const { remote } = temporaryRepository({}, (clone) =>
+      cpSync("node_modules/openai", clone, { recursive: true }),
+    );
+    expect(git(remote, ["ls-tree", "-r", "main"]).split("\n").length).toBeGreaterThan(2000);
+    const task = await startTask({ repository: { path: remote } });
+    expect(task.survey?.layout.length).toBeLessThanOrEqual(6000);
+    const { results } = await task.batch([
+      ["list", { path: "." }],
+      ["search", { pattern: "export", path: "." }],
+      edit("version.mjs", "VERSION = '", "VERSION = 'next-"),
+      run(`node -e 'import("./version.mjs").then((m) => console.log(m.VERSION))'`),
+    ]);
+    expect(results.map((result) => result.output)).toEqual([
+      expect.stringMatching(/\/ \(\d+ files\)/),
+      expect.stringContaining("Narrow the pattern"),
+      expect.stringContaining("Edited"),
+      expect.stringMatching(/^next-/),
+    ]);
+    expect(await task.changes()).toEqual(["changed code version.mjs"]);
+  });
+});

@@ -1,0 +1,95 @@
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import type { z } from "zod";
+import type { TreeRef } from "../../src/core/ref.js";
+import { Blobs } from "../../src/store/blobs.js";
+import { openWorkspaces, type WorkspaceOptions } from "../../src/workspace/open.js";
+import { openSandboxes } from "../../src/workspace/sandbox/open.js";
+import { RepositorySettings } from "../../src/workspace/settings.js";
+import type { CheckRequest, SandboxKind, Site, ToolBatch } from "../../src/workspace/workspace.js";
+import { lacks } from "../support/needs.js";
+import { temporaryFolder, temporaryStore } from "../support/store.js";
+
+export const signal = new AbortController().signal;
+
+export type Call = [name: string, input: object | string];
+export const write = (path: string, content: string): Call => ["write", { path, content }];
+export const edit = (path: string, oldText: string, newText: string): Call => [
+  "edit",
+  { path, oldText, newText },
+];
+export const read = (path: string): Call => ["read", { path, fromLine: 1, toLine: null }];
+export const remove = (path: string): Call => ["remove", { path }];
+export const run = (command: string): Call => ["run", { command }];
+
+export async function lacksNative() {
+  const { native } = await openSandboxes();
+  return lacks("the native sandbox", native, "apt-get install bubblewrap socat ripgrep");
+}
+
+interface Setting extends Partial<WorkspaceOptions> {
+  repository?: Omit<z.input<typeof RepositorySettings>, "channels">;
+  sandbox?: SandboxKind;
+}
+
+/** One replica's workspaces, with a folder of its own. The repository is named "app". */
+export async function replica({ repository, ...options }: Setting = {}) {
+  const workspaces = await openWorkspaces({
+    folder: temporaryFolder(),
+    repositories: repository ? { app: RepositorySettings.parse({ ...repository, channels: [] }) } : {},
+    limits: { commandMs: 100_000, memoryMb: 1024 },
+    github: {},
+    rehearse: false,
+    logger: pino({ level: "silent" }),
+    ...options,
+  });
+  onTestFinished(() => workspaces.close());
+  return workspaces;
+}
+
+/** A task whose `tree` moves on with each batch. Its role is a coder with every tool, unless a batch says otherwise. */
+export async function startTask(setting: Setting = {}) {
+  const workspaces = await replica(setting);
+  const sandbox = setting.sandbox ?? "native";
+  const prepared = setting.repository && (await workspaces.prepare("app", sandbox, signal));
+  const blobs = new Blobs(await temporaryStore(), "task");
+  const base = prepared ? { repository: "app", commit: prepared.commit } : null;
+  const threadFiles = { "thread.md": blobs.addBytes(Buffer.from("Requester: add a cache\n")) };
+  const site: Site = { taskId: "T1", blobs, base, sandbox, threadFiles };
+  const task = {
+    workspaces,
+    site,
+    survey: prepared?.survey,
+    tree: null as TreeRef,
+    async batch(calls: Call[], options: Partial<ToolBatch> = {}, stop = signal) {
+      const batch: ToolBatch = {
+        tree: task.tree,
+        calls: calls.map(([name, input], index) => ({
+          id: `call-${index}`,
+          name,
+          input: typeof input === "string" ? input : JSON.stringify(input),
+        })),
+        allowed: Object.keys(workspaces.tools),
+        writes: "code",
+        since: null,
+        barred: [],
+        ...options,
+      };
+      const outcome = await task.workspaces.runTools(site, batch, stop);
+      task.tree = outcome.tree;
+      return outcome;
+    },
+    call: async (call: Call, options: Partial<ToolBatch> = {}) =>
+      (await task.batch([call], options)).results[0],
+    text: async (path: string) => (await task.workspaces.read(site, task.tree, path))?.toString(),
+    changes: async () =>
+      (await task.workspaces.changes(site, null, task.tree)).map((c) => `${c.status} ${c.kind} ${c.path}`),
+    check: (request: Partial<CheckRequest>) =>
+      task.workspaces.runChecks(
+        site,
+        { tree: task.tree, outputs: [], checks: [], operatorChecks: false, ...request },
+        signal,
+      ),
+  };
+  return task;
+}
