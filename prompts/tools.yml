@@ -53,3 +53,7 @@ finish: >-
   what you made or changed, and anything that you could not do or verify. The files are the work: do not
   repeat them in the summary. You can call it last in the same turn as your final writes; it is refused
   if an earlier call of that turn failed.
+
+search_lessons: >-
+  Searches the short lessons that earlier tasks in this channel left: the team's decisions, its reasons
+  for rejecting work, and what went wrong. Give a few words on the subject. Try it before you report a gap.

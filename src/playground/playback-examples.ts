@@ -4,8 +4,8 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
 
-/** The keys of a call's label by which an answer can be chosen, besides the role. */
-export const placeKeys = ["stage", "step", "round", "turn"] as const;
+/** What an answer can be chosen by, besides the role: the call's label, and whether answer.md has been said. */
+export const placeKeys = ["stage", "step", "round", "turn", "answered"] as const;
 
 const StoredAnswer = z
   .strictObject({
@@ -14,6 +14,7 @@ const StoredAnswer = z
     step: z.string().optional(),
     round: z.int().optional(),
     turn: z.int().optional(),
+    answered: z.boolean().optional(),
     json: z.unknown().optional(),
     text: z.string().optional(),
     tools: z

@@ -6,6 +6,9 @@ import { startVendorServer, type VendorServer } from "./vendors/server.js";
 
 export { type Example, loadExamples } from "./playback-examples.js";
 
+/** In a stored answer, stands for the number of the reply that holds answer.md. */
+const REPLY_NUMBER = "$reply";
+
 const REMEDY =
   "to use a real model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL and start Tiller again";
 
@@ -26,14 +29,20 @@ function play(examples: Example[], { prompt, label }: VendorCall): VendorAnswer 
   if (!example || !label) {
     return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
   }
-  const answer = choose(example.answers, label);
+  const reply = answeringReply(example, prompt);
+  const answer = choose(example.answers, { ...label, answered: reply !== null });
   if (!answer) {
-    const place = placeKeys.filter((key) => label[key] !== "").map((key) => `${key} ${label[key]}`);
+    const place = (["stage", "step", "round", "turn"] as const)
+      .filter((key) => label[key] !== "")
+      .map((key) => `${key} ${label[key]}`);
     return outside(
       `and the example ${example.name} has no answer for the ${label.role} at ${place.join(", ")}`,
     );
   }
-  const text = answer.json === undefined ? (answer.text ?? "") : JSON.stringify(answer.json);
+  const text =
+    answer.json === undefined
+      ? (answer.text ?? "")
+      : JSON.stringify(answer.json, (_key, value) => (value === REPLY_NUMBER ? reply : value));
   return { text, toolCalls: answer.tools ?? [] };
 }
 
@@ -62,8 +71,16 @@ function recognise(examples: Example[], prompt: string): Example | undefined {
     .sort((a, b) => b.sign.length - a.sign.length)[0]?.example;
 }
 
+/** The number of the reply that gives the example's answer, among whatever else was said. */
+function answeringReply({ answer }: Example, prompt: string): number | null {
+  const replies = prompt.split('<material name="reply">').slice(1);
+  const at =
+    answer === null ? -1 : replies.findLastIndex((reply) => letters(reply).includes(letters(answer)));
+  return at < 0 ? null : at + 1;
+}
+
 /** The matching answer that gives the most keys; among equals, the first in the file. */
-function choose(answers: StoredAnswer[], label: CallLabel): StoredAnswer | undefined {
+function choose(answers: StoredAnswer[], label: CallLabel & { answered: boolean }): StoredAnswer | undefined {
   const given = (answer: StoredAnswer): (typeof placeKeys)[number][] =>
     placeKeys.filter((key) => answer[key] !== undefined);
   return answers

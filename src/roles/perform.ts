@@ -6,6 +6,7 @@ import type { Ref } from "../core/ref.js";
 import type { Model, ModelRequest } from "../models/model.js";
 import { type Attempt, type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { siteOf } from "../workspace/site.js";
+import { WorkspaceFault } from "../workspace/workspace.js";
 import { answerOf } from "./answer.js";
 import { cacheKeyOf } from "./cache-key.js";
 import type { CallRecord } from "./call-record.js";
@@ -25,9 +26,17 @@ export function rolePerformer(cast: Cast): Performer {
     const role = cast.library.roles.get(name);
     if (!role)
       return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
-    if (effect.loop.tools) return freeAttempt((signal) => runTools(scene, effect, role, signal));
-    return modelAttempt(scene, effect, role);
+    if (effect.loop.tools)
+      return freeAttempt((signal) => runTools(scene, effect, role, signal).catch(asResult));
+    return modelAttempt(scene, effect, role).catch((error: unknown) =>
+      freeAttempt(async () => asResult(error)),
+    );
   };
+}
+
+function asResult(error: unknown): Result {
+  if (error instanceof WorkspaceFault) return faultResult(error.fault);
+  throw error;
 }
 
 function faultResult(fault: Fault, transcript: Ref | null = null): Result {

@@ -1,0 +1,77 @@
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { parse } from "dotenv";
+import { z } from "zod";
+import { SetupError } from "../core/setup-error.js";
+
+/** Every variable that is set and not blank. */
+export type Variables = Record<string, string | undefined>;
+
+const Settings = z.object({
+  PORT: z.coerce.number<string>("must be a port number").int().min(0).max(65_535).optional(),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["silent", "fatal", "error", "warn", "info", "debug", "trace"]))
+    .default("info"),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must start with redis:// or rediss://" }).optional(),
+  TILLER_DATA_DIR: z.string().default(".tiller"),
+  TILLER_CONFIG: z.string().optional(),
+  TILLER_HOST: z.string().optional(),
+});
+
+export interface Environment {
+  variables: Variables;
+  port: number | undefined;
+  host: string | undefined;
+  logLevel: string;
+  redisUrl: string | undefined;
+  dataDir: string;
+  configFile: string | undefined;
+}
+
+/** The process's own variables win over those in `.env`. */
+export function readEnvironment(own: Variables = process.env, file = ".env"): Environment {
+  const saved = existsSync(file) ? parse(new TextDecoder().decode(readFileSync(file))) : {};
+  const variables = Object.fromEntries(
+    [...Object.entries(saved), ...Object.entries(own)].flatMap(([name, value]) =>
+      value?.trim() ? [[name, value.trim()]] : [],
+    ),
+  );
+  const { data, error } = Settings.safeParse(variables);
+  if (error) throw new SetupError(`${String(error.issues[0]?.path[0])}: ${error.issues[0]?.message}.`);
+  return {
+    variables,
+    port: data.PORT,
+    host: data.TILLER_HOST,
+    logLevel: data.LOG_LEVEL,
+    redisUrl: data.REDIS_URL,
+    dataDir: resolve(data.TILLER_DATA_DIR),
+    configFile: data.TILLER_CONFIG,
+  };
+}
+
+export interface SlackTokens {
+  botToken: string;
+  connection: { appToken: string } | { signingSecret: string };
+  apiUrl: string | undefined;
+}
+
+/** Null when none is set, which means the playground. Some but not all is a mistake. */
+export function slackTokens(variables: Variables): SlackTokens | null {
+  const {
+    SLACK_BOT_TOKEN: botToken,
+    SLACK_APP_TOKEN: appToken,
+    SLACK_SIGNING_SECRET: signingSecret,
+  } = variables;
+  const connection = appToken ? { appToken } : signingSecret ? { signingSecret } : null;
+  if (botToken && connection) return { botToken, connection, apiUrl: variables.SLACK_API_URL };
+  if (botToken) {
+    throw new SetupError(
+      "SLACK_APP_TOKEN is missing: set it to the app-level token (xapp-…), or set SLACK_SIGNING_SECRET for HTTP mode.",
+    );
+  }
+  if (connection)
+    throw new SetupError("SLACK_BOT_TOKEN is missing: set it to the Bot User OAuth Token (xoxb-…).");
+  return null;
+}

@@ -1,0 +1,74 @@
+import type { RequestListener } from "node:http";
+import { openInsight } from "../insight/open.js";
+import { taskHandlers } from "../runtime/runner.js";
+import { Tasks } from "../runtime/tasks.js";
+import { connectSlack } from "../slack/api.js";
+import { openSlack, slackFollower } from "../slack/app.js";
+import { Channels } from "../slack/channels.js";
+import { deliveryFiles } from "../workspace/deliveries.js";
+import { openCast, type Setup } from "./cast.js";
+import { openEngine, performerOf } from "./engine.js";
+import type { SlackTokens } from "./environment.js";
+
+export interface Server {
+  tasks: Tasks;
+  /** Slack's requests, in HTTP mode. */
+  slackListener: RequestListener;
+  connected(): boolean;
+  stop(): Promise<void>;
+}
+
+/** The whole of Tiller, on a real Slack or a local one. */
+export async function serve(setup: Setup, { botToken, connection, apiUrl }: SlackTokens): Promise<Server> {
+  const { config, logger } = setup;
+  const { store, scheduler } = await openEngine(setup);
+  const [api, cast] = await Promise.all([connectSlack({ botToken, apiUrl, store, logger }), openCast(setup)]);
+  const { workspaces, catalog, policy } = cast;
+  if (workspaces.nativeMissing)
+    logger.info(`Code runs in the embedded sandbox only. ${workspaces.nativeMissing}`);
+
+  const channels = new Channels(api);
+  const isPublic = async (id: string): Promise<boolean> => {
+    const info = await channels.info(id);
+    return info.ok && info.value.kind === "public";
+  };
+  const insight = openInsight({
+    store,
+    embedder: catalog.embedder,
+    settings: config.lessons,
+    isPublic,
+    logger,
+  });
+  const tasks = new Tasks({ store, policy, followers: [slackFollower, insight.follower] });
+  const actionApprovers = Object.fromEntries(
+    Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
+  );
+  const slack = await openSlack({
+    api,
+    connection,
+    apiUrl,
+    tasks,
+    settings: { approvers: config.approvers, actionApprovers },
+    insight,
+    files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
+    logger,
+  });
+  const perform = performerOf({ ...cast, memory: insight }, slack.readEffect);
+
+  // Slack first: a wrong token stops start-up before any work has begun.
+  await slack.start();
+  await scheduler.start({
+    ...taskHandlers({ tasks, perform, logger }),
+    ...slack.handlers,
+    ...insight.handlers,
+  });
+  return {
+    tasks,
+    slackListener: slack.requestListener,
+    connected: slack.connected,
+    async stop() {
+      await Promise.all([slack.stop(), scheduler.stop()]);
+      await Promise.all([workspaces.close(), store.close()]);
+    },
+  };
+}

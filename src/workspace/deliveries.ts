@@ -1,0 +1,102 @@
+import { basename } from "node:path/posix";
+import { CheckReport } from "../core/check.js";
+import type { Delivery } from "../core/delivery.js";
+import type { TreeRef } from "../core/ref.js";
+import type { Task } from "../core/task.js";
+import type { Blobs } from "../store/blobs.js";
+import { testReport } from "./reports.js";
+import { siteOf } from "./site.js";
+import type { FileKind, Site, Workspaces } from "./workspace.js";
+
+interface File {
+  name: string;
+  bytes: Buffer;
+}
+
+const code: FileKind[] = ["code", "test"];
+
+/** The files of a delivery, made afresh from stored trees whenever the thread needs them. */
+export async function deliveryFiles(
+  workspaces: Workspaces,
+  task: Task,
+  blobs: Blobs,
+  delivery: Delivery,
+): Promise<File[]> {
+  const packer = new Packer(workspaces, await siteOf(task, blobs));
+  const patchName = `${slug(task.title) || "change"}.patch`;
+  switch (delivery.kind) {
+    case "stage": {
+      const { from, to } = delivery;
+      return [...(await packer.documents(from, to)), ...(await packer.patch("stage.diff", from, to, code))];
+    }
+    case "result": {
+      const { tree, documents, report, changed } = delivery;
+      const paths = documents.length > 0 ? documents : await packer.documentPaths(null, tree);
+      const edited = changed ? await packer.documentPaths(changed.from, tree) : [];
+      const runs = report === null ? null : await blobs.read(report, CheckReport);
+      return [
+        ...(await packer.files(tree, [...new Set([...paths, ...edited])])),
+        ...(await packer.patch(patchName, null, tree, code)),
+        ...(runs?.runs.length ? [{ name: "test-report.md", bytes: Buffer.from(testReport(runs)) }] : []),
+        ...(changed
+          ? await packer.patch("what-changed.diff", changed.from, tree, ["document", ...code])
+          : []),
+      ];
+    }
+    case "soFar": {
+      const files = [
+        ...(await packer.documents(null, delivery.tree)),
+        ...(await packer.patch(patchName, null, delivery.tree, code)),
+      ];
+      for (const { step, base, tree } of delivery.drafts) {
+        const draft = [
+          ...(await packer.documents(base, tree)),
+          ...(await packer.patch(`${step}.diff`, base, tree, code)),
+        ];
+        files.push(...draft.map((file) => ({ ...file, name: `not-passed-${file.name}` })));
+      }
+      return files;
+    }
+  }
+}
+
+function slug(title: string): string {
+  return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 6).join("-");
+}
+
+class Packer {
+  readonly #workspaces: Workspaces;
+  readonly #site: Site;
+
+  constructor(workspaces: Workspaces, site: Site) {
+    this.#workspaces = workspaces;
+    this.#site = site;
+  }
+
+  async documentPaths(from: TreeRef, to: TreeRef): Promise<string[]> {
+    const changes = await this.#workspaces.changes(this.#site, from, to);
+    return changes
+      .filter(({ kind, status }) => kind === "document" && status !== "removed")
+      .map(({ path }) => path);
+  }
+
+  async documents(from: TreeRef, to: TreeRef): Promise<File[]> {
+    return this.files(to, await this.documentPaths(from, to));
+  }
+
+  /** Slack has no folders, so a file keeps its folder in its name only where two would clash. */
+  async files(tree: TreeRef, paths: string[]): Promise<File[]> {
+    const files: File[] = [];
+    for (const path of paths) {
+      const bytes = await this.#workspaces.read(this.#site, tree, path);
+      const clashes = paths.some((other) => other !== path && basename(other) === basename(path));
+      if (bytes?.length) files.push({ name: clashes ? path.replaceAll("/", "-") : basename(path), bytes });
+    }
+    return files;
+  }
+
+  async patch(name: string, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<File[]> {
+    const text = await this.#workspaces.patch(this.#site, from, to, kinds);
+    return text === "" ? [] : [{ name, bytes: Buffer.from(text) }];
+  }
+}

@@ -1,0 +1,66 @@
+import { Brief } from "../core/brief.js";
+import { CheckReport, type Run } from "../core/check.js";
+import { sure } from "../core/decision.js";
+import { runVerdict } from "../core/evidence.js";
+import { Post, postRef } from "../core/post.js";
+import { Assessment } from "../core/review.js";
+import type { Task } from "../core/task.js";
+import type { Blobs } from "../store/blobs.js";
+
+/** In a fence that it cannot close, text mentions nobody, links nowhere and closes no issue. */
+function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}text\n${text.trimEnd()}\n${fence}`;
+}
+
+function verdictOf(run: Run): string {
+  const verdict = runVerdict(run);
+  const { tests } = run;
+  const counts = tests
+    ? ` ${tests.passed} passed, ${tests.failed.length} failed, ${tests.skipped} skipped.`
+    : "";
+  switch (verdict.kind) {
+    case "passed":
+      return `Passed.${counts}`;
+    case "uncounted":
+      return "Exited with 0. Uncounted: it reported no tests.";
+    case "failingAlready":
+      return `Fails only as it does on the untouched base.${counts}`;
+    case "testsFailed":
+      return `Failed.${counts}`;
+    case "broken":
+      return `Failed. ${verdict.problem}`;
+  }
+}
+
+export function testReport({ runs }: CheckReport): string {
+  const sections = runs.map((run, i) =>
+    [`## Run ${i + 1}`, fenced(run.command), verdictOf(run), fenced(run.output)].join("\n\n"),
+  );
+  return `${["# Test report", "Tiller ran these itself, on exactly the code in the patch.", ...sections].join("\n\n")}\n`;
+}
+
+/** What was accepted, for those who review the pull request and have not seen the thread. */
+export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string> {
+  const post = await blobs.read(postRef(sure(task.accepted, "an accepted result").result), Post);
+  const subject = post.kind === "closedHold" ? post.hold.subject : null;
+  if (subject?.kind !== "result" || subject.delivery.kind !== "result") throw new Error("Expected a result.");
+  const brief = await blobs.read(subject.brief, Brief);
+  const { criteria } = await blobs.read(subject.assessment, Assessment);
+  const { report } = subject.delivery;
+  const runs = report === null ? [] : (await blobs.read(report, CheckReport)).runs;
+  const rows = criteria.map(
+    ({ number, status, evidence }) => `[${status}] ${brief.criteria[number - 1]}\n  ${evidence}`,
+  );
+  const overruled = subject.overrules.map(({ what, subject: name }) => `${what}: ${name}`);
+  return [
+    "Written by Tiller's models, and accepted by a person in Slack.",
+    fenced(brief.goal),
+    "## Acceptance criteria",
+    fenced(rows.join("\n")),
+    "## Tests that Tiller ran",
+    fenced(runs.map((run) => `${run.command}\n  ${verdictOf(run)}`).join("\n") || "None."),
+    ...(overruled.length > 0 ? ["## Overruled by a person", fenced(overruled.join("\n"))] : []),
+  ].join("\n\n");
+}

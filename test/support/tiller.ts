@@ -1,0 +1,150 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import { stringify } from "yaml";
+import { loadExamples, startPlayback } from "../../src/playground/playback.js";
+import type { LocalSlackOptions } from "../../src/playground/slack/options.js";
+import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
+import { type LocalSlack, startLocalSlack } from "../../src/playground/slack/server.js";
+import type { Message } from "../../src/playground/slack/shapes.js";
+import { temporaryFolder } from "./store.js";
+
+export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
+export const builtProgram = join(projectRoot, "dist/cli/main.js");
+
+export function example(name: string) {
+  return loadExamples(join(projectRoot, "examples")).find((candidate) => candidate.name === name)!;
+}
+
+/** The settings that point Tiller at a vendor stand-in, over each of the three protocols. */
+export const protocols = {
+  messages: (url: string) => ({ ANTHROPIC_API_KEY: "dummy", ANTHROPIC_BASE_URL: url }),
+  responses: (url: string) => ({ OPENAI_API_KEY: "dummy", OPENAI_BASE_URL: `${url}/v1` }),
+  chat: (url: string) => ({ TILLER_MODEL: "compatible:local", OPENAI_BASE_URL: `${url}/v1` }),
+};
+
+/** The built program as a process of its own, with no settings but those given. It is killed when the test ends. */
+export function runTiller(args: string[], env: Record<string, string>, cwd: string, program = builtProgram) {
+  const child = spawn(process.execPath, [program, ...args], {
+    cwd,
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
+  });
+  const seen = { stdout: "", stderr: "" };
+  child.stdout.on("data", (chunk) => (seen.stdout += chunk));
+  child.stderr.on("data", (chunk) => (seen.stderr += chunk));
+  const exited = once(child, "close").then(([code]) => code as number | null);
+  const kill = (signal: NodeJS.Signals = "SIGKILL") => (child.kill(signal), exited);
+  onTestFinished(async () => void (await kill()));
+  return {
+    seen,
+    exited,
+    kill,
+    /** Resolves with the match once it has been printed, and fails if the program ends first. */
+    async printed(pattern: RegExp) {
+      const match = () => pattern.exec(seen.stdout + seen.stderr);
+      await expect.poll(() => match() !== null || child.exitCode !== null).toBe(true);
+      expect(seen.stdout + seen.stderr).toMatch(pattern);
+      return match()!;
+    },
+  };
+}
+
+interface Options {
+  /** The vendor stand-in's address. Playback by default. */
+  vendor?: string;
+  protocol?: keyof typeof protocols;
+  env?: Record<string, string>;
+  config?: object;
+  slack?: LocalSlackOptions;
+  program?: string;
+}
+
+/** `tiller start` on a local Slack, in a folder of its own. */
+export async function startTiller(options: Options = {}) {
+  const folder = temporaryFolder();
+  const slack = await startLocalSlack(options.slack);
+  onTestFinished(() => slack.close());
+  const vendor = options.vendor ?? (await playbackUrl());
+  if (options.config) writeFileSync(join(folder, "tiller.yml"), stringify(options.config));
+  const env = { ...slack.env, ...protocols[options.protocol ?? "messages"](vendor), ...options.env };
+  const launch = async () => {
+    const started = runTiller(["start"], env, folder, options.program);
+    await started.printed(/connected to Slack/);
+    return started;
+  };
+  const tiller = {
+    slack,
+    folder,
+    env,
+    process: await launch(),
+    /** `kill -9`, and start again. */
+    async crash() {
+      await tiller.process.kill();
+      tiller.process = await launch();
+    },
+    /** Types the slash command, and gives the thread that it opens. */
+    async command(text: string, by: { user?: string; channel?: string } = {}) {
+      const before = slack.messages(by.channel).length;
+      await slack.command({ text, ...by });
+      await expect.poll(() => slack.messages(by.channel).length).toBeGreaterThan(before);
+      return threadOf(slack, slack.messages(by.channel)[before]!);
+    },
+  };
+  return tiller;
+}
+
+async function playbackUrl() {
+  const playback = await startPlayback({ examples: loadExamples(join(projectRoot, "examples")) });
+  onTestFinished(() => playback.close());
+  return playback.url;
+}
+
+/** A task's thread, as the people in it use it. Each wait shows the whole thread if it fails. */
+export function threadOf(slack: LocalSlack, root: Message) {
+  const messages = () => slack.thread(root);
+  const text = () =>
+    messages()
+      .map((message) => [textOf(message), ...buttonsOf(message).map((label) => `[${label}]`)].join("\n"))
+      .join("\n\n");
+  const withButton = (label: string) => messages().findLast((message) => buttonsOf(message).includes(label));
+  const used = new Set<string>();
+  const thread = {
+    root,
+    messages,
+    text,
+    /** The newest card with this button that has not been clicked through `click` yet. */
+    async card(label: string) {
+      const fresh = () => {
+        const card = withButton(label);
+        return card && (card.ts === root.ts || label === "Resume" || !used.has(`${card.ts} ${label}`))
+          ? card
+          : undefined;
+      };
+      await expect.poll(() => (fresh() ? label : text())).toBe(label);
+      return fresh()!;
+    },
+    async click(label: string, user?: string) {
+      const card = await thread.card(label);
+      used.add(`${card.ts} ${label}`);
+      await slack.click(card, label, { user });
+      return card;
+    },
+    async shows(expected: RegExp) {
+      await expect.poll(text).toMatch(expected);
+    },
+    say: (words: string, user?: string) => slack.say({ thread: root, text: words, user }),
+    /** The text of the newest upload in this thread whose name matches. */
+    async file(name: RegExp) {
+      const find = () =>
+        messages()
+          .flatMap(({ files = [] }) => files)
+          .findLast((file) => name.test(file.name ?? ""));
+      await expect.poll(() => (find() ? "there" : text())).toBe("there");
+      return slack.contentOf(find()!).toString();
+    },
+  };
+  return thread;
+}
