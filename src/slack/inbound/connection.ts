@@ -1,0 +1,195 @@
+import type { RequestListener } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type App,
+  HTTPReceiver,
+  LogLevel,
+  type ReceiverEvent,
+  type Logger as SdkLogger,
+  SocketModeReceiver,
+} from "@slack/bolt";
+import { WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
+import type { Logger } from "pino";
+import { SetupError } from "../../core/setup-error.js";
+
+export interface Connection {
+  /** Serves `/slack/events` in HTTP mode, and answers 404 in Socket Mode. */
+  requestListener: RequestListener;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  connected(): boolean;
+}
+
+export interface Listener {
+  /** If it throws before it has acknowledged, Slack is left to send the payload again. */
+  receive(event: ReceiverEvent): Promise<void>;
+  /** Payloads may have been missed before this. */
+  onConnected(): void;
+  logger: Logger;
+}
+
+const connectWithinMs = 15_000;
+const longestWaitMs = 10_000;
+/** A connection that lasted this long was sound, so the next one is opened without a wait. */
+const soundAfterMs = 1000;
+const startAttempts = 4;
+
+const notFound: RequestListener = (_request, response) => void response.writeHead(404).end();
+
+/** Bolt's `App` acknowledges an event before any listener sees it, so the inbox takes its place. */
+function asApp(listener: Listener): App {
+  return { processEvent: (event) => listener.receive(event) } as App;
+}
+
+export function httpConnection(signingSecret: string, listener: Listener): Connection {
+  let open = false;
+  const receiver = new HTTPReceiver({
+    signingSecret,
+    logger: sdkLogger(listener.logger),
+    processEventErrorHandler: async ({ response }) => {
+      if (!response.headersSent) response.writeHead(503).end();
+      return false;
+    },
+  });
+  receiver.init(asApp(listener));
+  return {
+    requestListener(request, response) {
+      const ours = request.method === "POST" && request.url?.split("?")[0] === "/slack/events";
+      (ours ? receiver.requestListener : notFound)(request, response);
+    },
+    async start() {
+      open = true;
+      listener.onConnected();
+    },
+    async stop() {
+      open = false;
+    },
+    connected: () => open,
+  };
+}
+
+/** The SDK's own reconnecting ends in an unhandled rejection when Slack is away, so it is done here. */
+export function socketConnection(appToken: string, apiUrl: string, listener: Listener): Connection {
+  const { logger } = listener;
+  const stopping = new AbortController();
+  let socket: Socket | null = null;
+  let open = false;
+
+  const connect = async (): Promise<void> => {
+    socket = newSocket(appToken, apiUrl, listener);
+    await socket.open();
+    open = true;
+    listener.onConnected();
+  };
+
+  const keepConnected = async (): Promise<void> => {
+    for (let failures = 0; !stopping.signal.aborted; ) {
+      const sinceMs = Date.now();
+      await socket?.closed;
+      if (open && !stopping.signal.aborted) logger.warn("The connection to Slack was lost; reconnecting");
+      failures = Date.now() - sinceMs > soundAfterMs ? 0 : failures + 1;
+      open = false;
+      await sleep(waitMs(failures), undefined, { signal: stopping.signal }).catch(() => {});
+      if (stopping.signal.aborted) return;
+      await connect().catch(async (error: unknown) => {
+        logger.warn({ cause: setupErrorOf(error, apiUrl).message }, "Slack could not be reached");
+        if (!(error instanceof WebAPIRateLimitedError)) return;
+        await sleep(error.retryAfter * 1000, undefined, { signal: stopping.signal }).catch(() => {});
+      });
+    }
+  };
+
+  return {
+    requestListener: notFound,
+    async start() {
+      if (!/^[\x21-\x7e]+$/.test(appToken))
+        throw new SetupError("SLACK_APP_TOKEN is empty or holds a space or stray character: copy it again.");
+      for (let attempt = 1; !open && !stopping.signal.aborted; attempt++) {
+        await connect().catch(async (error: unknown) => {
+          if (isRefusal(error) || attempt === startAttempts) throw setupErrorOf(error, apiUrl);
+          await sleep(error instanceof WebAPIRateLimitedError ? error.retryAfter * 1000 : waitMs(attempt));
+        });
+      }
+      void keepConnected();
+    },
+    async stop() {
+      stopping.abort();
+      await socket?.close();
+      open = false;
+    },
+    connected: () => open,
+  };
+}
+
+function waitMs(failures: number): number {
+  return Math.min(100 * 2 ** failures, longestWaitMs);
+}
+
+interface Socket {
+  /** A socket that fails to open is closed. */
+  open(): Promise<void>;
+  close(): Promise<void>;
+  closed: Promise<unknown>;
+}
+
+function newSocket(appToken: string, slackApiUrl: string, listener: Listener): Socket {
+  const clientOptions = {
+    slackApiUrl,
+    timeout: connectWithinMs,
+    retryConfig: { retries: 0 },
+    rejectRateLimitedCalls: true,
+  };
+  const receiver = new SocketModeReceiver({
+    appToken,
+    autoReconnectEnabled: false,
+    installerOptions: { clientOptions },
+    logger: sdkLogger(listener.logger),
+    processEventErrorHandler: async () => false,
+  });
+  receiver.init(asApp(listener));
+  const { client } = receiver;
+  const close = (): Promise<void> => client.disconnect();
+  return {
+    async open() {
+      // The SDK waits for Slack's greeting for ever.
+      const timer = setTimeout(() => void close(), connectWithinMs);
+      try {
+        await client.start();
+      } catch (error) {
+        await close();
+        throw error;
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+    close,
+    closed: new Promise((resolve) => client.once("disconnected", resolve)),
+  };
+}
+
+function isRefusal(error: unknown): error is WebAPIPlatformError {
+  return error instanceof WebAPIPlatformError && /auth|token|scope|inactive|denied/.test(error.data.error);
+}
+
+function setupErrorOf(error: unknown, apiUrl: string): SetupError {
+  return new SetupError(
+    isRefusal(error)
+      ? `Slack refused SLACK_APP_TOKEN (${error.data.error}): set it to an app-level token (xapp-…) with the connections:write scope, from the app's Basic Information page.`
+      : `No Socket Mode connection could be opened at ${new URL(apiUrl).origin}: check the network, and that Socket Mode is on for the app that SLACK_APP_TOKEN belongs to.`,
+  );
+}
+
+/** The SDK's debug lines hold people's text. */
+function sdkLogger(logger: Logger): SdkLogger {
+  const ignore = (): void => undefined;
+  const note = (message: unknown): void => logger.debug({ sdk: String(message) }, "Slack's SDK warned");
+  return {
+    debug: ignore,
+    info: ignore,
+    warn: note,
+    error: note,
+    setLevel: ignore,
+    setName: ignore,
+    getLevel: () => LogLevel.WARN,
+  };
+}
