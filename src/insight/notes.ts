@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { marked, type Tokens } from "marked";
+import { z } from "zod";
+import type { Constraint } from "../core/brief.js";
+import { clip } from "../core/decision.js";
+import type { TreeRef } from "../core/ref.js";
+import type { StageSummary } from "../core/stage.js";
+import type { Blobs } from "../store/blobs.js";
+import { Tree } from "../workspace/workspace.js";
+
+/** What a lesson says, before it is put in a channel's book. */
+export const Note = z.object({
+  source: z.enum(["answer", "rejection", "sendBack", "change", "stuck", "guidance", "reflection"]),
+  body: z.string(),
+});
+export type Note = z.infer<typeof Note>;
+
+const bodyLength = 400;
+const maxReflections = 10;
+const maxReflectionBytes = 100_000;
+
+const leads: Record<Note["source"], string> = {
+  answer: "Decided in",
+  rejection: "A plan was rejected in",
+  sendBack: "Work was sent back in",
+  change: "A change was asked for in",
+  stuck: "A step got stuck in",
+  guidance: "Guidance for a stuck step in",
+  reflection: "Learnt in",
+};
+
+export function note(source: Note["source"], body: string): Note {
+  return { source, body: clip(body, bodyLength) };
+}
+
+/** A lesson names its task's title, so that it stands alone. */
+export function lessonText({ source, title, body }: Note & { title: string }): string {
+  return `${leads[source]} "${title}": ${body}`;
+}
+
+/** Equal for notes that differ only in case, spacing or the marks that end sentences. */
+export function idOf({ body }: Note): string {
+  const words = body
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll(/[.!?,。]+(?=\s|$)|\s/gu, "");
+  return createHash("sha256").update(words).digest("hex").slice(0, 16);
+}
+
+/** An assumption is Tiller's own guess, which nobody decided. */
+export function noteOfConstraint({ source, about, text }: Constraint): Note | null {
+  if (source === "assumption") return null;
+  return note(source, about === "" ? text : `${clip(about, bodyLength / 2)} → ${text}`);
+}
+
+/** Each top-level list item of the documents that a `reflect` stage wrote. */
+export async function reflections(blobs: Blobs, { from, to }: StageSummary): Promise<Note[]> {
+  const filesOf = async (tree: TreeRef): Promise<Tree> => (tree === null ? [] : blobs.read(tree, Tree));
+  const earlier = new Map((await filesOf(from)).map(({ path, blob }) => [path, blob]));
+  const itemsOf = async (blob: string | null | undefined): Promise<string[]> => {
+    const text = blob ? (await blobs.readBytes(blob)).toString("utf8", 0, maxReflectionBytes) : "";
+    const lists = marked.lexer(text).filter((token): token is Tokens.List => token.type === "list");
+    return lists.flatMap(({ items }) => items.map((item) => item.text));
+  };
+  const items: string[] = [];
+  for (const { path, blob, kind } of await filesOf(to)) {
+    if (kind !== "document" || blob === earlier.get(path) || items.length >= maxReflections) continue;
+    const known = new Set(await itemsOf(earlier.get(path)));
+    items.push(...(await itemsOf(blob)).filter((item) => item.trim() !== "" && !known.has(item)));
+  }
+  return items.slice(0, maxReflections).map((item) => note("reflection", item));
+}
