@@ -23,7 +23,7 @@ export interface WebOptions {
 export interface PlaygroundWeb {
   /** With the token in it. */
   url: string;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 const ACT_BYTES = 64 * 1024 * 1024;

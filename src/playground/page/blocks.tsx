@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Block } from "../slack/blocks.js";
 import type { Control } from "../slack/elements.js";
-import { controlsOf, initialEntryOf } from "../slack/reading.js";
+import { controlsOf, initialEntryOf, textOfCell } from "../slack/reading.js";
 import type { Entry, MessageRef } from "../slack/shapes.js";
 import { useClient } from "./client.js";
 import { ControlView } from "./controls.js";
@@ -69,7 +69,7 @@ function Table({ rows, column_settings }: Extract<Block, { type: "table" }>): JS
     const Cell = index === 0 ? "th" : "td";
     const cells = row.map((cell, column) => (
       <Cell key={column} style={{ textAlign: column_settings?.[column]?.align }}>
-        {cell.type === "raw_text" ? cell.text : <RichText passages={cell.elements} />}
+        {cell.type === "rich_text" ? <RichText passages={cell.elements} /> : textOfCell(cell)}
       </Cell>
     ));
     return <tr key={index}>{cells}</tr>;

@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
-import { textOf } from "../slack/reading.js";
+import { buttonsOf, textOf } from "../slack/reading.js";
 import { APP, type Channel, type Message } from "../slack/shapes.js";
 import type { Example } from "../web-protocol.js";
 import { type Client, useClient } from "./client.js";
 import { Icon } from "./widgets.js";
+
+/** A card has this button for as long as its question is open. */
+const QUESTION_BUTTON = "Use your assumptions";
 
 /** Enough of a text to recognise it by, however a card has marked it up or cut it short. */
 const gistOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
@@ -57,17 +60,14 @@ export function Welcome({ channel }: { channel: Channel }): JSX.Element {
   );
 }
 
-/** Offers an example's answer in its thread, until someone has sent it. */
+/** Offers an example's answer in its thread, while a question is open and nobody has sent it. */
 export function ExampleAnswer({ root, thread }: { root: Message; thread: Message[] }): JSX.Element | null {
   const { examples, requests, act } = useClient();
   const opening = requests[root.ts] ?? thread.slice(0, 2).map(textOf).join(" ");
   const answer = examples.find(({ request }) => quotes(opening, request))?.answer?.trim();
-  if (
-    !answer ||
-    thread.length < 2 ||
-    thread.some((message) => !message.bot_id && quotes(textOf(message), answer))
-  )
-    return null;
+  const asked = thread.flatMap(buttonsOf).includes(QUESTION_BUTTON);
+  const answered = answer && thread.some((message) => !message.bot_id && quotes(textOf(message), answer));
+  if (!answer || !asked || answered) return null;
   const send = (): void => void act({ type: "send", channel: root.channel, threadTs: root.ts, text: answer });
   return (
     <div class="suggestion">

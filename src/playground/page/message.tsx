@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useErrorBoundary, useState } from "preact/hooks";
 import type { Block } from "../slack/blocks.js";
 import type { Confirm } from "../slack/elements.js";
 import { TOKEN, unescape } from "../slack/mrkdwn.js";
@@ -71,6 +71,9 @@ function Attachment({ attachment, form }: { attachment: Json; form: Form }): JSX
 function Body({ message }: { message: Message }): JSX.Element {
   const { channel, ts, text, blocks = [], attachments, files, reactions } = message;
   const form = useForm({ channel, ts }, blocks);
+  // Attachments, and blocks from anyone but the app, have passed no validator.
+  const [broken] = useErrorBoundary((error) => console.error(error));
+  if (broken) return <p class="note">The playground cannot show this message.</p>;
   return (
     <>
       {blocks.length > 0 ? <Blocks blocks={blocks} form={form} /> : <Mrkdwn text={text} />}

@@ -56,6 +56,25 @@ function Home(): JSX.Element {
   );
 }
 
+function Beginning({ channel }: { channel: Channel }): JSX.Element {
+  return (
+    <div class="beginning">
+      <h2>{titleOf(channel)}</h2>
+      <p>
+        {channel.kind === "dm" ? (
+          "Only you and Tiller can see this conversation."
+        ) : (
+          <>
+            Start a task with <code>/tiller</code>, or mention <span class="mention">@Tiller</span> in a
+            thread.
+          </>
+        )}{" "}
+        Each task lives in its own thread.
+      </p>
+    </div>
+  );
+}
+
 function Conversation({ channel }: { channel: Channel }): JSX.Element {
   const { messages, act } = useClient();
   const shown = messages.filter((message) => message.channel === channel.id && isTopLevel(message));
@@ -65,6 +84,7 @@ function Conversation({ channel }: { channel: Channel }): JSX.Element {
         <Welcome channel={channel} />
       ) : (
         <Log label="Messages">
+          <Beginning channel={channel} />
           {shown.map((message) => (
             <MessageView key={message.ts} message={message} />
           ))}

@@ -16,15 +16,17 @@ const STYLE_TAGS = [
 ] as const;
 
 /** The playground's own links open within the page. Of the rest, only web and mail addresses open at all. */
-export function follow({ messages, go, preview }: Client, url: string): void {
+export function follow({ messages, channels, go, preview }: Client, url: string): void {
   if (!url.startsWith(TEAM.url)) {
     if (/^(https?|mailto):/i.test(url)) open(url, "_blank", "noreferrer");
     return;
   }
   const message = messages.find((each) => permalinkOf(each).split("?")[0] === url.split("?")[0]);
   const file = messages.flatMap(({ files = [] }) => files).find(({ id }) => url.includes(`/${id}/`));
+  const channel = channels.find(({ id }) => url.includes(`/archives/${id}`));
   if (message) go({ channel: message.channel, threadTs: message.thread_ts ?? message.ts });
   else if (file) preview(file);
+  else if (channel) go({ channel: channel.id });
 }
 
 export function Link({ url, children }: { url: string; children: ComponentChildren }): JSX.Element {

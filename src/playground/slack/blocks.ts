@@ -4,8 +4,10 @@ import { richText } from "./rich-text.js";
 
 const cell = z.discriminatedUnion("type", [
   richText,
+  z.strictObject({ type: z.literal("raw_number"), value: z.number(), text: z.string().min(1).optional() }),
   z.strictObject({ type: z.literal("raw_text"), text: z.string().min(1) }),
 ]);
+export type Cell = z.infer<typeof cell>;
 const column = z.strictObject({
   align: z.enum(["left", "center", "right"]).optional(),
   is_wrapped: z.boolean().optional(),

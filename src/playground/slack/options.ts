@@ -41,7 +41,7 @@ export interface Settings extends LocalSlackOptions {
   deadlineMs: number;
   random: () => number;
   command: string;
-  shortcut: { name: string; callback_id: string };
+  shortcut: { callback_id: string };
   botToken: string;
   appToken: string;
   signingSecret: string;
@@ -50,7 +50,7 @@ export interface Settings extends LocalSlackOptions {
 const manifestShape = z.object({
   features: z.object({
     slash_commands: z.tuple([z.object({ command: z.string() })]),
-    shortcuts: z.tuple([z.object({ name: z.string(), callback_id: z.string() })]),
+    shortcuts: z.tuple([z.object({ callback_id: z.string() })]),
   }),
   oauth_config: z.object({ scopes: z.object({ bot: z.array(z.string()) }) }),
   settings: z.object({ event_subscriptions: z.object({ bot_events: z.array(z.string()) }) }),

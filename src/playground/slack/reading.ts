@@ -1,4 +1,4 @@
-import type { Block } from "./blocks.js";
+import type { Block, Cell } from "./blocks.js";
 import type { Control, Option, TextObject } from "./elements.js";
 import { passagesOf } from "./mrkdwn.js";
 import type { Inline, Passage } from "./rich-text.js";
@@ -46,6 +46,11 @@ function textOfObject({ type, text }: TextObject): string {
   return type === "mrkdwn" ? passagesOf(text).map(textOfPassage).join("\n") : text;
 }
 
+export function textOfCell(cell: Cell): string {
+  if (cell.type === "raw_number") return cell.text ?? String(cell.value);
+  return cell.type === "raw_text" ? cell.text : linesOf(cell).join(" ");
+}
+
 function linesOf(block: Block): string[] {
   switch (block.type) {
     case "header":
@@ -65,9 +70,7 @@ function linesOf(block: Block): string[] {
     case "rich_text":
       return block.elements.map(textOfPassage);
     case "table":
-      return block.rows.map((row) =>
-        row.map((cell) => (cell.type === "raw_text" ? cell.text : linesOf(cell).join(" "))).join(" | "),
-      );
+      return block.rows.map((row) => row.map(textOfCell).join(" | "));
     default:
       return [];
   }

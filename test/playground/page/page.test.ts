@@ -102,8 +102,10 @@ describe.skipIf(lacksChromium())("the playground's page", () => {
     await page.keyboard.press("Enter");
     await page.getByRole("alert").getByText("does not run commands in threads").waitFor();
     expect(await thread.getByLabel("Reply in the thread").inputValue()).toBe("/tiller again");
+    slack.say({ user: slack.people.otherBot, blocks: [{ type: "section", fields: "not a list" }] });
+    await page.getByText("The playground cannot show this message.").waitFor();
     slack.say({ user: slack.people.teammate, text: "Thanks, that helps :tada:" });
-    await page.getByLabel("Message #general").fill("@");
+    await page.getByText("Thanks, that helps 🎉").waitFor();
     await screenshot(page, "page-desktop-busy");
 
     await page.getByLabel("Acting as").selectOption("Guest");

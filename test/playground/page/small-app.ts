@@ -74,6 +74,7 @@ const planOf = (user: string) => [
     elements: [
       button("Approve", { style: "primary" }),
       button("Reject"),
+      button("Use your assumptions"),
       button("Cancel", {
         style: "danger",
         confirm: { title: plain("Cancel the task?"), text: plain("Work stops."), confirm: plain("Stop") },

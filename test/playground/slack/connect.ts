@@ -35,7 +35,9 @@ export async function connect(slack: LocalSlack) {
     logLevel,
   });
   await app.start();
-  onTestFinished(async () => void (await app.stop()));
+  onTestFinished(async () => {
+    await app.stop();
+  });
   return app;
 }
 

@@ -142,7 +142,9 @@ it("signs its requests in HTTP mode", async () => {
   app.command("/tiller", ({ ack, command }) => ack(`heard ${command.text}`));
   app.shortcut("start_task", ({ ack }) => ack());
   const server = (await app.start({ port: 0, host: "127.0.0.1" })) as { address(): unknown };
-  onTestFinished(async () => void (await app.stop()));
+  onTestFinished(async () => {
+    await app.stop();
+  });
   slack.deliverTo(`http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`);
 
   await slack.command({ text: "é" });
