@@ -20,7 +20,7 @@ import { shortened } from "./text.js";
  * A modal holds 100 blocks and 250 kB, and has nowhere to keep text but its inputs. So each step
  * is one row, and only those being changed are open, with their fields. They stay open until saved.
  */
-const maxOpen = 8;
+const maxOpen = 7;
 const openAtFirst = 4;
 const blocksForSteps = 96;
 const blocksPerOpenStep = 6;

@@ -99,7 +99,8 @@ export function richText(lines: Line[]): RichTextBlock[] {
     const type = one.kind === "quote" ? "rich_text_quote" : "rich_text_section";
     const last = elements.at(-1);
     if (one.kind === "item") addItem(elements, one);
-    else if (one.kind === "code") elements.push({ type: "rich_text_preformatted", elements: one.spans });
+    else if (one.kind === "code")
+      elements.push({ type: "rich_text_preformatted", elements: compact(one.spans) });
     else if (last?.type !== type) elements.push({ type, elements: compact(one.spans) });
     else
       last.elements.push(...compact([...last.elements.splice(-1), ...spansOf(["\n", one.spans])] as Span[]));

@@ -21,7 +21,9 @@ function criteriaParts({ criteria }: Assessment, brief: Brief): Part[] {
   const rows = criteria.map(({ number, status, evidence, quote: quotation }) => [
     line(bold(verdicts[status]), emboldened(phrase(brief.criteria[number - 1] ?? ""))),
     line(phrase(evidence)),
-    ...(quotation.trim() === "" ? [] : [quote(phrase(quotation))]),
+    ...(quotation.trim() === ""
+      ? []
+      : [quote(brief.result === "code" ? code(quotation) : phrase(quotation))]),
   ]);
   return rows.length <= maxSeparateCriteria ? rows : [rows.flat()];
 }

@@ -1,0 +1,82 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Subject } from "../../../src/core/hold.js";
+import { Post, postRef } from "../../../src/core/post.js";
+import { linksOf, nodesOf, pingsOf } from "../../../src/playground/slack/reach.js";
+import { validateMessage, validateView } from "../../../src/playground/slack/validate.js";
+import type { Card } from "../../../src/slack/cards/card.js";
+import { cardsOf } from "../../../src/slack/cards/cards.js";
+import { readClick } from "../../../src/slack/cards/controls.js";
+import { modalFor } from "../../../src/slack/cards/modals.js";
+import { buttonsOf, DrivenTask, requester, teammate, wordsOf } from "./driven-task.js";
+import { type Whim, wander } from "./wander.js";
+
+const fragments = fc.constantFrom(
+  ..."<!channel> <!here|here> @everyone <@U0EVIL> <!subteam^S0EVIL> <#C0EVIL> https://evil.example <https://evil.example|safe> [safe](https://evil.example) ![](https://evil.example) &lt;!here&gt; ** _ ` ``` ~~ | # 😀 **「字」** \u0000 \u202e \ud83d".split(
+    " ",
+  ),
+  ...["\n", "\n\n", " ", "> ", "- ", "0. ", "\n    - ", "\n|a|b|\n|-|-|\n", "\n```\n```\n"],
+);
+const hostile = fc.oneof(
+  fc.string({ unit: fragments, maxLength: 12 }),
+  fc.string({ unit: "binary" }),
+  fc
+    .tuple(fc.string({ unit: fragments, minLength: 1, maxLength: 3 }), fc.integer({ min: 200, max: 15_000 }))
+    .map(([unit, length]) => unit.repeat(length / unit.length)),
+);
+
+function whimOf(seed: number): Whim {
+  const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 5000 });
+  const texts = fc.sample(hostile, { seed, numRuns: 20 });
+  let drawn = 0;
+  const below = (bound: number) => (numbers[drawn++ % numbers.length] ?? 0) % bound;
+  return { below, text: (usual) => (below(5) === 0 ? (texts[below(texts.length)] ?? "") : usual) };
+}
+
+async function check(card: Card, cards: Card[], driven: DrivenTask) {
+  const content = await card.render();
+  if (content.kind !== "message" && content.kind !== "direct") return;
+  expect(validateMessage(content)).toBeUndefined();
+  expect(content.text.length).toBeLessThan(4000);
+  expect(pingsOf(content).filter((id) => id !== requester.id && id !== teammate.id)).toEqual([]);
+  expect(linksOf(content).filter((url) => url !== "https://example.com/pull/7")).toEqual([]);
+
+  for (const [, name] of wordsOf(content).matchAll(/attached file ([\w-]+\.md)/g)) {
+    const own = cards.filter(({ key }) => key === "request" || key.startsWith(`${card.key}:`));
+    const uploads = await Promise.all(own.map((one) => one.render()));
+    expect(
+      uploads.flatMap((one) => (one.kind === "upload" ? one.files.map(({ name }) => name) : [])),
+    ).toContain(name);
+  }
+  const open = driven.task.holds.some(({ id }) => String(id) === card.key);
+  if (/^\d+$/.test(card.key)) expect(buttonsOf(content).size > 0).toBe(open);
+  for (const button of nodesOf(content.blocks).filter(({ type }) => type === "button")) {
+    const click = readClick(button);
+    expect(click?.taskId).toBe(driven.task.id);
+    if (click?.kind === "modal") expect(validateView(await modalFor(click, driven.source))).toBeUndefined();
+  }
+}
+
+test("any state with any text gives cards that Slack accepts, and that reach nobody unmeant", async () => {
+  const kinds = new Set<string>();
+  for (let seed = 1; seed <= Number(process.env.CARD_SEEDS ?? 30); seed++) {
+    const whim = whimOf(seed);
+    const driven = new DrivenTask(whim.text("Write our leave policy"));
+    const checked = new Map<string, string>();
+    for (let turn = 0; turn < 120; turn++) {
+      wander(whim, driven);
+      const cards = await cardsOf(driven.source);
+      expect(new Set(cards.map(({ key }) => key)).size).toBe(cards.length);
+      for (const card of cards.filter(({ key, stamp }) => checked.get(key) !== stamp)) {
+        checked.set(card.key, card.stamp);
+        await check(card, cards, driven).catch((cause: unknown) => {
+          throw new Error(`Seed ${seed}, turn ${turn}, card ${card.key}`, { cause });
+        });
+      }
+      for (const { subject } of driven.task.holds) kinds.add(subject.kind);
+    }
+    for (const id of driven.task.posts) kinds.add((await driven.blobs.read(postRef(id), Post)).kind);
+  }
+  const every = [...Subject.options, ...Post.options].map(({ shape }) => shape.kind.value);
+  expect(every.filter((kind) => !kinds.has(kind))).toEqual([]);
+}, 600_000);

@@ -1,0 +1,259 @@
+import type { Answers } from "../../../src/core/answers.js";
+import type { CheckReport } from "../../../src/core/check.js";
+import type { Effect } from "../../../src/core/effect.js";
+import type { Result } from "../../../src/core/events.js";
+import type { Choice, Hold } from "../../../src/core/hold.js";
+import { hourMs } from "../../../src/core/policy.js";
+import { issuesToMark } from "../../../src/core/rounds.js";
+import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
+
+export interface Whim {
+  /** A whole number below `bound`. */
+  below(bound: number): number;
+  /** The text to use where a model or a person might have written `usual`. */
+  text(usual: string): string;
+}
+
+const oneOf = <T>({ below }: Whim, all: readonly T[]) => all[below(all.length)] as T;
+
+function stepsFor(whim: Whim, prefix: string, count: number) {
+  const { below, text } = whim;
+  const titles = ["Set out the approval rules", "Draft the request form", "Write the guide for managers"];
+  return Array.from({ length: count }, (_, i) =>
+    step(`${prefix}-${i}`, {
+      title: text(titles[i % 3] ?? ""),
+      action: text("State who approves each length of leave, with **one worked example** for each case."),
+      criteria: [text("Exactly 3 days is covered"), text("Every rule names who decides")],
+      needs: i > 1 ? [`${prefix}-0`] : [],
+      checks: [
+        oneOf(whim, [
+          { kind: "tests", command: text("node --test") },
+          { kind: "length", path: `${prefix}-${i}.md`, unit: "words", min: 200, max: 800 },
+        ] as const),
+      ],
+      risky: below(8) === 0,
+    }),
+  );
+}
+
+function reportFor(whim: Whim): CheckReport {
+  const { below, text } = whim;
+  const name = text("rounds half days up");
+  const tests = { passed: 14, skipped: 0, failed: below(4) === 0 ? [name] : [] };
+  const onBase = below(2) === 0 ? { exitCode: 1, failed: [name] } : null;
+  const runs: CheckReport["runs"] = [
+    { command: text("node --test"), kind: "tests", exitCode: tests.failed.length, tests, onBase, output: "" },
+    { command: text("npm run lint"), kind: "operator", exitCode: 0, tests: null, onBase: null, output: "" },
+  ];
+  return { files: [], runs, sensitive: below(2) === 0 ? [text("test/leave.test.js")] : [] };
+}
+
+function answersFor(
+  whim: Whim,
+  { task }: DrivenTask,
+  { id, job }: Effect,
+): { [K in keyof Answers]: () => Answers[K] } {
+  const { below, text } = whim;
+  const finding = () => ({
+    severity: oneOf(whim, ["high", "medium", "low"] as const),
+    location: text("Section 2"),
+    problem: text("A request for exactly 3 days matches neither rule."),
+    suggestion: "",
+  });
+  const questions = () => [
+    {
+      text: text("Does **exactly 3 days** need the director?"),
+      suggestions: [text("Yes"), text("No, only more than 3")],
+      assumption: text("Only more than 3 days does."),
+    },
+    {
+      text: text("Who approves when the manager is away?"),
+      suggestions: [text("The manager's own manager, after two working days"), text("HR")],
+      assumption: text("The manager's own manager."),
+    },
+  ];
+  const briefed = () =>
+    brief({
+      title: text("Leave approval policy"),
+      goal: text("A policy that tells every employee who approves their leave, and how soon."),
+      criteria: [text("Managers approve all leave"), text("Over 3 days also needs a director")],
+      assumptions: [text("Days are working days")],
+      outOfReach: [text("Local employment law on the web")],
+      result: oneOf(whim, ["document", "code"] as const),
+      actions: below(2) === 0 ? ["deploy"] : [],
+      route: (["define", "build"] as const)
+        .slice(below(2))
+        .map((stage) => ({ stage, goal: text("Settle the rules and write them down"), steps: 2 })),
+    });
+  const review = () => {
+    const reviewed = task.stage?.steps.find((one) => "step" in job && one.id === job.step);
+    const met = !reviewed?.id.endsWith("-1") || reviewed.spec.endsWith("0") || below(5) === 0;
+    return {
+      criteria: Array.from({ length: reviewed?.criteria ?? 0 }, (_, i) => ({
+        number: i + 1,
+        evidence: "Seen",
+        quote: "",
+        met,
+      })),
+      earlierIssues: (reviewed ? issuesToMark(reviewed) : []).map((id) => ({
+        id,
+        status: met ? ("fixed" as const) : ("open" as const),
+      })),
+      issues: met ? [] : [finding()],
+      improvement: "Shorter",
+      score: (met ? 80 : 50) + below(20),
+    };
+  };
+  const growth = () => ({
+    reason: text("The form needs a rule for half days first."),
+    guidance: text("Use a table of cases."),
+    existing: [],
+  });
+  const statuses = ["met", "met", "unmet", "later"] as const;
+  return {
+    read: () => ({
+      material: `m${id}`,
+      parts: 0,
+      channel: task.channel,
+      unreadable:
+        below(4) === 0
+          ? [{ name: text("scan.tiff"), reason: text("Tiller cannot read this type of file.") }]
+          : [],
+    }),
+    digest: () => ({ text: "Digest" }),
+    intake: () => ({
+      decision:
+        below(3) > 0
+          ? { kind: "brief", brief: briefed() }
+          : below(3) > 0
+            ? { kind: "questions", questions: questions() }
+            : { kind: "quick" },
+    }),
+    quick: () => ({
+      text: text(
+        "## Leave\n\n| Days | Approver |\n|---|---|\n| 1–3 | Manager |\n| 4+ | **Director** |\n\n1. Ask in `#leave`\n   - a week ahead\n2. Wait\n\n> See [the handbook](https://example.com/h).",
+      ),
+    }),
+    listen: () => ({
+      questions: [1, 2].map((number) => ({
+        number,
+        status: oneOf(whim, ["open", "answered", "disputed"] as const),
+        answer: text("Only more than 3 days."),
+        message: 1,
+      })),
+      reply: text("Yes, working days."),
+      otherRequests: [],
+    }),
+    mention: () => ({
+      intent: oneOf(whim, ["question", "courtesy", "change"] as const),
+      reply: text("Two steps are left."),
+      constraint: text("Cover contractors too."),
+      alters: oneOf(whim, ["nothing", "plan", "brief"] as const),
+    }),
+    prepare: () => ({ commit: "3f9c2a71be04d5a6", survey: "s" }),
+    plan: () =>
+      plan(stepsFor(whim, `p${id}`, oneOf(whim, [1, 2, 3, 3, 2, 12, 30])), {
+        summary: text("Rules and form side by side, then the guide."),
+        risks: [text("Half days may need a rule of their own")],
+        lessons: [text("Say whether days are working days")],
+      }),
+    work: () => ({ summary: "Done" }),
+    check: () => reportFor(whim),
+    test: () => reportFor(whim),
+    screen: () => ({ faults: [] }),
+    review,
+    merge: () => ({ tree: `t${id}`, conflicts: [] }),
+    grow: () =>
+      below(2) === 0
+        ? { ...growth(), questions: questions(), steps: [] }
+        : { ...growth(), questions: [], steps: stepsFor(whim, `g${id}`, oneOf(whim, [1, 6])) },
+    compensate: () => ({ ...growth(), kind: "approach", role: "", steps: [] }),
+    doubt: () => ({ risks: [finding()] }),
+    assess: () => ({
+      summary: text("The policy covers every length of leave."),
+      criteria: [1, 2].map((number) => ({
+        number,
+        status: oneOf(whim, statuses),
+        evidence: text("Section 2 states the rule."),
+        quote: text("Leave of more than 3 days also needs a director."),
+      })),
+    }),
+    act: () => ({
+      succeeded: below(3) > 0,
+      detail: text("Finished in 41 s"),
+      url: below(2) === 0 ? "https://example.com/pull/7" : null,
+    }),
+  };
+}
+
+function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
+  const { below, text } = whim;
+  const { id, job } = effect;
+  if (below(60) === 0)
+    return {
+      type: "fault",
+      fault: { kind: "lasting", cause: text("The model refused the key. Check ANTHROPIC_API_KEY.") },
+      transcript: null,
+    };
+  if (job.kind !== "work") {
+    const answer = { job: job.kind, value: answersFor(whim, driven, effect)[job.kind]() };
+    return { type: "answered", answer, transcript: null } as Result;
+  }
+  if (below(15) === 0) return { type: "recalled", tree: `t${id}`, summary: "Done", score: 90 };
+  const command = text("npm run build");
+  const ran = { type: "toolsRan", transcript: "x", tree: `t${id}` } as const;
+  if (below(15) === 0) return { ...ran, failedCommands: [command, command], end: null };
+  const question = { text: "Half days?", suggestions: [], assumption: "No" };
+  const end =
+    below(15) === 0 ? ({ kind: "gap", question } as const) : ({ kind: "finished", summary: "Done" } as const);
+  return { ...ran, failedCommands: [], end };
+}
+
+function choiceFor(whim: Whim, { choices }: Hold): Choice {
+  const name = whim.below(3) > 0 ? choices[0] : oneOf(whim, choices);
+  const reason = whim.text("Keep it to one page, and leave sick leave out.");
+  if (name === "edit") return { name, steps: stepsFor(whim, "e", 2), existing: [] };
+  if (name === "pick") return { name, repository: "hr-portal" };
+  if (name === "sendBack") return { name, stage: 0, reason };
+  const reasoned = ["reject", "guide", "overrule", "requestChanges"].includes(name ?? "");
+  return (reasoned ? { name, reason } : { name }) as Choice;
+}
+
+function interrupt(whim: Whim, driven: DrivenTask) {
+  const by = oneOf(whim, [requester, teammate]);
+  const said = {
+    type: "said",
+    messageId: `${driven.task.nextId}.0`,
+    text: "Well",
+    mentionsTiller: true,
+    hasFiles: false,
+    by,
+  } as const;
+  const holdId = driven.task.holds[0]?.id ?? 0;
+  driven.atMs += oneOf(whim, [0, 5, 80]) * hourMs;
+  driven.apply(
+    oneOf(whim, [
+      said,
+      said,
+      { type: "woke" },
+      { type: "woke" },
+      { type: "paused", by },
+      { type: "handedOver", by, to: by === requester ? teammate : requester },
+      { type: "threadLost", cause: whim.text("The channel was archived.") },
+      { type: "suggestionPicked", holdId, question: 0, suggestion: whim.below(2), by },
+    ] as const),
+  );
+}
+
+/** Takes a task one event further, by a model's answer or by something that a person does. */
+export function wander(whim: Whim, driven: DrivenTask) {
+  const { task } = driven;
+  const by = task.requester === requester.id ? requester : { ...teammate, actions: ["deploy"] };
+  const effect = task.effects.find(({ state }) => state.phase === "due");
+  const hold = task.holds.findLast(({ subject }) => subject.kind !== "greenGate");
+  if (task.paused) driven.apply({ type: "resumed", by });
+  else if (whim.below(effect ? 40 : 3) === 0) interrupt(whim, driven);
+  else if (effect && driven.start(effect, usd(whim.below(80) === 0 ? 9 : 0)))
+    driven.finish(effect, resultFor(whim, driven, effect));
+  else if (hold) driven.apply({ type: "holdSettled", holdId: hold.id, choice: choiceFor(whim, hold), by });
+}
