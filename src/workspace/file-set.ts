@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Ref, TreeRef } from "../core/ref.js";
 import type { Blobs } from "../store/blobs.js";
 import { type Base, modes } from "./git/mirror.js";
-import { foldersAbove, isWithin } from "./paths.js";
+import { foldersAbove, isPlainPath, isWithin } from "./paths.js";
 import { type Change, type FileKind, type Site, Tree, threadFolder } from "./workspace.js";
 
 type Entry = Tree[number];
@@ -43,7 +43,9 @@ export class FileSet {
     this.base = base;
     this.#overlay = new Map(tree.map((entry) => [entry.path, entry]));
     this.#thread = new Map(
-      Object.entries(site.threadFiles).map(([name, blob]) => [`${threadFolder}/${name}`, blob]),
+      Object.entries(site.threadFiles)
+        .map(([name, blob]) => [`${threadFolder}/${name}`, blob] as const)
+        .filter(([path]) => isPlainPath(path)),
     );
   }
 
@@ -88,14 +90,10 @@ export class FileSet {
 
   /** The files in a folder, at any depth, or the one file of that name. */
   paths(folder = ""): string[] {
-    const known = new Set([
-      ...(this.base?.files.keys() ?? []),
-      ...this.#overlay.keys(),
-      ...this.#thread.keys(),
-    ]);
-    return [...known]
-      .filter((path) => isWithin(path, folder) && this.#overlay.get(path)?.blob !== null)
-      .sort();
+    const inBase =
+      folder === "" || this.base?.folders.has(folder) ? (this.base?.files.keys() ?? []) : [folder];
+    const known = [...inBase, ...this.#overlay.keys(), ...this.#thread.keys()];
+    return [...new Set(known.filter((path) => isWithin(path, folder) && this.version(path)))].sort();
   }
 
   /** A file that stands where this path needs a folder, or inside a folder of this name. */
@@ -106,8 +104,10 @@ export class FileSet {
 
   async content(version: Version): Promise<Buffer> {
     if ("blob" in version) return this.#blobs.readBytes(version.blob);
-    const found = await this.base?.mirror.read([version.oid]);
-    return found?.get(version.oid) ?? Buffer.alloc(0);
+    if (version.mode === modes.submodule) return Buffer.alloc(0);
+    const bytes = (await this.base?.mirror.read([version.oid]))?.get(version.oid);
+    if (!bytes) throw new Error(`The object ${version.oid} is missing from the mirror.`);
+    return bytes;
   }
 
   /** Many files with their bytes, a few megabytes and one git process at a time. */

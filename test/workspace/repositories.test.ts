@@ -5,7 +5,7 @@ import { RepositorySettings } from "../../src/workspace/settings.js";
 import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { edit, lacksNative, replica, run, signal, startTask, write } from "./task.js";
+import { edit, lacksNative, remove, replica, run, signal, startTask, write } from "./task.js";
 
 const noNative = await lacksNative();
 const fault = (text: RegExp) => ({ fault: { kind: "lasting", cause: expect.stringMatching(text) } });
@@ -88,6 +88,13 @@ describe.skipIf(noNative)("setup", () => {
     const task = await startTask({ repository: { path: remote, setup: "cp source built" } });
     task.site.base = { repository: "app", commit: commit({ source: "new" }) };
     expect((await task.call(run("cat built"))).output).toBe("new\n[Exit status 0]");
+  });
+
+  it("leaves nothing of the base in a copy whose tree removed it", async () => {
+    const { remote } = temporaryRepository({ "deps.lock": "1\n", "old/inner/a.py": "" });
+    const task = await startTask({ repository: { path: remote, setup } });
+    const { results } = await task.batch([remove("old/inner/a.py"), run("test ! -e old")]);
+    expect(results[1].output).toBe("[Exit status 0]");
   });
 
   it("fails to the operator on the base, and to the model when its own change broke it", async () => {

@@ -1,5 +1,5 @@
 import { pino } from "pino";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import type { z } from "zod";
 import type { TreeRef } from "../../src/core/ref.js";
 import { Blobs } from "../../src/store/blobs.js";
@@ -9,6 +9,12 @@ import { RepositorySettings } from "../../src/workspace/settings.js";
 import type { CheckRequest, SandboxKind, Site, ToolBatch } from "../../src/workspace/workspace.js";
 import { lacks } from "../support/needs.js";
 import { temporaryFolder, temporaryStore } from "../support/store.js";
+
+// The sandboxes are real, but probing them takes most of a second, so a test file does it once.
+vi.mock(import("../../src/workspace/sandbox/open.js"), async (original) => {
+  const sandboxes = await (await original()).openSandboxes();
+  return { openSandboxes: async () => ({ ...sandboxes, close: async () => {} }) };
+});
 
 export const signal = new AbortController().signal;
 

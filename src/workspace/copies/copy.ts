@@ -1,4 +1,4 @@
-import { lstat, mkdir, readdir, rm, symlink, writeFile } from "node:fs/promises";
+import { lstat, mkdir, readdir, rm, rmdir, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type FileSet, sameVersion, type Version } from "../file-set.js";
 import { modes } from "../git/mirror.js";
@@ -34,7 +34,7 @@ export class Copy {
     await this.remove(stale.map(([path]) => path));
     const wanted = files
       .paths()
-      .filter((path) => !this.#placed.has(path) && isPlainPath(path))
+      .filter((path) => !this.#placed.has(path))
       .flatMap((path) => {
         const version = files.version(path);
         return version ? [{ path, version }] : [];
@@ -51,11 +51,16 @@ export class Copy {
     }
   }
 
+  /** Also removes the folders that this empties, as git does. */
   async remove(paths: string[]): Promise<void> {
     await eachInTurns(paths, async (path) => {
       if (await this.#reachable(path)) await rm(join(this.folder, path), { recursive: true, force: true });
       this.#placed.delete(path);
     });
+    // Innermost first. A folder that still holds something refuses, and stays.
+    for (const folder of [...new Set(paths.flatMap(foldersAbove))].reverse()) {
+      if (await this.#reachable(folder)) await rmdir(join(this.folder, folder)).catch(() => {});
+    }
   }
 
   /** The next `sync` puts these paths right. */

@@ -18,7 +18,7 @@ const fixedConfig = {
   "maintenance.auto": "false",
 };
 
-export interface GitOptions {
+interface GitOptions {
   input?: Buffer;
   /** Passed in the environment, so that a secret here is in no process's arguments. */
   config?: Record<string, string>;

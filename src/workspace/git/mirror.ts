@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import { isPlainPath, isWithin } from "../paths.js";
+import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
 import type { GitHubSettings, RepositorySettings } from "../settings.js";
 import { threadFolder, WorkspaceFault } from "../workspace.js";
 import { type GitResult, git, makeBare, tryGit } from "./git.js";
@@ -9,7 +10,7 @@ import { Remote } from "./remote.js";
 
 export const modes = { file: "100644", executable: "100755", link: "120000", submodule: "160000" };
 
-export interface BaseFile {
+interface BaseFile {
   oid: string;
   mode: string;
   bytes: number;
@@ -19,8 +20,10 @@ export interface Base {
   mirror: Mirror;
   commit: string;
   files: Map<string, BaseFile>;
+  folders: Set<string>;
 }
 
+const filesPerTurn = 2000;
 const networkTrouble =
   /timed out|resolve host|connect to|connection (reset|refused)|early EOF|error: (429|5\d\d)/i;
 
@@ -101,13 +104,15 @@ export class Mirror {
     }
     const listing = await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit]);
     const files = new Map<string, BaseFile>();
+    const folders = new Set<string>();
     const entries = listing.toString().matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g);
     for (const [, mode = "", oid = "", size, path = ""] of entries) {
-      if (isPlainPath(path) && !isWithin(path, threadFolder)) {
-        files.set(path, { oid, mode, bytes: Number(size) || 0 });
-      }
+      if (!isPlainPath(path) || isWithin(path, threadFolder)) continue;
+      files.set(path, { oid, mode, bytes: Number(size) || 0 });
+      for (const folder of foldersAbove(path)) folders.add(folder);
+      if (files.size % filesPerTurn === 0) await setImmediate();
     }
-    return { mirror: this, commit, files };
+    return { mirror: this, commit, files, folders };
   }
 
   async #has(commit: string): Promise<boolean> {
