@@ -24,7 +24,7 @@ const rankDamping = 60;
 
 export function lessonFinder(sources: LessonSources): Memory["relevantLessons"] {
   const { embedder, settings, logger } = sources;
-  const byMeaning = embedder && vectorSearch(embedder, settings.lessons.minSimilarity);
+  const byMeaning = embedder && vectorSearch(embedder, settings.minSimilarity);
   const terms = new LRUCache<string, string[]>({ max: 3000, memoMethod: termsOf });
 
   return async (task, query, limit) => {
@@ -69,7 +69,7 @@ async function sharedWith(
 ): Promise<string[]> {
   // Lessons are named on the plan card, where the other organisation would read them.
   if (task.channel.shared || !isPublic) return [];
-  const allowed = settings.lessons.share.map(async (entry) => {
+  const allowed = settings.share.map(async (entry) => {
     const channel = entry.startsWith("#") ? await channelNamed(store, entry.slice(1)) : entry;
     if (channel === undefined || channel === task.channel.id) return [];
     const open = await isPublic(channel).catch((error: unknown) => {

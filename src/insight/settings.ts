@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** `lessons` in tiller.yml. */
-const LessonSettings = z.strictObject({
+export const InsightSettings = z.strictObject({
   /** Public channels whose lessons other channels may use. */
   share: z
     .array(
@@ -11,6 +11,4 @@ const LessonSettings = z.strictObject({
   /** How close a lesson's vector must be to the query's. What counts as close differs between models. */
   minSimilarity: z.number().min(0).max(1).default(0.5),
 });
-
-export const InsightSettings = z.strictObject({ lessons: LessonSettings.prefault({}) });
 export type InsightSettings = z.infer<typeof InsightSettings>;
