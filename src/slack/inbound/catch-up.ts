@@ -23,7 +23,7 @@ const listAtOnce = 100;
 /** Puts a thread behind every thread with an open question. */
 const noQuestion = 1e13;
 const maxPages = 20;
-const retryMs = 2000;
+const retryMs = 1000;
 const askAgainMs = 500;
 
 const catchUpDue = (atMs: number | null): IndexChange => due("upkeep", "catchUp/threads", atMs);
@@ -102,13 +102,18 @@ async function readNext(context: Context): Promise<IndexChange[]> {
   const { store, now } = context.tasks;
   const [next] = await store.range(unread, { limit: 1 });
   if (!next) return [catchUpDue(null)];
+  // It goes behind the other questions, and after that behind everything, so that it keeps no thread waiting.
+  const score = next.score < 0 ? now() : next.score + noQuestion;
+  const later = [{ index: unread, member: next.member, score }, catchUpDue(now() + retryMs)];
   const task = (await context.tasks.get(next.member))?.task;
+  if (task?.thread === null) {
+    const { flight, root } = (await SentRecord.load(store, task.id)).value;
+    // Its thread may be there, with replies, though the sender has yet to say so.
+    if (flight || root) return later;
+  }
   const missed = task?.thread ? await missedIn(context, task, task.thread) : null;
   if (missed && !missed.ok && missed.kind === "limited") return [catchUpDue(now() + missed.retryAfterMs)];
-  if (missed && !missed.ok && missed.kind === "unknown") {
-    // One thread that Slack cannot serve must not keep the others waiting.
-    return [{ index: unread, member: next.member, score: next.score + 60_000 }, catchUpDue(now() + retryMs)];
-  }
+  if (missed && !missed.ok && missed.kind === "unknown") return later;
   for (const arrival of missed?.ok ? missed.value : []) await enqueue(store, arrival, now());
   return [{ index: unread, member: next.member, score: null }, catchUpDue(now())];
 }

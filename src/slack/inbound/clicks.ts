@@ -54,7 +54,12 @@ export async function receiveClick(context: Context, payload: Click, ack: Ack): 
   if (click?.kind === "modal") {
     const loaded = await loader(context)(click.taskId);
     await ack();
-    const refusal = loaded ? await openModal(context, click, loaded, user.id, trigger) : goneMessage();
+    const refusal = loaded
+      ? await openModal(context, click, loaded, user.id, trigger).catch((error: unknown) => {
+          context.logger.error({ err: error, taskId: click.taskId }, "A modal could not be opened");
+          return troubleMessage(null);
+        })
+      : goneMessage();
     if (refusal) await keep({ kind: "refused", author, message: refusal });
     return;
   }

@@ -58,7 +58,9 @@ export function messageArrival(
   if (!isFromPerson(message, identity)) return null;
   const { ts, user, thread_ts: thread = ts } = message;
   const mentionsTiller =
-    announcedAsMention || channel.startsWith("D") || message.text.includes(`<@${identity.botUser}`);
+    announcedAsMention ||
+    channel.startsWith("D") ||
+    new RegExp(`<@${identity.botUser}[>|]`).test(message.text);
   if (thread === ts && !mentionsTiller) return null;
   return {
     key: `message/${channel}/${ts}`,

@@ -28,7 +28,7 @@ export async function textOf({ api, people, channels }: Context, content: unknow
   const get = (id: string): string | undefined => (id === api.identity.botUser ? "Tiller" : names.get(id));
   return messageText(content, { get })
     .trim()
-    .replace(/^@Tiller\b[\s,:]*|\s@Tiller$/g, "");
+    .replace(/^@Tiller\b[\s,:]*/, "");
 }
 
 /** The same input always makes the same task. Lower-case letters and digits suit an address and a branch. */
@@ -82,7 +82,9 @@ export async function start(handling: Handling, request: Request): Promise<Handl
     { type: "requested", taskId, by: by.value, text, channel: taskChannel(channel.value), thread },
     {
       async also() {
-        const commit = await finishing(handling, null);
+        // A linked thread may be far out of sight.
+        const linked = input.kind === "command" && thread !== null;
+        const commit = await finishing(handling, linked ? note("Tiller has taken up that thread.") : null);
         return (
           commit && {
             ...commit,

@@ -29,7 +29,7 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   // Talk from before the task began is already part of what it read.
   const { afterTs } = await beginningOf(tasks.store, taskId);
   if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
-  const text = (await textOf(handling, content)) || takeUpThread;
+  const text = (await textOf(handling, content)) || (mentionsTiller ? takeUpThread : "");
   const hasFiles = filesOf(Message.parse(content)).length > 0;
   return applyToTask(handling, taskId, {
     type: "said",

@@ -8,6 +8,8 @@ import { type Obstacle, obstacleOf, type Pass, threadDeleted, wait } from "./pas
 import type { Flight, Place, Shown } from "./record.js";
 import { stageFile } from "./upload.js";
 
+const maxRenderFailures = 6;
+
 /** Shows a card for the first time. */
 export async function post(pass: Pass, card: Card, options: CallOptions): Promise<Obstacle | null> {
   const { task } = pass;
@@ -58,7 +60,7 @@ export async function update(
     return null;
   }
   if (updated.kind === "refused" && updated.error === "message_not_found") {
-    await pass.record.note((sent) => void delete sent.cards[card.key]);
+    await pass.record.note((sent) => delete sent.cards[card.key]);
     return wait(pass, 0);
   }
   // It may show either version now, so whatever the task comes to, it is sent.
@@ -122,7 +124,7 @@ async function upload(
   const [first, ...rest] = fileIds.map((id, i) => ({ id, title: files[i]?.name ?? id }));
   if (!first) return record(pass, card, {});
 
-  const flight: Flight = { key, stamp, hash: "", place, fileIds, sinceMs: pass.tasks.now() };
+  const flight: Flight = { key, stamp, hash: first.id, place, fileIds, sinceMs: pass.tasks.now() };
   if (!(await takeOff(pass, flight))) return wait(pass, 0);
   const shared = await pass.api.call(
     "files.completeUploadExternal",
@@ -175,8 +177,6 @@ async function record(pass: Pass, { key, stamp }: Card, shown: Partial<Shown>): 
   return null;
 }
 
-const maxRenderFailures = 5;
-
 /** Null once a card has failed too often to be let hold up the rest. */
 async function rendered(pass: Pass, card: Card): Promise<Content | null> {
   try {
@@ -185,6 +185,7 @@ async function rendered(pass: Pass, card: Card): Promise<Content | null> {
     if (error instanceof StoreUnavailable) throw error;
     await pass.record.note((sent) => void (sent.failures += 1));
     if (pass.record.value.failures < maxRenderFailures) throw error;
+    await pass.record.note((sent) => void (sent.failures = 0));
     pass.logger.error({ taskId: pass.task.id, card: card.key, err: error }, "A card could not be rendered");
     return null;
   }

@@ -17,7 +17,8 @@ export function opening({ task }: Pick<Pass, "task">, atMs: number | null): Inde
 }
 
 /** False if another sender has got in first, in which case nothing may be sent. */
-export function takeOff(pass: Pass, flight: Flight): Promise<boolean> {
+export async function takeOff(pass: Pass, flight: Flight): Promise<boolean> {
+  if (pass.record.value.flight) return false;
   const indexes = opensThread(pass, flight) ? [opening(pass, flight.sinceMs)] : [];
   return pass.record.claim((sent) => void (sent.flight = flight), indexes);
 }
@@ -74,8 +75,13 @@ export async function resolveFlight(pass: Pass): Promise<Obstacle | null> {
 
 /** Deletes what was posted twice. */
 export async function settleDoubts(pass: Pass): Promise<Obstacle | null> {
-  const { record, tasks } = pass;
-  for (const doubt of record.value.doubts.filter(({ atMs }) => atMs <= tasks.now())) {
+  const { record, tasks, task } = pass;
+  // Doubts about a lost thread keep until it is back.
+  const pending = (): Sent["doubts"] =>
+    record.value.doubts.filter(
+      ({ flight }) => task.paused?.why !== "threadLost" || flight.place.channel !== task.channel.id,
+    );
+  for (const doubt of pending().filter(({ atMs }) => atMs <= tasks.now())) {
     const obstacle = await deleteTwins(pass, doubt.flight);
     if (obstacle?.kind === "wait") return obstacle;
     await record.note((sent) => {
@@ -84,7 +90,7 @@ export async function settleDoubts(pass: Pass): Promise<Obstacle | null> {
       );
     });
   }
-  const nextMs = Math.min(...record.value.doubts.map(({ atMs }) => atMs));
+  const nextMs = Math.min(...pending().map(({ atMs }) => atMs));
   return Number.isFinite(nextMs) ? { kind: "wait", untilMs: nextMs } : null;
 }
 
@@ -95,7 +101,7 @@ async function deleteTwins(pass: Pass, flight: Flight): Promise<Obstacle | null>
   const { channel, timestamps } = copies.value;
   const shown = record.value.cards[flight.key];
   // A repeated upload has new files, so every message with the old ones is a twin.
-  const replaced = flight.fileIds.length > 0 && shown?.refused === null;
+  const replaced = flight.fileIds.length > 0 && shown?.refused === null && shown.hash !== flight.hash;
   const kept = replaced ? null : (shown?.ts ?? timestamps[0]);
   for (const ts of timestamps.filter((each) => each !== kept && each !== task.thread)) {
     const deleted = await api.call("chat.delete", { channel, ts });

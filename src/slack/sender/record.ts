@@ -17,6 +17,7 @@ const Shown = z.object({
   /** Null for what is never updated, and for a card that Slack refused to post. */
   ts: z.string().nullable(),
   stamp: z.string(),
+  /** Of a message's content. An upload has the id of its first file. */
   hash: z.string(),
   /** Slack's code for why it will not show this content. */
   refused: z.string().nullable(),

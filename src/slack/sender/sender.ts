@@ -63,7 +63,7 @@ async function bringUpToDate(pass: Pass, cards: Card[], stopping: AbortSignal): 
   // While a post is owed, what looks like its twin may be the only copy.
   const doubted = blocked ?? (await settleDoubts(pass));
   const untold =
-    !blocked && withNotices(pass, cards).some((card) => isMissing(pass, card)) ? wait(pass, 0) : null;
+    !blocked && [...withNotices(pass, cards)].some((card) => isMissing(pass, card)) ? wait(pass, 0) : null;
   const times = [stale, doubted, untold].flatMap((each) => (each?.kind === "wait" ? [each.untilMs] : []));
   return times.length > 0 ? { kind: "wait", untilMs: Math.min(...times) } : null;
 }
@@ -71,16 +71,13 @@ async function bringUpToDate(pass: Pass, cards: Card[], stopping: AbortSignal): 
 /** In order: one that must wait keeps the later ones waiting. */
 async function postMissing(pass: Pass, cards: Card[], stopping: AbortSignal): Promise<Obstacle | null> {
   const { task, record } = pass;
-  for (const card of cards) {
-    for (const step of [() => card, () => noticeFor(pass, card)]) {
-      const next = step();
-      if (!next || !isMissing(pass, next)) continue;
-      const opened = task.thread === null && record.value.root !== null;
-      if (stopping.aborted || (opened && next.kind !== "direct")) return null;
-      const progress = next.urgency === "progress" && next.key !== "status" && !owesHold(pass, cards);
-      const obstacle = await post(pass, next, { progress });
-      if (obstacle) return obstacle;
-    }
+  for (const card of withNotices(pass, cards)) {
+    if (!isMissing(pass, card)) continue;
+    const justOpened = task.thread === null && record.value.root !== null;
+    if (stopping.aborted || (justOpened && card.kind !== "direct")) return null;
+    const progress = card.urgency === "progress" && card.key !== "status" && !owesHold(pass, cards);
+    const obstacle = await post(pass, card, { progress });
+    if (obstacle) return obstacle;
   }
   return null;
 }
@@ -131,11 +128,11 @@ function owesHold(pass: Pass, cards: Card[]): boolean {
   return cards.some((card) => card.urgency === "hold" && isMissing(pass, card));
 }
 
-function noticeFor({ record }: Pass, card: Card): Card | null {
-  const refused = record.value.cards[card.key]?.refused;
-  return refused && card.kind !== "direct" ? refusalNotice(card, refused) : null;
-}
-
-function withNotices(pass: Pass, cards: Card[]): Card[] {
-  return cards.flatMap((card) => [card, noticeFor(pass, card) ?? []].flat());
+/** Lazy, so that a card which is refused on the way is followed at once by its notice. */
+function* withNotices({ record }: Pass, cards: Card[]): Generator<Card> {
+  for (const card of cards) {
+    yield card;
+    const refused = record.value.cards[card.key]?.refused;
+    if (refused && card.kind !== "direct") yield refusalNotice(card, refused);
+  }
 }

@@ -8,6 +8,8 @@ async function asking(options: Parameters<typeof runningApp>[0] = {}) {
   const t = await runningApp(options);
   const thread = t.slack.say({ text: "@Tiller something unclear" });
   await t.cardWith("Use your assumptions");
+  // The catch-up that follows a start must not be what finds a later reply.
+  await expect.poll(() => t.store.range("due/upkeep", { max: Date.now() + 10_000, limit: 1 })).toEqual([]);
   const replies = async () => {
     const task = await t.task();
     return repliesTo(task, t.live.blobs(task.id));
@@ -170,7 +172,7 @@ test("what was typed, edited and deleted while Tiller was away is found, and old
 test.for(["silence", "drop", "refresh"] as const)(
   "an answer is found after the socket's %s",
   async (fault) => {
-    const t = await asking({ faults: { call: () => undefined } });
+    const t = await asking();
     let refusals = 2;
     t.slack.setFaults({
       event: () => "lose",
@@ -194,4 +196,30 @@ test("nothing is acknowledged while the store is down, and the answer is found a
   expect(t.slack.deliveries.slice(before).filter(({ acknowledged }) => acknowledged)).toEqual([]);
   t.world.storeDown = false;
   await expect.poll(t.replies).toEqual(["A manager"]);
+});
+
+test("a reply is found that was typed while Tiller was away, in a thread that it had not recorded yet", async () => {
+  const t = await runningApp({
+    faults: {
+      event: () => "lose",
+      call: ({ method }) => (method === "chat.postMessage" ? "lostReply" : undefined),
+    },
+  });
+  await t.slack.command({ text: "Write a travel policy" });
+  await expect.poll(() => t.slack.messages()).toHaveLength(1);
+  await t.stop();
+  t.slack.say({ text: "@Tiller how long?", thread: t.slack.messages()[0]! });
+  await t.slack.delivered();
+  t.slack.setFaults({});
+  await t.start();
+  await expect.poll(() => t.posted().map(textOf)).toContain("Heard: how long?");
+});
+
+test("the form that hands a task over makes the other person its requester", async () => {
+  const t = await planned();
+  await t.slack.click(await t.cardWith("Hand over"), "Hand over");
+  await expect.poll(() => t.slack.modal()).toBeDefined();
+  await t.slack.submit({ to: t.slack.people.teammate });
+  await t.settled();
+  expect((await t.task()).requester).toBe(t.slack.people.teammate);
 });

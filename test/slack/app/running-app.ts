@@ -10,6 +10,7 @@ import { startLocalSlack } from "../../../src/playground/slack/server.js";
 import type { Message } from "../../../src/playground/slack/shapes.js";
 import { taskHandlers } from "../../../src/runtime/runner.js";
 import { localScheduler } from "../../../src/runtime/scheduler-local.js";
+import { queueScheduler } from "../../../src/runtime/scheduler-queue.js";
 import { taskLists } from "../../../src/runtime/task-keys.js";
 import { Tasks } from "../../../src/runtime/tasks.js";
 import { watched } from "../../../src/runtime/watched.js";
@@ -17,6 +18,7 @@ import { dueIndex } from "../../../src/runtime/work.js";
 import { connectSlack } from "../../../src/slack/api.js";
 import { openSlack, slackFollower } from "../../../src/slack/app.js";
 import { SlackSettings } from "../../../src/slack/settings.js";
+import { openRedisStore } from "../../../src/store/redis.js";
 import { type Store, StoreUnavailable } from "../../../src/store/store.js";
 import { temporaryStore } from "../../support/store.js";
 import { scriptedPerformer } from "./scripted-performer.js";
@@ -25,6 +27,8 @@ interface Options extends LocalSlackOptions {
   settings?: Partial<SlackSettings>;
   limits?: Partial<Limits>;
   http?: boolean;
+  /** With it, each `start()` adds a replica. */
+  redisUrl?: string;
   appToken?: string;
   insight?: Partial<Insight>;
 }
@@ -35,8 +39,9 @@ const usual = { microUsd: 100_000, unpricedTokens: 0 };
 /** Tiller with its real core, store and scheduler, and scripted models, on the strict local Slack. */
 export async function runningApp(options: Options = {}) {
   const slack = await startLocalSlack(options);
-  const world = { storeDown: false, aheadMs: 0, lessons: [] as Lesson[] };
-  const store = await temporaryStore();
+  const world = { storeDown: false, lessons: [] as Lesson[] };
+  const { redisUrl } = options;
+  const store = redisUrl ? await openRedisStore(redisUrl, { logger }) : await temporaryStore();
   const policy: Policy = {
     limits: Limits.parse(options.limits ?? {}),
     workers: { writer: { writes: "document" } },
@@ -58,11 +63,13 @@ export async function runningApp(options: Options = {}) {
     ...options.insight,
   };
   const tasks = new Tasks({ store, policy, followers: [] });
-  let stopLast = async () => {};
+  const stops: (() => Promise<void>)[] = [];
+  const stop = () => Promise.all(stops.splice(0).map((each) => each()));
 
   async function start() {
     const concurrency = { inbox: 8, slack: 8, model: 64, workspace: 8, upkeep: 2 };
-    const scheduler = localScheduler({ store, concurrency, logger, retryMs: 20 });
+    const scheduling = { store, concurrency, logger, retryMs: 20 };
+    const scheduler = redisUrl ? queueScheduler({ ...scheduling, redisUrl }) : localScheduler(scheduling);
     const shared = watched(
       breakable(store, () => world.storeDown),
       scheduler,
@@ -71,7 +78,6 @@ export async function runningApp(options: Options = {}) {
       store: shared,
       policy,
       followers: [slackFollower],
-      now: () => Date.now() + world.aheadMs,
     });
     const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN, SLACK_API_URL: apiUrl } = slack.env;
     const app = openSlack({
@@ -96,12 +102,12 @@ export async function runningApp(options: Options = {}) {
     await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`;
     if (options.http) slack.deliverTo(url);
-    stopLast = async () => {
+    stops.push(async () => {
       await app.stop();
       await scheduler.stop();
       server.closeAllConnections();
       server.close();
-    };
+    });
     const perform = scriptedPerformer(app.readEffect);
     await scheduler.start({ ...app.handlers, ...taskHandlers({ tasks: live, perform, logger }) });
     await app.start();
@@ -109,7 +115,8 @@ export async function runningApp(options: Options = {}) {
   }
 
   onTestFinished(async () => {
-    await stopLast();
+    await stop();
+    if (redisUrl) await store.close();
     await slack.close();
   });
 
@@ -147,7 +154,7 @@ export async function runningApp(options: Options = {}) {
     store,
     world,
     start,
-    stop: () => stopLast(),
+    stop,
     allTasks,
     task: async () => (await allTasks())[0]!,
     settled,
