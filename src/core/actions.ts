@@ -71,6 +71,8 @@ export function actionEnded(
 ): void {
   const { phase } = d.task;
   const awaited = phase.name === "acting" && isNext(d, action);
+  // A follow-up may have approved it again while it ran, and that approval must not pass to the next action.
+  if (awaited) phase.approved = false;
   if (awaited && outcome !== "succeeded")
     return askApproval(d, action, { outcome, detail: clip(detail, 2000) });
   post(d, { kind: "acted", action, outcome, detail, url });
