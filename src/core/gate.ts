@@ -41,7 +41,8 @@ export function tested(d: Decision, report: CheckReport): void {
 
 function stepFailures({ steps, minScore, changing }: Stage): string[] {
   // After a requested change, the rest of the stage has been through this gate already.
-  return (changing ? steps.slice(-1) : steps).flatMap(({ title, state }) => {
+  const first = changing ? steps.findLastIndex(({ origin }) => origin === "change") : 0;
+  return steps.slice(first).flatMap(({ title, state }) => {
     if (state.phase !== "passed")
       return [`"${title}" was ${state.phase === "skipped" ? "skipped" : "set aside"}.`];
     const { how, score } = state.pass;
