@@ -14,16 +14,15 @@ import { getStuck } from "./stuck.js";
 
 const maxIssuesPerRound = 10;
 
-/** Work starts from the working set as it is now. A step that starts over keeps its history. */
+/** Work starts from the working set as it is now. A step that starts over keeps its history, and gains no rounds. */
 export function beginDraft({ task, policy }: Decision, earlier: Draft | null): Draft {
-  const round = earlier?.round ?? 1;
   return {
     base: task.set.tree,
     tree: task.set.tree,
     summary: null,
     checked: null,
-    round,
-    lastRound: round + policy.limits.roundsPerStep - 1,
+    round: earlier?.round ?? 1,
+    lastRound: earlier?.lastRound ?? policy.limits.roundsPerStep,
     rounds: earlier?.rounds ?? [],
     open: [],
     handed: [],
