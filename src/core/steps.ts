@@ -1,5 +1,6 @@
 import type { Answers } from "./answers.js";
 import { aboutStep, type Decision, file, openStage, stepById } from "./decision.js";
+import { isAwaited } from "./effect.js";
 import { isHalted, isUnderWay, need } from "./effects.js";
 import type { Choice, SubjectOf } from "./hold.js";
 import { holdsOf, openHold } from "./holds.js";
@@ -11,6 +12,7 @@ import { isOver, type Step, type StepRecord } from "./step.js";
 import { advanceStuck } from "./stuck.js";
 
 const busy: Step["state"]["phase"][] = ["working", "checking", "screening", "reviewing", "merging"];
+const roundJobs = ["work", "check", "screen", "review"] as const;
 
 /** There is no barrier between steps: each starts as soon as its own dependencies have passed. */
 export function advanceSteps(d: Decision): void {
@@ -50,13 +52,13 @@ export function riskyChosen(d: Decision, subject: SubjectOf<"risky">, choice: Ch
 function advanceStep(d: Decision, step: Step): void {
   switch (step.state.phase) {
     case "working":
-      return need(d, { kind: "work", step: step.id });
+      return takeTurn(d, step, "work");
     case "checking":
-      return need(d, { kind: "check", step: step.id });
+      return takeTurn(d, step, "check");
     case "screening":
-      return need(d, { kind: "screen", step: step.id });
+      return takeTurn(d, step, "screen");
     case "reviewing":
-      return need(d, { kind: "review", step: step.id });
+      return takeTurn(d, step, "review");
     case "gap":
       return need(d, { kind: "grow", step: step.id });
     case "stuck":
@@ -69,6 +71,14 @@ function advanceStep(d: Decision, step: Step): void {
     case "skipped":
       return;
   }
+}
+
+/** A step that was stuck or had a gap gave up its place, so it may come back to find them all taken. */
+function takeTurn(d: Decision, step: Step, kind: (typeof roundJobs)[number]): void {
+  const taken = d.task.effects.filter(
+    (effect) => isAwaited(effect) && roundJobs.some((job) => job === effect.job.kind),
+  );
+  if (taken.length < d.policy.limits.stepsAtOnce) need(d, { kind, step: step.id });
 }
 
 /** One at a time, so that a merge is always against the working set as it will still be. */
