@@ -1,5 +1,6 @@
 import { type Decision, openStage } from "./decision.js";
 import type { Delivery } from "./delivery.js";
+import type { Effect } from "./effect.js";
 import type { SubjectOf } from "./hold.js";
 import { holdsOf, openHold } from "./holds.js";
 import { type Limits, minuteMs } from "./policy.js";
@@ -15,10 +16,18 @@ export function newAllowance(limits: Limits): Stage["allowance"] {
   };
 }
 
+type Running = Extract<Effect["state"], { phase: "running" }>;
+
 /** Adds the part of an effect's time that has not been counted for another that ran beside it. */
-export function countWork({ task, atMs }: Decision, sinceMs: number): number {
+export function countWork({ task, atMs }: Decision, finished: Running): number {
   const { clock, stage } = task;
-  const workedMs = Math.max(0, atMs - Math.max(sinceMs, clock.countedToMs));
+  const uncounted = ({ sinceMs, uncountedMs }: Running): number =>
+    uncountedMs + Math.max(0, atMs - Math.max(sinceMs, clock.countedToMs));
+  const workedMs = uncounted(finished);
+  // The rest of their time counts only if they finish: one that is lost may have spanned downtime.
+  for (const { state } of task.effects) {
+    if (state.phase === "running") state.uncountedMs = Math.max(0, uncounted(state) - workedMs);
+  }
   clock.countedToMs = Math.max(atMs, clock.countedToMs);
   clock.workedMs += workedMs;
   if (stage) stage.workedMs += workedMs;

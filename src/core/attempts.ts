@@ -26,7 +26,13 @@ export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refus
     task.effects = task.effects.filter((other) => other !== effect);
     handleFault(d, effect, fault, null);
   } else if (affords(task, event.worstCase)) {
-    effect.state = { phase: "running", sinceMs: d.atMs, reserved: event.worstCase, awaited: true };
+    effect.state = {
+      phase: "running",
+      sinceMs: d.atMs,
+      uncountedMs: 0,
+      reserved: event.worstCase,
+      awaited: true,
+    };
   } else {
     effect.state = { phase: "starved", needs: event.worstCase };
   }
@@ -66,7 +72,7 @@ function settle(
   const charged = cost ?? effect.state.reserved;
   task.effects = task.effects.filter((other) => other !== effect);
   task.spent = plus(task.spent, charged);
-  const workedMs = worked ? countWork(d, effect.state.sinceMs) : 0;
+  const workedMs = worked ? countWork(d, effect.state) : 0;
   d.facts.push({
     type: "effectSettled",
     job: effect.job,

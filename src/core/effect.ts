@@ -54,7 +54,14 @@ export const Effect = z.object({
     /** Its worst case does not fit in the budget yet. */
     z.object({ phase: z.literal("starved"), needs: Spend }),
     /** One that is no longer awaited is only there to settle its cost. */
-    z.object({ phase: z.literal("running"), sinceMs: z.number(), reserved: Spend, awaited: z.boolean() }),
+    z.object({
+      phase: z.literal("running"),
+      sinceMs: z.number(),
+      /** Its time before the clock's `countedToMs` that no effect beside it has been counted for. */
+      uncountedMs: z.number(),
+      reserved: Spend,
+      awaited: z.boolean(),
+    }),
     /** A person has been asked whether to retry. */
     z.object({ phase: z.literal("failed") }),
   ]),
