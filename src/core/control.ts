@@ -59,5 +59,13 @@ export function handOver(d: Decision, { to, by }: EventOf<"handedOver">): Refusa
 
 export function loseThread({ task, atMs }: Decision, cause: string): Refusal | void {
   if (task.phase.name === "ended" || task.paused?.why === "threadLost") return ignored;
-  task.paused = { why: "threadLost", cause, atMs };
+  const askedBy = task.paused?.why === "asked" ? task.paused.by : null;
+  task.paused = { why: "threadLost", askedBy, cause, atMs };
+}
+
+export function regainThread(d: Decision): void {
+  const { paused } = d.task;
+  if (paused?.why !== "threadLost") return;
+  if (paused.askedBy === null) unpause(d);
+  else d.task.paused = { why: "asked", by: paused.askedBy };
 }

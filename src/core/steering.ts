@@ -1,4 +1,5 @@
 import type { Answers } from "./answers.js";
+import { regainThread } from "./control.js";
 import { constrain, type Decision, file, ignored, post, type Refusal, sure } from "./decision.js";
 import { logDecision } from "./decision-log.js";
 import type { PersonEvent } from "./events.js";
@@ -26,7 +27,7 @@ export function said(d: Decision, event: Extract<PersonEvent, { type: "said" }>)
   const decides = mayDecide(task, by);
   if (!asking && !mentionsTiller) return otherTalk(d, event, decides);
   // A mention shows that the thread can be reached again.
-  if (mentionsTiller && task.paused?.why === "threadLost") unpause(d);
+  if (mentionsTiller) regainThread(d);
   const message = { id: event.messageId, by: by.id, decides, mentionsTiller, text: file(d, event.text) };
   if (asking) return addReply(d, message);
   if (task.mentions.some(({ id }) => id === message.id)) return ignored;

@@ -27,7 +27,13 @@ const Phase = z.discriminatedUnion("name", [
 const Pause = z.discriminatedUnion("why", [
   z.object({ why: z.literal("asked"), by: z.string() }),
   z.object({ why: z.literal("expired") }),
-  z.object({ why: z.literal("threadLost"), cause: z.string(), atMs: z.number() }),
+  /** `askedBy` had paused it before, and their pause outlasts this one. */
+  z.object({
+    why: z.literal("threadLost"),
+    askedBy: z.string().nullable(),
+    cause: z.string(),
+    atMs: z.number(),
+  }),
 ]);
 export type Pause = z.infer<typeof Pause>;
 
