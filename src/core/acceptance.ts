@@ -1,4 +1,4 @@
-import { approvePullRequest, pullRequestFor } from "./actions.js";
+import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
 import { constrain, type Decision, file, openStage, sure, takeId } from "./decision.js";
 import type { Fault } from "./fault.js";
 import { invalid } from "./faults.js";
@@ -32,7 +32,7 @@ export function assessed(d: Decision, assessment: Assessment): Fault | void {
 
   const final = isLastStage(task);
   const pullRequest = final ? pullRequestFor(d) : null;
-  const moreToCome = !final || pullRequest !== null || brief.actions.length > 0;
+  const moreToCome = !final || actionsFor(d).length > 0;
   const criteria = assessment.criteria
     .toSorted((a, b) => a.number - b.number)
     .map((row) => (row.status === "later" && !moreToCome ? { ...row, status: "unmet" as const } : row));

@@ -13,8 +13,8 @@ export function pullRequestFor({ task, policy }: Pick<Decision, "task" | "policy
   return { name: "pull request", command: null, repository: base.repository, tree: set.tree };
 }
 
-/** Lines up the actions for an accepted result. Models picked their names; the commands are the operator's. */
-export function beginActions(d: Decision): void {
+/** What follows the result's acceptance. Models picked the names; the commands are the operator's. */
+export function actionsFor(d: Decision): Action[] {
   const { task, policy } = d;
   const pullRequest = pullRequestFor(d);
   const commands = (task.brief?.actions ?? []).flatMap((name) => {
@@ -22,11 +22,11 @@ export function beginActions(d: Decision): void {
     if (!action || action.repository !== task.base?.repository) return [];
     return [{ name, command: action.command, repository: action.repository, tree: task.set.tree }];
   });
-  task.phase = {
-    name: "acting",
-    actions: pullRequest ? [pullRequest, ...commands] : commands,
-    approved: false,
-  };
+  return pullRequest ? [pullRequest, ...commands] : commands;
+}
+
+export function beginActions(d: Decision): void {
+  d.task.phase = { name: "acting", actions: actionsFor(d), approved: false };
 }
 
 function isNext({ task: { phase } }: Decision, action: Action): boolean {

@@ -60,7 +60,7 @@ export function chooseWorkspace(d: Decision, brief: Brief): void {
   if (task.base && task.set.tree !== null) return planRoute(d);
   task.base = null;
   task.sandbox = brief.sandbox === "embedded" || policy.nativeMissing !== null ? "embedded" : "native";
-  const wanted = brief.usesRepository || brief.result === "code";
+  const wanted = brief.usesRepository || brief.result === "code" || brief.actions.length > 0;
   const repositories =
     brief.repository !== "" ? [brief.repository] : wanted ? grantedRepositories(task, policy) : [];
   const [only] = repositories;
