@@ -81,7 +81,10 @@ function choiceButtons(taskId: string, { id, subject, choices }: Hold, choice: C
       confirmed(made),
     ];
   }
-  return [choice === choices[0] && !optional.includes(choice) ? { ...made, style: "primary" } : made];
+  const overrules = subject.kind === "result" && subject.unmet > 0;
+  return [
+    choice === choices[0] && !optional.includes(choice) && !overrules ? { ...made, style: "primary" } : made,
+  ];
 }
 
 export function holdButtons(taskId: string, hold: Hold): ActionsBlock[] {

@@ -29,13 +29,20 @@ async function historyOf(step: Step, blobs: Blobs): Promise<History> {
 
 function caughtLines(histories: History[]): Line[] {
   const count = histories.reduce((sum, { issues }) => sum + issues.length, 0);
-  const serious = histories.flatMap(({ title, issues }) =>
-    issues
-      .filter(({ severity }) => severity === "high")
-      .map(({ problem }) => bullet(phrase(problem), italic(` (${title})`))),
-  );
-  const tally = `${count || "none"}${serious.length > 0 ? `, ${serious.length} serious` : ""}`;
-  return [line(bold("Issues caught: "), tally), ...serious];
+  const serious = histories.map(({ title, issues }) => ({
+    title,
+    problems: issues.filter(({ severity }) => severity === "high").map(({ problem }) => problem),
+  }));
+  const seriousCount = serious.reduce((sum, { problems }) => sum + problems.length, 0);
+  return [
+    line(
+      bold("Issues caught: "),
+      `${count || "none"}${seriousCount > 0 ? ` (${seriousCount} serious)` : ""}`,
+    ),
+    ...serious.flatMap(({ title, problems }) =>
+      [...new Set(problems)].map((problem) => bullet(phrase(problem), italic(` (${title})`))),
+    ),
+  ];
 }
 
 export async function gateFace(
@@ -52,7 +59,7 @@ export async function gateFace(
     ask: red ? "please decide how to go on. The task waits at this gate." : null,
     parts: [
       headed("Why it is red", summary.failures.flatMap(item)),
-      checklist(summary.steps, { stopped: false }),
+      headed("Steps", checklist(summary.steps, { stopped: false })),
       caughtLines(histories),
       headed(risks.length < summary.risks.length ? "Other risks" : "Risks", risks.map(findingLine)),
       ...reportParts(

@@ -19,6 +19,7 @@ import { phrase } from "./markdown.js";
 import { planFace } from "./plan.js";
 import { questionsFace } from "./questions.js";
 import { actionFace, quickFace, resultFace } from "./result.js";
+import { plain } from "./text.js";
 
 /** A hold, and how it ended if it has. */
 export interface Held {
@@ -41,7 +42,7 @@ async function faceOf({ id, subject, choices }: Hold, source: CardSource): Promi
     case "risky":
       return riskyFace(subject, showing);
     case "fault":
-      return faultFace(subject);
+      return faultFace(subject, showing);
     case "budget":
       return budgetFace(subject);
     case "limit":
@@ -73,11 +74,18 @@ function openMessage(hold: Hold, face: Face, { task }: CardSource): Message {
   const { title, ask, smallPrint } = face;
   const deciders = (face.deciders ?? [task.requester]).slice(0, maxDeciders);
   const tokens = deciders.map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`));
-  const asking = ask === null ? [] : [line(joined(deciders.map(mention), " or "), `, ${ask}`)];
+  // Only a card that waits has a large heading, so that it stands out in its thread.
+  const heading: KnownBlock[] =
+    ask === null
+      ? richText([line(bold(title))])
+      : [
+          { type: "header", text: plain(title, 150) },
+          ...richText([line(joined(deciders.map(mention), " or "), `, ${ask}`)]),
+        ];
   return {
     text: ask === null ? title : `${title}. ${tokens.join(" or ")}, ${ask}`,
     blocks: [
-      ...richText([line(bold(title)), ...asking]),
+      ...heading,
       ...noted(fit(face.parts), wholeName(hold)),
       ...holdButtons(task.id, hold),
       ...(smallPrint ? [note(smallPrint)] : []),
@@ -90,6 +98,7 @@ function closedMessage(hold: Hold, closure: Closure, { title, parts }: Face): Me
   const decided = closure.how === "done" ? [] : [line(...closureText(closure))];
   // The body is fitted as it was when open, so that it is cut exactly when its file was attached.
   const body = noted(fit(parts), wholeName(hold)).filter(({ type }) => type !== "actions");
+  if (body.at(-1)?.type === "divider") body.pop();
   return {
     text: `${title} (${closure.how === "outdated" ? "outdated" : "settled"})`,
     blocks: [

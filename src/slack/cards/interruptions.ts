@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Job } from "../../core/effect.js";
+import { type Job, stepOf } from "../../core/effect.js";
 import type { SubjectOf } from "../../core/hold.js";
 import { Plan } from "../../core/plan.js";
 import { plus } from "../../core/spend.js";
@@ -51,18 +51,19 @@ const jobs: Record<Job["kind"], string> = {
   act: "run the action",
 };
 
-export function faultFace({ job, cause }: SubjectOf<"fault">): Face {
+export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing): Face {
+  const step = task.stage?.steps.find(({ id }) => id === stepOf(job));
   return {
     title: `Tiller could not ${jobs[job.kind]}`,
     ask: "please retry once the cause is cleared. Nothing done so far is lost.",
-    parts: [[quote(cause), ...("step" in job ? [line("Step: ", code(job.step))] : [])]],
+    parts: [[quote(cause), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
   };
 }
 
 export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): Face {
   const inUse = plus(spent, extension);
   return {
-    title: "The budget does not cover the next call",
+    title: "More budget is needed",
     ask: `please extend it by ${spendText(extension)}, or cancel.`,
     parts: [
       [
@@ -70,6 +71,7 @@ export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): F
         line(bold("Budget once extended: "), spendText(plus(budget, extension), inUse)),
       ],
     ],
+    smallPrint: "A call starts only if the most that it could cost fits in what is left.",
   };
 }
 

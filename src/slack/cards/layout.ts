@@ -1,9 +1,11 @@
-import type { ActionsBlock, ContextBlock, KnownBlock } from "@slack/types";
+import type { ActionsBlock, ContextBlock, DividerBlock, KnownBlock } from "@slack/types";
 import { beginning, type Line, plainText, richText, type Span } from "./lines.js";
 import { plain } from "./text.js";
 
-/** A passage of text, which may be cut, or a row of buttons, which never is. */
-export type Part = Line[] | ActionsBlock;
+/** A passage of text, which may be cut, or a rule or a row of buttons, which never is. */
+export type Part = Line[] | ActionsBlock | DividerBlock;
+
+export const rule: DividerBlock = { type: "divider" };
 
 export interface Fitted {
   blocks: KnownBlock[];
@@ -11,7 +13,7 @@ export interface Fitted {
 }
 
 /** Slack refuses a message at about 13,200 characters. The rest is for a card's heading and its closure. */
-export const bodyRoom = 10_500;
+const bodyRoom = 10_500;
 /** How Slack measures a message is undocumented, so each element is charged for as well as its text. */
 const elementSize = 10;
 const ellipsis: Span = { type: "text", text: " […]" };

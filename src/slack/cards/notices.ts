@@ -83,13 +83,13 @@ async function wordingOf(post: Notice, { task, blobs }: CardSource): Promise<Wor
       return told(
         `Tiller added ${counted(steps.length, "step")} to this stage.`,
         markdown(post.reason),
-        ...stepParts(steps, []),
+        ...stepParts(steps, task.stage?.steps ?? []),
       );
     }
     case "barred":
       return told("A command failed twice on unchanged files, and is not tried again until they change.", [
         codeBlock(post.command),
-        line("Step: ", code(post.step)),
+        line("Step: ", phrase(post.step)),
       ]);
     case "reminder": {
       const hold = task.holds.find(({ id }) => id === post.holdId);

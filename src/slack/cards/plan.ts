@@ -3,7 +3,7 @@ import { Brief } from "../../core/brief.js";
 import type { SubjectOf } from "../../core/hold.js";
 import { PlanRecord, type StepSpec } from "../../core/plan.js";
 import type { Face, Showing } from "./face.js";
-import type { Part } from "./layout.js";
+import { type Part, rule } from "./layout.js";
 import { bold, bullet, code, headed, joined, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
 import { stepParts } from "./steps.js";
@@ -28,21 +28,23 @@ const fieldNames: Record<Exclude<keyof StepSpec, "id">, string> = {
 };
 
 function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"]): Line[] {
-  const old = new Map(before.map((step) => [step.id, step]));
-  const ids = new Set(after.map(({ id }) => id));
-  const altered = after.flatMap((step) => {
-    const was = old.get(step.id);
+  // A model may give the same step a new id.
+  const earlier = after.map(
+    ({ id, title }) =>
+      before.find((step) => step.id === id) ??
+      before.find((step) => step.title === title && !after.some((other) => other.id === step.id)),
+  );
+  const altered = after.flatMap((step, i) => {
+    const was = earlier[i];
     if (!was) return [bullet("Added: ", phrase(step.title))];
     const fields = (Object.keys(fieldNames) as (keyof typeof fieldNames)[])
       .filter((field) => !isDeepStrictEqual(was[field], step[field]))
       .map((field) => fieldNames[field]);
     return fields.length > 0 ? [bullet("Changed: ", phrase(step.title), ` (${fields.join(", ")})`)] : [];
   });
-  const removed = before.filter(({ id }) => !ids.has(id) && !kept.some((step) => step.id === id));
-  const sameOrder = isDeepStrictEqual(
-    [...old.keys()].filter((id) => ids.has(id)),
-    [...ids].filter((id) => old.has(id)),
-  );
+  const removed = before.filter((step) => !earlier.includes(step) && !kept.some(({ id }) => id === step.id));
+  const places = earlier.flatMap((step) => (step ? [before.indexOf(step)] : []));
+  const sameOrder = places.every((place, i) => place >= (places[i - 1] ?? 0));
   const all = [
     ...altered,
     ...removed.map(({ title }) => bullet("Removed: ", phrase(title))),
@@ -71,6 +73,7 @@ function briefParts(brief: Brief, repository: string | null): Part[] {
       ? []
       : [line(bold("Actions, each approved on its own: "), joined(brief.actions.map(code), ", "))],
     headed("Route", route),
+    rule,
   ];
 }
 
@@ -113,11 +116,12 @@ export async function planFace(subject: Proposal, showing: Showing): Promise<Fac
       ...stepParts(plan.steps, kept),
       headed("Risks", plan.risks.flatMap(item)),
       headed("Lessons used", plan.lessons.flatMap(item)),
+      rule,
       cost(subject),
     ],
     ...(choices.includes("approveAll") && {
       smallPrint:
-        "Approve all stages also approves the later plans. Questions, risky steps, actions and the result still wait for you.",
+        "Approve all stages also approves the later plans. Every other decision still waits for you.",
     }),
   };
 }

@@ -1,7 +1,7 @@
 import type { AskedQuestion, SubjectOf } from "../../core/hold.js";
 import { buttonLength, suggestionButtons } from "./controls.js";
 import type { Face, Showing } from "./face.js";
-import type { Part } from "./layout.js";
+import { type Part, rule } from "./layout.js";
 import { bold, italic, type Line, line, mention, plainText, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 
@@ -23,7 +23,7 @@ function questionParts(question: AskedQuestion, index: number, { task, holdId }:
   const labels = suggestions.map((suggestion) => plainText([line(phrase(suggestion))]));
   // A label that Slack would cut short is written out, and its button bears a letter.
   const lettered = labels.some((label) => label.length > buttonLength || label.trim() === "");
-  const options = lettered ? suggestions.map((one, i) => line(bold(`${letter(i)}  `), phrase(one))) : [];
+  const options = lettered ? suggestions.map((one, i) => line(bold(`${letter(i)}: `), phrase(one))) : [];
   const buttons = labels.map((label, i) => ({
     label: lettered ? letter(i) : label,
     chosen: state.status === "answered" && state.answer === suggestions[i],
@@ -36,6 +36,7 @@ function questionParts(question: AskedQuestion, index: number, { task, holdId }:
     [...asked, ...rest, ...options],
     [standing(question)],
     ...suggestionButtons({ taskId: task.id, holdId, question: index }, buttons),
+    rule,
   ];
 }
 
@@ -46,7 +47,7 @@ export function questionsFace({ questions, step }: SubjectOf<"questions">, showi
     title: `${one ? "A question" : `${questions.length} questions`} ${step ? "from a step" : "before planning"}`,
     ask: `please answer in this thread${how}. Teammates can answer too.`,
     parts: [
-      step ? [line("Only ", bold(step.title), " and what depends on it are waiting.")] : [],
+      step ? [line("For the step ", bold(step.title), ". Steps that do not depend on it go on.")] : [],
       ...questions.flatMap((question, i) => questionParts(question, i, showing)),
     ],
   };

@@ -6,7 +6,7 @@ import { closureText } from "./closure.js";
 import { type Inline, joined, line, mention, richText } from "./lines.js";
 import { shortened } from "./text.js";
 
-export interface Refused {
+interface Refused {
   task: Task | null;
   /** Ids of the people and user groups who are approvers for the channel. */
   approvers: string[];

@@ -61,7 +61,7 @@ export async function statusMessage(source: CardSource): Promise<Message> {
   return {
     text,
     blocks: [
-      ...richText([...heading, line("Requester: ", mention(requester))]),
+      ...richText([...heading, line("For ", mention(requester))]),
       ...request.blocks,
       ...(request.cut ? [cutNote(requestName)] : []),
       ...steps.blocks,

@@ -141,6 +141,8 @@ export function checklist(steps: Step[], { stopped }: { stopped: boolean }): Lin
   return steps.map((step) => {
     const [mark, ...facts] = stopped && progress(step)[0] === "◐" ? ["–", "stopped"] : progress(step);
     const detail = facts.filter((fact) => fact !== false).join(", ");
-    return line(`${mark} `, joined([phrase(step.title), ...(detail ? [italic(detail)] : [])], " · "));
+    // A line of its own does not wrap on a phone, but would make a long list twice as long.
+    const gap = steps.length <= maxSeparateSteps ? "\n\u2003" : " · ";
+    return line(`${mark} `, joined([phrase(step.title), ...(detail ? [italic(detail)] : [])], gap));
   });
 }

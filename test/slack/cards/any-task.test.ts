@@ -15,7 +15,15 @@ const fragments = fc.constantFrom(
   ..."<!channel> <!here|here> @everyone <@U0EVIL> <!subteam^S0EVIL> <#C0EVIL> https://evil.example <https://evil.example|safe> [safe](https://evil.example) ![](https://evil.example) &lt;!here&gt; ** _ ` ``` ~~ | # 😀 **「字」** \u0000 \u202e \ud83d".split(
     " ",
   ),
-  ...["\n", "\n\n", " ", "> ", "- ", "0. ", "\n    - ", "\n|a|b|\n|-|-|\n", "\n```\n```\n"],
+  "\n",
+  "\n\n",
+  " ",
+  "> ",
+  "- ",
+  "0. ",
+  "\n    - ",
+  "\n|a|b|\n|-|-|\n",
+  "\n```\n```\n",
 );
 const hostile = fc.oneof(
   fc.string({ unit: fragments, maxLength: 12 }),
@@ -49,11 +57,13 @@ async function check(card: Card, cards: Card[], driven: DrivenTask) {
     ).toContain(name);
   }
   const open = driven.task.holds.some(({ id }) => String(id) === card.key);
-  if (/^\d+$/.test(card.key)) expect(buttonsOf(content).size > 0).toBe(open);
+  const steers = card.kind === "direct" || (card.key === "status" && driven.task.phase.name !== "ended");
+  expect(buttonsOf(content).size > 0).toBe(open || steers);
   for (const button of nodesOf(content.blocks).filter(({ type }) => type === "button")) {
     const click = readClick(button);
     expect(click?.taskId).toBe(driven.task.id);
-    if (click?.kind === "modal") expect(validateView(await modalFor(click, driven.source))).toBeUndefined();
+    if (click?.kind !== "modal") continue;
+    expect(validateView(await modalFor(click, driven.source))).toBeUndefined();
   }
 }
 

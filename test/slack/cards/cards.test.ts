@@ -83,6 +83,21 @@ test("a settled card keeps its key and content, and the next version says what c
   );
 });
 
+test("after two rejections the card asks for edits", async () => {
+  const driven = new DrivenTask().propose(plan([step("policy")]));
+  driven.choose("plan", { name: "reject", reason: "No" });
+  driven.answer("intake", { decision: { kind: "brief", brief: brief() } });
+  driven.answer(
+    "plan",
+    plan([step("renamed", { title: "Write policy", action: "Draft policy.", outputs: ["policy.md"] })]),
+  );
+  expect(wordsOf(await driven.card(driven.hold("plan").id))).toContain("The steps are the same.");
+  driven.choose("plan", { name: "reject", reason: "Still no" });
+  const card = await driven.card(driven.hold("plan").id);
+  expect(wordsOf(card)).toContain("edit the steps");
+  expect([...buttonsOf(card).keys()]).toEqual(["Edit", "Cancel"]);
+});
+
 test("a plan of 20,000 characters arrives whole, with working buttons, also after a long rejection", async () => {
   const steps = Array.from({ length: 10 }, (_, i) =>
     step(`s${i}`, { action: `${"word ".repeat(400)}end-${i}` }),
@@ -124,15 +139,10 @@ test("after 200 progress updates the status card is within limits, and the resul
   const driven = approved(brief(), steps);
   const stamps = new Set<string>();
   for (const _ of steps) {
-    const work = driven.task.effects.find(({ job }) => job.kind === "work");
-    if (work) driven.start(work);
-    if (work) driven.finish(work, { type: "toolsAsked", transcript: "t" });
     const updates = [
-      ...Array.from(
-        { length: 3 },
-        () => () => driven.apply({ type: driven.task.paused ? "resumed" : "paused", by: requester }),
+      ...(["paused", "resumed", "paused", "resumed"] as const).map(
+        (type) => () => driven.apply({ type, by: requester }),
       ),
-      () => driven.apply({ type: "resumed", by: requester }),
       () => driven.answer("work", { summary: "Done" }),
       () => driven.answer("check", clean),
       () => driven.answer("screen", { faults: [] }),

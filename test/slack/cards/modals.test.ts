@@ -16,6 +16,10 @@ import {
   wordsOf,
 } from "./driven-task.js";
 
+function expectValid(view: ModalView) {
+  expect(validateView(view)).toBeUndefined();
+}
+
 /** A modal as a person fills it in. What was not typed is sent back as it was shown. */
 class Filling {
   readonly #typed = new Map<string, object>();
@@ -24,7 +28,7 @@ class Filling {
     readonly driven: DrivenTask,
     public view: ModalView,
   ) {
-    expect(validateView(view)).toBeUndefined();
+    expectValid(view);
   }
 
   static async open(driven: DrivenTask, key: string | number, label: string) {
@@ -66,7 +70,7 @@ class Filling {
       async () => this.driven.source,
     );
     if (!view) throw new Error("The click was not taken.");
-    expect(validateView(view)).toBeUndefined();
+    expectValid(view);
     this.view = view;
     this.#typed.clear();
   }
@@ -81,7 +85,7 @@ class Filling {
     const event = submission?.kind === "event" ? submission.event : null;
     if (event?.type !== "holdSettled" || event.choice.name !== "edit")
       throw new Error(JSON.stringify(submission));
-    expect(this.driven.apply({ ...event, by: requester })).toBe(true);
+    if (!this.driven.apply({ ...event, by: requester })) throw new Error("The core refused the steps.");
     return event.choice.steps;
   }
 }

@@ -9,9 +9,9 @@ import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./
 
 export interface Whim {
   /** A whole number below `bound`. */
-  below(bound: number): number;
+  below: (bound: number) => number;
   /** The text to use where a model or a person might have written `usual`. */
-  text(usual: string): string;
+  text: (usual: string) => string;
 }
 
 const oneOf = <T>({ below }: Whim, all: readonly T[]) => all[below(all.length)] as T;
