@@ -11,6 +11,7 @@ import { forget, learnFollower, learnHandler } from "./learn.js";
 import { type LessonSources, lessonFinder } from "./relevant.js";
 import { readStats, type Stats } from "./stats.js";
 
+export { exportTask } from "./export/export.js";
 export { figuresOf } from "./figures.js";
 export { registerMetrics } from "./prometheus.js";
 export { InsightSettings } from "./settings.js";

@@ -53,13 +53,16 @@ export function termsOf(text: string): string[] {
 
 /** Ids of the texts that share words with the query, best first. */
 export function searchWords(texts: { id: string; terms: string[] }[], query: string): string[] {
-  const wanted = [...new Set(termsOf(query.slice(0, maxQueryLength)))];
+  const wanted = new Set(termsOf(query.slice(0, maxQueryLength)));
   const index = new MiniSearch({ fields: ["text"], tokenize: (text) => text.split(" ") });
-  index.addAll(texts.map(({ id, terms }) => ({ id, text: terms.join(" ") })));
+  // The index serves this one query, so other words need no place in it.
+  index.addAll(
+    texts.map(({ id, terms }) => ({ id, text: terms.filter((term) => wanted.has(term)).join(" ") })),
+  );
   // One shared word is chance, unless the query is little more than that word.
-  const needed = wanted.length > 3 ? 2 : 1;
+  const needed = wanted.size > 3 ? 2 : 1;
   return index
-    .search(wanted.join(" "))
+    .search([...wanted].join(" "))
     .filter(({ queryTerms }) => queryTerms.length >= needed)
     .map(({ id }) => String(id));
 }

@@ -125,6 +125,19 @@ describe("the failure archive", () => {
     ]);
   });
 
+  it("keeps a task that was given up at a red gate", async () => {
+    const { start, insight } = await openWorld();
+    const risks = [finding("high", "Nobody covers for the director")];
+    const task = await start({
+      stages: ["define", "build"],
+      result: ({ job }) => (job.kind === "doubt" ? answer("doubt", { risks }) : undefined),
+    });
+    await task.finish(approve, cancel);
+    expect(await insight.allFailures(10)).toMatchObject([
+      { step: null, diagnosis: "The define gate was red: Nobody covers for the director" },
+    ]);
+  });
+
   it("tells a task cancelled over a fault from one cancelled after its fault was cleared", async () => {
     const { start, insight } = await openWorld();
     const script: Script = {

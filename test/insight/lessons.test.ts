@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import type { Channel } from "../../src/core/task.js";
+import { addLessons } from "../../src/insight/book.js";
+import { note } from "../../src/insight/notes.js";
 import { InsightSettings } from "../../src/insight/open.js";
 import { searchWords, termsOf } from "../../src/insight/word-search.js";
 import { answer, channel, numbers, question, requester } from "../core/samples.js";
@@ -54,6 +56,17 @@ describe("making lessons", () => {
     expect((await texts(world)).toReversed()).toEqual(
       numbers(10).map((n) => `Learnt in "A policy": Lesson ${n}`),
     );
+  });
+
+  it("keeps the newest 20 of a task and the newest 300 of a channel", async () => {
+    const world = await openWorld();
+    const task = await (await world.start()).get();
+    for (const t of numbers(16)) {
+      const notes = numbers(25).map((n) => ({ ...note("answer", `${t}/${n}`), atMs: t }));
+      await world.store.commit(await addLessons(world.store, { ...task, id: `other-${t}` }, notes));
+    }
+    const kept = (await texts(world)).map((text) => text.split(": ")[1]);
+    expect([kept.length, kept[0], kept.at(-1)]).toEqual([300, "16/25", "2/6"]);
   });
 
   it("keeps a repeated lesson once, and never learns a deleted one again", async () => {

@@ -88,7 +88,7 @@ const step = `<div class="card"><h3>{{ step.title }}
 {% render "findings", heading: "Issues raised", findings: version.issues %}
 {% for review in version.reviews %}<h4>Review · score {{ review.score }}</h4>
 <ul>{% for row in review.criteria %}<li>
-{%- if row.met %}<span class="tag good">{{ row.number }} met</span>{% else %}<span class="tag bad">{{ row.number }} not met</span>{% endif %}
+{%- if row.met %}<span class="tag good">#{{ row.number }} met</span>{% else %}<span class="tag bad">#{{ row.number }} not met</span>{% endif %}
 {{ row.evidence }}{% if row.quote %}<q>{{ row.quote }}</q>{% endif %}</li>{% endfor %}
 {% for mark in review.earlierIssues %}<li>Issue {{ mark.id }}: {{ mark.status }}</li>{% endfor %}</ul>
 <p class="soft">Could be better: {{ review.improvement }}</p>{% endfor %}
@@ -121,7 +121,7 @@ const gate = `<div class="card"><h3>The {{ gate.name }} gate
 {% render "report", report: gate.report %}</div>`;
 
 const assessment = `<div class="card"><h3>Acceptance</h3><p dir="auto">{{ assessment.summary }}</p>
-<ul>{% for row in assessment.criteria %}<li><span class="tag {{ row.status }}">{{ row.number }} {{ row.status }}</span>
+<ul>{% for row in assessment.criteria %}<li><span class="tag {{ row.status }}">#{{ row.number }} {{ row.status }}</span>
 {{ row.evidence }}{% if row.quote %}<q>{{ row.quote }}</q>{% endif %}</li>{% endfor %}</ul></div>`;
 
 const call = `<details id="call-{{ call.number }}"><summary>{{ call.number }}. <b>{{ call.role }}</b>

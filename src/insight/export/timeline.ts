@@ -89,7 +89,8 @@ async function ofFact(blobs: Blobs, fact: Fact): Promise<Said | null> {
   switch (fact.type) {
     case "holdOpened":
       return happened(
-        `${subjects[fact.kind as Subject["kind"]]} ${fact.waitedOn ? "awaits a person" : "posted"}`,
+        `${subjects[fact.kind as Subject["kind"]]} posted`,
+        fact.waitedOn ? "waiting for a person" : "",
       );
     case "constrained": {
       const { source, about, text, by } = await blobs.read(fact.constraint, Constraint);
@@ -97,7 +98,7 @@ async function ofFact(blobs: Blobs, fact: Fact): Promise<Said | null> {
       return source === "answer" ? { by, what: "Answered", detail: `${about} → ${text}` } : null;
     }
     case "roundEnded":
-      return happened(fact.failedAt ? `Round failed ${fact.failedAt}` : "Round passed", fact.title);
+      return fact.failedAt && happened(`Round failed ${fact.failedAt}`, fact.title);
     case "stepStuck":
       return happened("Step stuck", fact.title);
     case "stepPassed":
