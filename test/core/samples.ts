@@ -1,0 +1,235 @@
+import type { Answer, Answers } from "../../src/core/answers.js";
+import type { Brief, StageName } from "../../src/core/brief.js";
+import type { CheckReport, Run } from "../../src/core/check.js";
+import type { Effect } from "../../src/core/effect.js";
+import type { Result } from "../../src/core/events.js";
+import type { Fault } from "../../src/core/fault.js";
+import type { Person } from "../../src/core/person.js";
+import type { PlanRecord, StepSpec } from "../../src/core/plan.js";
+import { Limits, type Policy } from "../../src/core/policy.js";
+import type { Question } from "../../src/core/question.js";
+import type { Finding, Review, Severity } from "../../src/core/review.js";
+import type { Spend } from "../../src/core/spend.js";
+import type { Task } from "../../src/core/task.js";
+
+function person(id: string, rest: Partial<Person> = {}): Person {
+  return { id, standing: "member", approver: false, actions: [], ...rest };
+}
+
+export const requester = person("requester");
+export const teammate = person("teammate");
+export const colleague = person("colleague");
+export const approver = person("approver", { approver: true });
+export const deployer = person("deployer", { actions: ["deploy"] });
+// Outsiders are configured as approvers, to show that their standing alone refuses them.
+export const outsiders = (["guest", "external", "bot"] as const).map((standing) =>
+  person(standing, { standing, approver: true, actions: ["deploy"] }),
+);
+
+export const channel = { id: "C1", name: "general", shared: false };
+export const usd = (dollars: number): Spend => ({ microUsd: Math.round(dollars * 1e6), unpricedTokens: 0 });
+export const repository = { channels: ["*"], opensPullRequests: true, sandbox: null };
+export const withRepository: Partial<Policy> = {
+  repositories: { app: repository },
+  actions: { deploy: { command: "./deploy.sh", description: "Deploys the app", repository: "app" } },
+};
+
+export function policy(limits: Partial<Limits> = {}, rest: Partial<Policy> = {}): Policy {
+  return {
+    limits: Limits.parse(limits),
+    workers: {
+      writer: { writes: "document" },
+      researcher: { writes: "document" },
+      coder: { writes: "code" },
+      tester: { writes: "test" },
+    },
+    repositories: {},
+    actions: {},
+    nativeMissing: null,
+    parsable: [".json"],
+    typical: { step: usd(0.5), stage: usd(0.25) },
+    ...rest,
+  };
+}
+
+export function brief(stages: StageName[] = ["build"], rest: Partial<Brief> = {}): Brief {
+  return {
+    title: "A policy",
+    language: "English",
+    goal: "Write the policy",
+    constraints: [],
+    criteria: ["It says who approves"],
+    assumptions: [],
+    outOfReach: [],
+    result: "document",
+    usesRepository: false,
+    repository: "",
+    sandbox: "any",
+    actions: [],
+    route: stages.map((stage) => ({ stage, goal: `Do the ${stage} stage`, steps: 1 })),
+    ...rest,
+  };
+}
+
+export function step(id: string, rest: Partial<StepSpec> = {}): StepSpec {
+  const code = rest.role === "coder" || rest.role === "tester";
+  return {
+    id,
+    title: id,
+    role: "writer",
+    action: `Write ${id}`,
+    needs: [],
+    inputs: [],
+    outputs: [`${id}.md`],
+    criteria: ["It is complete"],
+    checks: code ? [{ kind: "tests", command: "npm test" }] : [],
+    serves: [],
+    critical: true,
+    risky: false,
+    secondReview: false,
+    deliver: false,
+    ...rest,
+  };
+}
+
+export function plan(steps: StepSpec[], minScore = 0): PlanRecord {
+  return { summary: "A plan", steps, risks: [], minScore, existing: [], lessons: [] };
+}
+
+export function question(text: string): Question {
+  return { text, suggestions: ["Yes", "No"], assumption: "Yes" };
+}
+
+export function finding(severity: Severity, problem = "Something is wrong"): Finding {
+  return { severity, location: "line 1", problem, suggestion: "Put it right" };
+}
+
+export function testRun(failed: string[] = [], rest: Partial<Run> = {}): Run {
+  const tests = { passed: 3, skipped: 0, failed };
+  const exitCode = failed.length > 0 ? 1 : 0;
+  return { command: "npm test", kind: "tests", exitCode, tests, onBase: null, output: "", ...rest };
+}
+
+export function report(runs: Run[] = [], problem: string | null = null): CheckReport {
+  return { files: [{ check: "sections", path: "a.md", problem }], runs, sensitive: [] };
+}
+
+export function answer<K extends keyof Answers>(job: K, value: Answers[K]): Result {
+  return { type: "answered", answer: { job, value } as Answer, transcript: null };
+}
+
+export function fault(kind: Fault["kind"], cause = "The vendor said no."): Result {
+  return {
+    type: "fault",
+    fault: kind === "passing" ? { kind, cause, retryAfterMs: null } : { kind, cause },
+    transcript: null,
+  };
+}
+
+export function toolsRan(
+  tree: string | null,
+  rest: Partial<Extract<Result, { type: "toolsRan" }>> = {},
+): Result {
+  return { type: "toolsRan", transcript: "transcript", tree, failedCommands: [], end: null, ...rest };
+}
+
+export const numbers = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
+
+export function stepFor(task: Task, { job }: Effect) {
+  return task.stage?.steps.find(({ id }) => "step" in job && id === job.step);
+}
+
+/** A valid review of the effect's step. It passes unless `rest` says otherwise. */
+export function review(
+  task: Task,
+  effect: Effect,
+  rest: Partial<Review> = {},
+  earlier: "fixed" | "open" = "fixed",
+): Result {
+  const reviewed = stepFor(task, effect);
+  const open = reviewed?.state.phase === "reviewing" ? reviewed.state.draft.open : [];
+  return answer("review", {
+    criteria: numbers(reviewed?.criteria ?? 1).map((number) => ({
+      number,
+      evidence: "Seen",
+      quote: "",
+      met: true,
+    })),
+    earlierIssues: open.map(({ id }) => ({ id, status: earlier })),
+    issues: [],
+    improvement: "It could be shorter",
+    score: 90,
+    ...rest,
+  });
+}
+
+export function assessment(count: number, status: "met" | "unmet" | "later"): Result {
+  const criteria = numbers(count).map((number) => ({ number, evidence: "Seen", quote: "", status }));
+  return answer("assess", { criteria, summary: "Assessed" });
+}
+
+/** What an effect gives when everything goes well. */
+export function goodResult(task: Task, effect: Effect): Result {
+  const { job, id } = effect;
+  if (effect.loop.tools) {
+    return toolsRan(`tree-${id}`, {
+      end: job.kind === "work" ? { kind: "finished", summary: "Done" } : null,
+    });
+  }
+  switch (job.kind) {
+    case "read":
+      return answer("read", { material: "thread", parts: 0, unreadable: [], channel: task.channel });
+    case "digest":
+    case "quick":
+      return answer(job.kind, { text: "Some text" });
+    case "intake":
+      return answer("intake", { decision: { kind: "brief", brief: brief() } });
+    case "listen": {
+      const subject = task.holds.find((hold) => hold.id === job.holdId)?.subject;
+      const asked = numbers(subject?.kind === "questions" ? subject.questions.length : 0);
+      const questions = asked.map((number) => ({ number, status: "open" as const, answer: "", message: 0 }));
+      return answer("listen", { questions, reply: "", otherRequests: [] });
+    }
+    case "mention":
+      return answer("mention", {
+        intent: "question",
+        reply: "It is under way",
+        constraint: "",
+        alters: "nothing",
+      });
+    case "prepare":
+      return answer("prepare", { commit: "abc123", survey: "survey" });
+    case "plan":
+      return answer("plan", plan([step(`step-${id}`)]));
+    case "work":
+      return { type: "toolsAsked", transcript: "transcript" };
+    case "check": {
+      const role = stepFor(task, effect)?.role;
+      return answer("check", report(role === "coder" || role === "tester" ? [testRun()] : []));
+    }
+    case "screen":
+      return answer("screen", { faults: [] });
+    case "review":
+      return review(task, effect);
+    case "merge":
+      return answer("merge", { tree: `tree-${id}`, conflicts: [] });
+    case "grow":
+      return answer("grow", { reason: "A gap", questions: [], steps: [], guidance: "Go on", existing: [] });
+    case "compensate":
+      return answer("compensate", {
+        kind: "approach",
+        guidance: "Start over",
+        role: "",
+        steps: [],
+        existing: [],
+      });
+    case "test":
+      return answer("test", report([testRun()]));
+    case "doubt":
+      return answer("doubt", { risks: [] });
+    case "assess":
+      return assessment(task.brief?.criteria ?? 1, "met");
+    case "act":
+      return answer("act", { succeeded: true, detail: "Done", url: null });
+  }
+}

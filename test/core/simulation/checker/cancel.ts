@@ -1,0 +1,33 @@
+import { type Check, demand, isLive } from "./sighting.js";
+
+/** Rule 6: after a cancel nothing starts and all is stopped, but for an action that has begun, which is reported. */
+export function checkCancel(): Check {
+  let state: "going" | "cancelled" | "spokenTo" = "going";
+  return ({ event, before, after, started, posts, cancelled, changedCourse, click }) => {
+    if (cancelled) {
+      state = "cancelled";
+      demand(6, after.phase.name === "ended" && after.holds.length === 0, "a cancelled task is still open");
+    }
+    // A later mention is answered, and a change that it asks for continues the task.
+    if (state === "cancelled" && event.type === "said" && event.mentionsTiller) state = "spokenTo";
+    if (changedCourse && !click) state = "going";
+    const over = event.type === "effectFinished" || event.type === "effectLost";
+    if (over && before.effects.some(({ id, job }) => id === event.effectId && job.kind === "act")) {
+      const asked = after.holds.some(({ subject }) => subject.kind === "action" && subject.earlier);
+      demand(6, asked || posts.some(({ kind }) => kind === "acted"), "an action ended and was not reported");
+    }
+    if (state === "going") return;
+    demand(6, started?.job.kind !== "act", "an action began after a cancel");
+    for (const {
+      job,
+      state: { phase },
+    } of after.effects.filter(isLive)) {
+      const answers = state === "spokenTo" && ["read", "digest", "mention"].includes(job.kind);
+      demand(
+        6,
+        answers || (job.kind === "act" && phase === "running"),
+        `a ${job.kind} effect goes on after a cancel`,
+      );
+    }
+  };
+}

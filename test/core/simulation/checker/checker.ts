@@ -1,0 +1,78 @@
+import type { Outcome } from "../../../../src/core/decide.js";
+import type { Event, Timed } from "../../../../src/core/events.js";
+import type { Hold } from "../../../../src/core/hold.js";
+import type { Policy } from "../../../../src/core/policy.js";
+import type { Post } from "../../../../src/core/post.js";
+import type { Task } from "../../../../src/core/task.js";
+import { checkApprovals, type StepBook } from "./approvals.js";
+import { checkBounds } from "./bounds.js";
+import { checkCancel } from "./cancel.js";
+import { checkGates } from "./gates.js";
+import { checkHolds } from "./holds.js";
+import { isLive, type Sighting } from "./sighting.js";
+import { checkSpend } from "./spend.js";
+
+type Taken = Extract<Outcome, { ok: true }>;
+
+/**
+ * Watches one task for a breach of the six rules that are always true. This folder imports only
+ * types from the core, and keeps its own books, so that a mistake in a rule cannot excuse itself.
+ */
+export function watch(created: Taken, policy: Policy) {
+  const blobs = new Map(created.blobs.map(({ ref, value }) => [ref, value]));
+  const shown = new Map<number, Hold>();
+  const steps: StepBook = new Map();
+  const { limits } = policy;
+  const checks = [
+    checkHolds(created.task.requester),
+    checkCancel(),
+    checkApprovals(steps, limits),
+    checkGates(steps),
+    checkSpend(limits),
+    checkBounds(limits),
+  ];
+  const read = (ref: string) => blobs.get(ref);
+
+  function see(before: Task, event: Timed<Event>, outcome: Taken): Sighting {
+    const { task: after, facts } = outcome;
+    for (const { ref, value } of outcome.blobs) {
+      if (blobs.has(ref)) throw new Error(`The blob ${ref} was filed twice.`);
+      blobs.set(ref, value);
+    }
+    const posts = outcome.blobs.filter(({ ref }) => ref[0] === "p").map(({ value }) => value as Post);
+    const hold = event.type === "holdSettled" ? shown.get(event.holdId) : undefined;
+    const click = hold && event.type === "holdSettled" ? { hold, choice: event.choice } : null;
+    for (const open of after.holds) if (!shown.has(open.id)) shown.set(open.id, open);
+    const effectIn = (task: Task) =>
+      task.effects.find(({ id }) => "effectId" in event && id === event.effectId);
+    const begun = event.type === "effectStarted" ? effectIn(after) : undefined;
+    const over =
+      event.type === "effectFinished" || event.type === "effectLost" ? effectIn(before) : undefined;
+    const ended = over && isLive(over) ? over : null;
+    const choice = click?.choice.name;
+    const sighting: Sighting = {
+      event,
+      before,
+      after,
+      facts,
+      posts,
+      filed: outcome.blobs.map(({ value }) => value),
+      read,
+      click,
+      started: begun?.state.phase === "running" ? begun : null,
+      ended,
+      answer:
+        ended && event.type === "effectFinished" && event.result.type === "answered"
+          ? event.result.answer
+          : null,
+      changedCourse:
+        choice === "sendBack" ||
+        choice === "replan" ||
+        posts.some((post) => post.kind === "steered" && post.alters !== "nothing"),
+      cancelled: event.type === "cancelled" || choice === "cancel",
+    };
+    for (const check of checks) check(sighting);
+    return sighting;
+  }
+  return { see, read };
+}

@@ -1,0 +1,123 @@
+import type { CheckReport } from "../../../../src/core/check.js";
+import type { Review } from "../../../../src/core/review.js";
+import type { StepBook } from "./approvals.js";
+import { type Check, demand, type Sighting } from "./sighting.js";
+
+function isClean({ files, runs }: CheckReport, testsMayFail: boolean): boolean {
+  const runsPass = runs.every(({ kind, exitCode, tests, onBase }) => {
+    if (exitCode === null) return false;
+    if (tests?.failed.length)
+      return testsMayFail || tests.failed.every((name) => onBase?.failed.includes(name));
+    if (exitCode !== 0) return kind === "operator" && onBase?.exitCode === exitCode;
+    return kind !== "tests" || Boolean(tests?.passed);
+  });
+  return runsPass && files.every(({ problem }) => problem === null);
+}
+
+function approves({ criteria, issues }: Review, wanted: string[]): boolean {
+  const met = wanted.every((_, i) => criteria.some((row) => row.number === i + 1 && row.met));
+  return met && !issues.some(({ severity }) => severity === "high");
+}
+
+const noEvidence = { checked: false, screened: false, reviews: 0, excused: false, passed: false };
+const shutGate = { tested: false, doubted: false, red: false, overruled: false };
+
+/** Rule 3: nothing passes without its checks and review, and no stage is left without its gate. */
+export function checkGates(steps: StepBook): Check {
+  const evidence = new Map<string, typeof noEvidence>();
+  let gate = { ...shutGate };
+  let overrules: { by: string; stage: number }[] = [];
+  let acceptedTree: string | null | undefined;
+  let changing = false;
+
+  function noteResult({ ended, answer, event }: Sighting) {
+    if (!ended) return;
+    const { job } = ended;
+    if (answer?.job === "test") Object.assign(gate, { tested: true, red: !isClean(answer.value, false) });
+    if (answer?.job === "doubt") {
+      gate.doubted = true;
+      gate.red ||= answer.value.risks.some(({ severity }) => severity === "high");
+    }
+    if (job.kind === "work") {
+      // A result that is reused was screened and reviewed when it was made.
+      const reused = event.type === "effectFinished" && event.result.type === "recalled";
+      evidence.set(job.step, { ...noEvidence, screened: reused, reviews: reused ? 2 : 0 });
+    }
+    if (!answer || !("step" in job)) return;
+    const [seen, spec] = [evidence.get(job.step), steps.get(job.step)?.spec];
+    if (!seen || !spec) return;
+    if (answer.job === "check") seen.checked = isClean(answer.value, spec.role === "tester");
+    if (answer.job === "screen") seen.screened = answer.value.faults.length === 0;
+    if (answer.job === "review" && approves(answer.value, spec.criteria)) seen.reviews += 1;
+  }
+
+  function noteClick({ click, event, before }: Sighting) {
+    if (!click || event.type !== "holdSettled") return;
+    const { hold, choice } = click;
+    const { subject } = hold;
+    if (choice.name === "overrule") gate.overruled = true;
+    if (choice.name === "overrule" || choice.name === "acceptBest")
+      overrules.push({ by: event.by.id, stage: before.closed.length });
+    if (choice.name === "sendBack") overrules = overrules.filter(({ stage }) => stage < choice.stage);
+    if (choice.name === "acceptBest" && subject.kind === "diagnosis")
+      evidence.set(subject.step, { ...noEvidence, excused: true });
+    if (choice.name === "requestChanges") [changing, gate] = [true, { ...shutGate }];
+    if (choice.name.startsWith("accept") && subject.kind === "result" && subject.delivery.kind === "result") {
+      acceptedTree = subject.delivery.tree;
+    }
+  }
+
+  function checkPass(id: string) {
+    const seen = evidence.get(id);
+    const reviews = steps.get(id)?.spec.secondReview ? 2 : 1;
+    const earned = seen && (seen.excused || (seen.checked && seen.screened && seen.reviews >= reviews));
+    demand(3, earned, "a step passed without its checks and review");
+    seen.passed = true;
+  }
+
+  function checkGate({ before, after }: Sighting) {
+    if (gate.overruled) return;
+    const ids = [...steps.keys()];
+    demand(
+      3,
+      ids.length > 0 && ids.every((id) => evidence.get(id)?.passed),
+      "a gate passed with a step that had not",
+    );
+    demand(3, !gate.red, "a red gate was passed and nobody overruled it");
+    const oneStep = ids.length === 1 && before.route.length - (before.brief?.firstStage ?? 0) === 1;
+    demand(3, gate.doubted || oneStep || changing, "a gate passed without the sceptic");
+    const wroteCode = [...steps.values()].some(({ spec }) => spec.role === "coder" || spec.role === "tester");
+    demand(
+      3,
+      gate.tested || !wroteCode || after.set.tests.length === 0,
+      "a gate passed without a run of the tests",
+    );
+  }
+
+  return (sighting) => {
+    const { facts, posts, before, after } = sighting;
+    if (posts.some((post) => post.kind === "closedHold" && post.hold.subject.kind === "plan")) {
+      [changing, gate] = [false, { ...shutGate }];
+    }
+    noteResult(sighting);
+    noteClick(sighting);
+    for (const fact of facts) if (fact.type === "stepPassed") checkPass(fact.step);
+    if (after.closed.length > before.closed.length) checkGate(sighting);
+    for (const { id, subject } of after.holds) {
+      if (subject.kind !== "result" || id < before.nextId) continue;
+      checkGate(sighting);
+      const listed = subject.overrules.filter(({ what }) => what !== "criteria").map(({ by }) => by);
+      demand(
+        3,
+        listed.join() === overrules.map(({ by }) => by).join(),
+        "a result does not say who overruled what",
+      );
+    }
+    if (
+      after.phase.name === "acting" ||
+      facts.some((fact) => fact.type === "taskEnded" && fact.ending === "accepted")
+    ) {
+      demand(3, acceptedTree === after.set.tree, "a result counts as accepted, and nobody accepted it");
+    }
+  };
+}

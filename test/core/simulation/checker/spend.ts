@@ -1,0 +1,47 @@
+import type { Limits } from "../../../../src/core/policy.js";
+import type { Spend } from "../../../../src/core/spend.js";
+import { type Check, demand } from "./sighting.js";
+
+/** Rule 4: what is spent and what may yet be spent stay within what people have granted. */
+export function checkSpend(limits: Limits): Check {
+  const checks = [
+    checkUnit("microUsd", limits.startingBudgetUsd * 1e6, limits.budgetCeilingUsd * 1e6),
+    checkUnit("unpricedTokens", limits.startingBudgetTokens, limits.budgetCeilingTokens),
+  ];
+  return (sighting) => {
+    for (const check of checks) check(sighting);
+  };
+}
+
+function checkUnit(unit: keyof Spend, starting: number, ceiling: number): Check {
+  const inFlight = new Map<number, number>();
+  let budget = Math.round(Math.min(starting, ceiling));
+  let spent = 0;
+  return ({ event, started, click, after }) => {
+    const subject = click?.hold.subject;
+    if (subject?.kind === "budget" && click?.choice.name === "continue") budget += subject.extension[unit];
+    if (subject?.kind === "plan" && subject.grant && click?.choice.name.startsWith("approve")) {
+      demand(
+        4,
+        subject.grant.budget[unit] <= Math.max(budget, spent + ceiling),
+        "a grant is above the ceiling",
+      );
+      budget = Math.max(budget, subject.grant.budget[unit]);
+    }
+    if (event.type === "effectStarted" && started) {
+      demand(4, !inFlight.has(started.id), "one attempt began twice");
+      inFlight.set(started.id, event.worstCase[unit]);
+    }
+    if (event.type === "effectFinished" || event.type === "effectLost") {
+      const worstCase = inFlight.get(event.effectId);
+      demand(4, worstCase !== undefined, "a result was taken for an attempt that was not in flight");
+      spent += event.type === "effectFinished" && event.cost ? event.cost[unit] : worstCase;
+      inFlight.delete(event.effectId);
+    }
+    let atRisk = spent;
+    for (const worstCase of inFlight.values()) atRisk += worstCase;
+    demand(4, atRisk <= budget, "spend can pass the budget");
+    demand(4, after.spent[unit] === spent, "the task's account of its spend is wrong");
+    demand(4, after.budget[unit] === budget, "the budget changed without a click");
+  };
+}

@@ -1,0 +1,227 @@
+import { type Brief, stageNames } from "../../../src/core/brief.js";
+import type { CheckReport } from "../../../src/core/check.js";
+import { callsModel, type Effect } from "../../../src/core/effect.js";
+import type { Result } from "../../../src/core/events.js";
+import type { StepSpec } from "../../../src/core/plan.js";
+import type { Task } from "../../../src/core/task.js";
+import * as sample from "../samples.js";
+import type { Dice } from "./dice.js";
+
+const { answer } = sample;
+
+/** How badly the models and tools of one task behave. Each is a probability. */
+export interface Temper {
+  faults: number;
+  /** An answer that has the right shape and breaks the rules. */
+  garbage: number;
+  /** A failing check, review or gate, a gap, a conflict, or one more turn. */
+  trouble: number;
+}
+
+export function randomSteps(dice: Dice, task: Task, garbage: boolean): StepSpec[] {
+  const ids = task.stage?.steps.map(({ id }) => id) ?? [];
+  const roles = task.brief?.result === "code" ? ["coder", "tester", "writer"] : ["writer", "researcher"];
+  const steps = dice.several(1, dice.pick([1, 1, 2, 3, 6]), (i) => {
+    const spec = sample.step(`s${task.nextId}-${i}`, {
+      role: dice.pick(roles),
+      needs: dice.some(ids, 0.25),
+      criteria: dice.several(1, 2, (n) => `Criterion ${n}`),
+      serves: dice.some([1], 0.2),
+      critical: dice.chance(0.5),
+      risky: dice.chance(0.1),
+      secondReview: dice.chance(0.15),
+      deliver: dice.chance(0.2),
+    });
+    ids.push(spec.id);
+    return spec;
+  });
+  if (!garbage) return steps;
+  const flaws = [
+    { needs: ids },
+    { needs: ["nowhere"] },
+    { role: "constructor" },
+    { criteria: [] },
+    { id: ids[0] },
+    { inputs: ["missing.md"] },
+    { outputs: ["../up"] },
+  ];
+  Object.assign(dice.pick(steps), dice.pick(flaws));
+  return dice.chance(0.1) ? [] : steps;
+}
+
+function randomBrief(dice: Dice, garbage: boolean, actions: string[]): Brief {
+  const stages = dice.pick([
+    ["build"],
+    ["build"],
+    ["design", "build"],
+    ["verify", "deliver"],
+    dice.some(stageNames, 0.3),
+  ]);
+  const brief = sample.brief([...stages], {
+    result: dice.pick(["document", "code"]),
+    actions: dice.some(actions, 0.7),
+  });
+  if (!garbage) return brief;
+  const flaws = [
+    { criteria: [] },
+    { route: [...brief.route, ...brief.route] },
+    { actions: ["format-disk"] },
+    { repository: "secret" },
+    { sandbox: "native" },
+  ];
+  return Object.assign(brief, dice.pick(flaws));
+}
+
+function failingReport(dice: Dice): CheckReport {
+  const { report, testRun } = sample;
+  return dice.pick([
+    report([], "A section is missing."),
+    report([testRun([dice.pick(["evicts", "expires"])])]),
+    report([testRun(["evicts"], { exitCode: 0 })]),
+    report([testRun([], { exitCode: null })]),
+    report([testRun([], { tests: null })]),
+    report([testRun(["old"], { kind: "operator", onBase: { exitCode: 1, failed: ["old"] } })]),
+  ]);
+}
+
+function randomTools(dice: Dice, task: Task, effect: Effect, trouble: boolean): Result {
+  if (!trouble) return sample.goodResult(task, effect);
+  if (dice.chance(0.4))
+    return sample.toolsRan(`tree-${effect.id}`, {
+      end: { kind: "gap", question: sample.question("Which?") },
+    });
+  if (dice.chance(0.3))
+    return sample.toolsRan(task.set.tree, { end: { kind: "finished", summary: "All tests pass" } });
+  return sample.toolsRan(task.set.tree, { failedCommands: dice.some(["make"], 0.8) });
+}
+
+function randomReview(dice: Dice, task: Task, effect: Effect, garbage: boolean): Result {
+  const unmet = [{ number: 1, evidence: "Not there", quote: "", met: false }];
+  const rest = garbage
+    ? dice.pick([
+        { criteria: [] },
+        { score: 400 },
+        { improvement: " " },
+        { earlierIssues: [] },
+        { criteria: unmet, score: 100 },
+      ])
+    : {
+        score: dice.between(0, 100),
+        issues: dice.several(1, 3, () => sample.finding(dice.pick(["high", "high", "low"]))),
+      };
+  return sample.review(task, effect, rest, dice.pick(["fixed", "fixed", "open"]));
+}
+
+/** Anything that fits the shape of the effect's result. */
+export function randomResult(
+  dice: Dice,
+  temper: Temper,
+  task: Task,
+  effect: Effect,
+  actions: string[],
+): Result {
+  const { job } = effect;
+  const garbage = dice.chance(temper.garbage);
+  const trouble = dice.chance(temper.trouble);
+  const text = garbage ? " " : "Some words";
+  const questions = () => dice.several(garbage ? 0 : 1, garbage ? 12 : 2, () => sample.question(text));
+  const model = callsModel(effect);
+  if (dice.chance(temper.faults)) {
+    return sample.fault(
+      dice.pick(model ? ["passing", "passing", "invalid", "cutOff", "lasting"] : ["passing", "lasting"]),
+    );
+  }
+  if (effect.loop.tools) return randomTools(dice, task, effect, trouble && dice.chance(0.6));
+  if (model && garbage && dice.chance(0.3))
+    return dice.pick([{ type: "outOfRoom" }, { type: "toolsAsked", transcript: "transcript" }]);
+
+  switch (job.kind) {
+    case "read":
+      return answer("read", {
+        material: `thread-${dice.between(1, 3)}`,
+        parts: dice.chance(0.05) ? 2 : 0,
+        unreadable: dice.some([{ name: "scan.tiff", reason: "Not a known format." }], 0.05),
+        channel: { ...task.channel, shared: garbage && trouble },
+      });
+    case "digest":
+    case "quick":
+      return answer(job.kind, { text });
+    case "intake":
+      if (dice.chance(0.2))
+        return answer("intake", { decision: { kind: "questions", questions: questions() } });
+      if (dice.chance(0.08)) return answer("intake", { decision: { kind: "quick" } });
+      return answer("intake", { decision: { kind: "brief", brief: randomBrief(dice, garbage, actions) } });
+    case "listen": {
+      const heard = sample.numbers(garbage ? 1 : 2).map((number) => ({
+        number,
+        status: dice.pick(["open", "answered", "answered", "disputed"]),
+        answer: text,
+        message: garbage ? dice.between(-1, 4) : 1,
+      }));
+      return answer("listen", {
+        questions: heard,
+        reply: dice.pick(["", text]),
+        otherRequests: dice.some([1, 2, 9], 0.3),
+      });
+    }
+    case "mention":
+      return answer("mention", {
+        intent: dice.pick(["question", "courtesy", "change", "change"]),
+        reply: text,
+        constraint: text,
+        alters: dice.pick(["nothing", "plan", "brief"]),
+      });
+    case "plan":
+      return answer("plan", sample.plan(randomSteps(dice, task, garbage), dice.pick([0, 0, 0, 70, 95])));
+    case "grow": {
+      const kind = dice.pick(["ask", "add", "add", "guide"]);
+      const steps = kind === "add" ? randomSteps(dice, task, garbage) : [];
+      return answer("grow", {
+        reason: text,
+        questions: kind === "ask" ? questions() : [],
+        steps,
+        guidance: text,
+        existing: [],
+      });
+    }
+    case "compensate":
+      return answer("compensate", {
+        kind: dice.pick(["approach", "approach", "role", "steps"]),
+        guidance: text,
+        role: dice.pick(["researcher", "coder"]),
+        steps: randomSteps(dice, task, garbage),
+        existing: [],
+      });
+    default:
+      return trouble || garbage ? troubled(dice, task, effect, garbage) : sample.goodResult(task, effect);
+  }
+}
+
+function troubled(dice: Dice, task: Task, effect: Effect, garbage: boolean): Result {
+  const { job, id } = effect;
+  switch (job.kind) {
+    case "work":
+      if (garbage) return answer("work", { summary: "It is all done, and perfect" });
+      if (task.mayReuse && dice.chance(0.05))
+        return { type: "recalled", tree: `tree-${id}`, summary: "As before", score: 80 };
+      break;
+    case "check":
+    case "test":
+      if (job.kind === "test" || dice.chance(0.6)) return answer(job.kind, failingReport(dice));
+      break;
+    case "screen":
+      return answer("screen", { faults: dice.some([sample.finding("high")], 0.3) });
+    case "review":
+      return randomReview(dice, task, effect, garbage);
+    case "merge":
+      return answer("merge", { tree: `tree-${id}`, conflicts: ["a.md"] });
+    case "doubt":
+      return answer("doubt", { risks: dice.several(1, 2, () => sample.finding(dice.pick(["high", "low"]))) });
+    case "assess":
+      return sample.assessment(garbage ? 3 : 1, dice.pick(["unmet", "later"]));
+    case "act":
+      return answer("act", { succeeded: false, detail: "It exited with 1.", url: null });
+    default:
+  }
+  return sample.goodResult(task, effect);
+}

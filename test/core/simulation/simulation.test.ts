@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { ChoiceName, Subject } from "../../../src/core/hold.js";
+import { Post } from "../../../src/core/post.js";
+import { Brake, Hurdle } from "../../../src/core/step.js";
+import { Ending } from "../../../src/core/task.js";
+import { bundledSimulation } from "./bundle.js";
+
+it("keeps the six rules through 3,000 random tasks, which reach every hold, choice and brake", async () => {
+  const simulate = await bundledSimulation();
+  const { reached } = simulate(1, 3000);
+  const expected = [
+    ...Subject.options.map(({ shape }) => `hold ${shape.kind.value}`),
+    ...Post.options.map(({ shape }) => `post ${shape.kind.value}`),
+    ...ChoiceName.options.map((name) => `choice ${name}`),
+    ...Brake.options.map((name) => `brake ${name}`),
+    ...Hurdle.options.map((name) => `failed ${name}`),
+    ...Ending.options.map((name) => `ending ${name}`),
+    ...["growth", "stageTime", "taskTime"].map((name) => `limit ${name}`),
+    ...["reviewed", "reused", "overruled"].map((name) => `pass ${name}`),
+  ];
+  expect([...reached.keys()].toSorted()).toEqual(expected.toSorted());
+});
+
+it("replays a seed exactly", async () => {
+  const simulate = await bundledSimulation();
+  expect(simulate(7, 20)).toEqual(simulate(7, 20));
+});
+
+it("has a checker that imports only types from outside its folder", () => {
+  const folder = new URL("checker/", import.meta.url);
+  const sources = readdirSync(folder).map((name) => readFileSync(new URL(name, folder), "utf8"));
+  const imports = sources.flatMap((source) => source.match(/^import [^;]+"\.\.\/[^;]+;/gm) ?? []);
+  expect(imports).not.toEqual([]);
+  expect(imports.filter((statement) => !statement.startsWith("import type "))).toEqual([]);
+});
+
+/** Each changes one piece of the core's real source. If that piece is rewritten, rewrite its row. */
+const breaks: [rule: number, what: string, file: string, from: string, to: string][] = [
+  [1, "a plan runs unapproved", "planning.ts", "if (inAdvance === null) return;", ""],
+  [1, "a risky step does not wait", "steps.ts", 'step.flags.includes("risky")', "false"],
+  [1, "growth has no cap", "allowances.ts", "added > allowance.addedSteps ||", ""],
+  [1, "an action runs unapproved", "actions.ts", "if (!task.phase.approved)", "if (false)"],
+  [2, "anyone decides", "holds.ts", "person.id === task.requester || person.approver", "true"],
+  [2, "steering leaves old holds open", "effects.ts", "&& !keeps(hold)", "&& false"],
+  [3, "any review is a pass", "rounds.ts", "!passes(review, [...draft.open, ...findings])", "false"],
+  [3, "failed checks are ignored", "rounds.ts", "failures.length > 0", "false"],
+  [3, "no gate is red", "gate.ts", "failures.length > 0", "false"],
+  [4, "calls in flight reserve nothing", "money.ts", "plus(task.spent, reserved(task))", "task.spent"],
+  [
+    4,
+    "an unknown cost is free",
+    "attempts.ts",
+    "cost ?? effect.state.reserved",
+    "cost ?? { microUsd: 0, unpricedTokens: 0 }",
+  ],
+  [5, "rounds have no limit", "rounds.ts", "draft.round >= draft.lastRound", "false"],
+  [5, "a starved task asks nobody", "money.ts", "if (hold || !largest", "if (true || !largest"],
+  [6, "a cancel stops nothing", "control.ts", "dropJobs(d, () => true, closure);", ""],
+  [6, "a cancel forgets a running action", "effects.ts", 'job.kind !== "act" &&', ""],
+];
+
+it.each(breaks)("catches a breach of rule %d: %s", async (rule, _, file, from, to) => {
+  const simulate = await bundledSimulation({ file, from, to });
+  expect(() => simulate(1, 3000)).toThrow(new RegExp(`^Seed \\d+: Error: Rule ${rule} is broken`));
+});

@@ -1,0 +1,205 @@
+import { deepStrictEqual } from "node:assert";
+import { create, decide } from "../../../src/core/decide.js";
+import { callsModel, type Effect, isAwaited } from "../../../src/core/effect.js";
+import { dueEffects } from "../../../src/core/effects.js";
+import type { Event, Timed } from "../../../src/core/events.js";
+import { type Hold, isWaitedOn } from "../../../src/core/hold.js";
+import { hourMs, minuteMs, type Policy } from "../../../src/core/policy.js";
+import { nothing, times } from "../../../src/core/spend.js";
+import { Task } from "../../../src/core/task.js";
+import * as sample from "../samples.js";
+import { watch } from "./checker/checker.js";
+import { type Sighting, Violation } from "./checker/sighting.js";
+import { Dice } from "./dice.js";
+import { randomResult, type Temper } from "./models.js";
+import { helpfulClick, randomClick, randomMeddling, randomMessage } from "./people.js";
+
+const maxHealedEvents = 3000;
+const { repository, withRepository, usd } = sample;
+const tight = {
+  questionRounds: 1,
+  stepsAtOnce: 2,
+  stepsPerStage: 6,
+  addedStepsPerStage: 1,
+  roundsPerStep: 2,
+  gapsPerStep: 1,
+  turnsPerRound: 3,
+  attemptsPerCall: 2,
+  decisionLogTokens: 20,
+};
+const poor = {
+  startingBudgetUsd: 0.3,
+  budgetCeilingUsd: 0.6,
+  startingBudgetTokens: 3000,
+  budgetCeilingTokens: 6000,
+};
+const hurried = { stageMinutes: 3, taskMinutes: 6 };
+const settings: Partial<Policy>[] = [
+  { nativeMissing: "Install bubblewrap." },
+  withRepository,
+  { ...withRepository, repositories: { app: repository, site: { ...repository, opensPullRequests: false } } },
+];
+const policies = [{}, {}, tight, poor, hurried, { ...tight, ...poor, ...hurried }].flatMap((limits) =>
+  settings.map((setting) => sample.policy(limits, setting)),
+);
+
+function freeze<T>(value: T): T {
+  if (typeof value === "object" && value !== null)
+    for (const part of Object.values(Object.freeze(value))) freeze(part);
+  return value;
+}
+
+/** One task, and everything around it that the seed decides. */
+export class World {
+  task: Task;
+  readonly events: Timed<Event>[] = [];
+  largestBytes = 0;
+  readonly #dice: Dice;
+  #policy: Policy;
+  readonly #temper: Temper;
+  readonly #checker: ReturnType<typeof watch>;
+  readonly #cards: Hold[] = [];
+  readonly #unpriced: boolean;
+  #atMs = 0;
+
+  constructor(
+    seed: number,
+    /** Inspect the record after every event and not only at the end. It costs many times the decision itself. */
+    private readonly thorough: boolean,
+    private readonly onSighting: (sighting: Sighting) => void,
+  ) {
+    const dice = new Dice(seed);
+    this.#dice = dice;
+    this.#policy = freeze(dice.pick(policies));
+    this.#unpriced = dice.chance(0.2);
+    this.#temper = {
+      faults: dice.pick([0, 0.02, 0.05, 0.4]),
+      garbage: dice.pick([0, 0.05, 0.3]),
+      trouble: dice.pick([0.05, 0.3, 0.6, 0.95]),
+    };
+    const request = {
+      taskId: "T",
+      by: sample.requester,
+      text: "A request",
+      channel: sample.channel,
+      thread: null,
+      running: 0,
+    };
+    const created = create({ type: "requested", ...request, atMs: 0 }, this.#policy);
+    if (!created.ok) throw new Error("The request was refused.");
+    this.task = created.task;
+    this.#checker = watch(created, this.#policy);
+  }
+
+  /** Faults, and then a healed time in which the task must end. */
+  live(): void {
+    const dice = this.#dice;
+    const meddling = dice.pick([0, 0.03, 0.15]);
+    for (let left = dice.pick([15, 40, 80, 200]); left > 0; left--) {
+      const idle = this.task.phase.name === "ended" && this.task.effects.length === 0;
+      if (idle && dice.chance(0.3)) break;
+      this.#misbehave(meddling);
+    }
+    // The channel may have become shared, so the operator now grants it by name.
+    const granted = Object.entries(this.#policy.repositories).map(([name, was]) => [
+      name,
+      { ...was, channels: [sample.channel.id] },
+    ]);
+    this.#policy = { ...this.#policy, repositories: Object.fromEntries(granted) };
+    for (
+      let left = maxHealedEvents;
+      this.task.phase.name !== "ended" || this.task.effects.length > 0;
+      left--
+    ) {
+      if (left === 0) throw new Violation(5, "the task did not end once the faults had stopped");
+      this.#cooperate();
+    }
+    this.#inspect();
+  }
+
+  #misbehave(meddling: number): void {
+    const { task } = this;
+    const dice = this.#dice;
+    const effects = dueEffects(task);
+    if (dice.chance(meddling)) return this.#send(randomMeddling(dice, task));
+    if (dice.chance(0.03) && this.events.length > 0) return this.#send(dice.pick(this.events));
+    if (dice.chance(0.02) && this.#cards.length > 0)
+      return this.#send(randomClick(dice, task, dice.pick(this.#cards)));
+    if (dice.chance(effects.length > 0 ? 0.003 : 0.04)) {
+      this.#atMs += dice.pick([1, 5, 80]) * hourMs;
+      return this.#send({ type: "woke" });
+    }
+    if (task.paused && dice.chance(0.3)) return this.#send({ type: "resumed", by: sample.approver });
+    if (task.holds.length > 0 && (effects.length === 0 || dice.chance(0.05))) {
+      const waiting = task.holds.filter(isWaitedOn);
+      return this.#send(
+        randomClick(dice, task, dice.pick(waiting.length > 0 && dice.chance(0.8) ? waiting : task.holds)),
+      );
+    }
+    if (effects.length === 0) return this.#send(randomMessage(dice, task, true));
+    const effect = dice.pick(effects);
+    if (effect.state.phase !== "running") return this.#start(effect, dice.chance(this.#temper.faults / 10));
+    // An action takes its time, so that people can overtake it.
+    if (effect.job.kind === "act" && dice.chance(0.7)) return this.#send(randomMeddling(dice, task));
+    if (dice.chance(this.#temper.faults / 3)) return this.#send({ type: "effectLost", effectId: effect.id });
+    this.#finish(effect, this.#temper);
+  }
+
+  #cooperate(): void {
+    const { task } = this;
+    const [effect] = dueEffects(task);
+    const hold = task.holds.find(isWaitedOn);
+    if (task.paused) return this.#send({ type: "resumed", by: sample.approver });
+    if (effect)
+      return effect.state.phase === "running" ? this.#finish(effect, null) : this.#start(effect, false);
+    if (!hold) throw new Violation(5, "nothing is due and nobody is asked");
+    this.#send(helpfulClick(task, hold));
+  }
+
+  #start(effect: Effect, dayIsSpent: boolean): void {
+    const size = callsModel(effect) ? this.#dice.between(1, 20) : 0;
+    const worstCase = this.#unpriced ? { microUsd: 0, unpricedTokens: size * 100 } : usd(size / 100);
+    const today = dayIsSpent
+      ? this.#dice.pick([
+          { spent: usd(500), reserved: nothing },
+          { spent: nothing, reserved: usd(500) },
+        ])
+      : { spent: nothing, reserved: nothing };
+    this.#atMs = Math.max(this.#atMs, effect.dueAtMs);
+    this.#send({ type: "effectStarted", effectId: effect.id, worstCase, today });
+  }
+
+  #finish(effect: Effect, temper: Temper | null): void {
+    const { task } = this;
+    const dice = this.#dice;
+    const result =
+      temper && isAwaited(effect)
+        ? randomResult(dice, temper, task, effect, Object.keys(this.#policy.actions))
+        : sample.goodResult(task, effect);
+    const reserved = effect.state.phase === "running" ? effect.state.reserved : nothing;
+    const cost = dice.chance(0.1) ? null : times(reserved, dice.next());
+    this.#atMs += dice.between(0, minuteMs / 3);
+    const cacheKey = effect.job.kind === "work" && effect.loop.turn === 1 ? "key" : null;
+    this.#send({ type: "effectFinished", effectId: effect.id, result, cost, call: null, cacheKey });
+  }
+
+  #send(untimed: Event): void {
+    const event = { ...untimed, atMs: this.#atMs };
+    const before = this.task;
+    this.events.push(event);
+    // Modules run in strict mode, where a write to anything frozen throws.
+    if (this.thorough) freeze([before, event]);
+    const outcome = decide(before, event, this.#policy);
+    if (!outcome.ok) return;
+    this.task = outcome.task;
+    for (const hold of this.task.holds) if (hold.id >= before.nextId) this.#cards.push(hold);
+    this.onSighting(this.#checker.see(before, event, outcome));
+    if (this.thorough) this.#inspect();
+  }
+
+  #inspect(): void {
+    const stored = JSON.stringify(this.task);
+    this.largestBytes = Math.max(this.largestBytes, stored.length);
+    deepStrictEqual(Task.parse(JSON.parse(stored)), this.task);
+  }
+}
