@@ -156,7 +156,10 @@ function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: V
     from,
     fingerprint: from === "checks" ? fingerprint(issue) : "",
   }));
-  draft.open = worstFirst([...raised, ...kept]);
+  // Lesser issues never decide a verdict, so those past the cap stay in their round's record alone.
+  draft.open = worstFirst([...raised, ...kept]).filter(
+    ({ severity }, place) => severity === "high" || place < maxIssuesPerRound,
+  );
   draft.rounds.push(record);
   if (failedAt !== "merge") draft.caught += issues.length;
   d.facts.push({ type: "roundEnded", ...aboutStep(d.task, step), failedAt, record });

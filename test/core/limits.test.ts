@@ -153,6 +153,13 @@ describe("the record", () => {
     expect(JSON.stringify(t.read(log?.folded ?? ""))).toContain("Change 1");
   });
 
+  it("carries at most ten issues that are not serious, and every serious one", () => {
+    const issues = [finding("high"), ...numbers(9).map(() => finding("low"))];
+    const t = given({ always: { review: reviews({ issues }, "open") } }).click("approve");
+    const { open } = t.hold("diagnosis").subject;
+    expect([open.length, open.slice(0, 3)]).toEqual([10, ["3.1", "2.1", "1.1"]]);
+  });
+
   it("stays at a few kilobytes through eight stages of six reworked steps, however wordy the models", () => {
     const sizes: number[] = [];
     const wordy = reviews({ issues: [finding("high", "word ".repeat(2000))] });
