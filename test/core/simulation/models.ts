@@ -3,6 +3,7 @@ import type { CheckReport } from "../../../src/core/check.js";
 import { callsModel, type Effect } from "../../../src/core/effect.js";
 import type { Result } from "../../../src/core/events.js";
 import type { StepSpec } from "../../../src/core/plan.js";
+import type { Review } from "../../../src/core/review.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import type { Dice } from "./dice.js";
@@ -98,7 +99,7 @@ function randomTools(dice: Dice, task: Task, effect: Effect, trouble: boolean): 
 function randomReview(dice: Dice, task: Task, effect: Effect, garbage: boolean): Result {
   const unmet = [{ number: 1, evidence: "Not there", quote: "", met: false }];
   const rest = garbage
-    ? dice.pick([
+    ? dice.pick<Partial<Review>>([
         { criteria: [] },
         { score: 400 },
         { improvement: " " },

@@ -49,8 +49,9 @@ export function randomClick(dice: Dice, task: Task, hold: Hold): Event {
       by,
     };
   }
-  // The first choice leads on, so favouring it lets tasks reach their later stages.
-  const choices = dice.chance(0.1) ? ChoiceName.options : hold.choices.slice(0, dice.pick([1, 2, 3, 5]));
+  // Favouring the first choice, and seldom cancelling, lets tasks reach their later stages.
+  const offered = hold.choices.filter((name) => name !== "cancel" || dice.chance(0.1));
+  const choices = dice.chance(0.1) ? ChoiceName.options : offered.slice(0, dice.pick([1, 2, 3, 5]));
   return { type: "holdSettled", holdId: hold.id, choice: randomChoice(dice, task, dice.pick(choices)), by };
 }
 

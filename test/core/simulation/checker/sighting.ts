@@ -15,7 +15,7 @@ export interface Sighting {
   posts: Post[];
   /** The blobs that this event filed. */
   filed: unknown[];
-  read(ref: string): unknown;
+  read: (ref: string) => unknown;
   /** The hold as its card first showed it. */
   click: { hold: Hold; choice: Choice } | null;
   started: Effect | null;
