@@ -13,12 +13,19 @@ export function checkBounds(limits: Limits): Check {
   const counts = new Map<string, number>();
   const count = (key: string) => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 0;
 
-  function checkAttempts({ ended, event }: Sighting) {
+  function forget(kind: string) {
+    for (const key of counts.keys()) if (key.startsWith(kind)) counts.delete(key);
+  }
+
+  function checkAttempts({ ended, event, click, changedCourse, cancelled, answer }: Sighting) {
+    if (click?.hold.subject.kind === "fault") forget(`faults ${JSON.stringify(click.hold.subject.job)}`);
+    // These drop jobs, and one that is needed again starts afresh.
+    if (changedCourse || cancelled || answer?.job === "read") forget("faults");
     if (!ended) return;
     const job = JSON.stringify(ended.job);
     const result = event.type === "effectFinished" ? event.result : null;
     const passing = !result || (result.type === "fault" && result.fault.kind === "passing");
-    if (!passing || ended.faults === null) counts.delete(`faults ${job}`);
+    if (!passing) counts.delete(`faults ${job}`);
     if (passing) demand(5, count(`faults ${job}`) <= limits.attemptsPerCall, "a call was tried too often");
     if (ended.loop.transcript === null) counts.delete(`turns ${job}`);
     if (result?.type === "toolsRan")
@@ -53,8 +60,7 @@ export function checkBounds(limits: Limits): Check {
       }
       if (fact.type === "roundEnded" && fact.failedAt === null) counts.delete(`rounds ${fact.step}`);
     }
-    if (sighting.changedCourse)
-      for (const key of counts.keys()) if (key.startsWith("rounds")) counts.delete(key);
+    if (sighting.changedCourse) forget("rounds");
     const { answer, ended } = sighting;
     if (answer?.job === "compensate" && ended && "step" in ended.job) {
       const { step } = ended.job;
