@@ -18,6 +18,7 @@ const Settings = z.object({
   TILLER_DATA_DIR: z.string().default(".tiller"),
   TILLER_CONFIG: z.string().optional(),
   TILLER_HOST: z.string().optional(),
+  TILLER_SLACK_RATE_SCALE: z.coerce.number<string>("must be a number").positive("must be above 0").default(1),
 });
 
 export interface Environment {
@@ -28,6 +29,8 @@ export interface Environment {
   redisUrl: string | undefined;
   dataDir: string;
   configFile: string | undefined;
+  /** Multiplies the rate limits that Tiller keeps to, for a Slack whose own are as much higher. */
+  slackRateScale: number;
 }
 
 /** The process's own variables win over those in `.env`. */
@@ -48,6 +51,7 @@ export function readEnvironment(own: Variables = process.env, file = ".env"): En
     redisUrl: data.REDIS_URL,
     dataDir: resolve(data.TILLER_DATA_DIR),
     configFile: data.TILLER_CONFIG,
+    slackRateScale: data.TILLER_SLACK_RATE_SCALE,
   };
 }
 

@@ -22,7 +22,10 @@ export interface Server {
 export async function serve(setup: Setup, { botToken, connection, apiUrl }: SlackTokens): Promise<Server> {
   const { config, logger } = setup;
   const { store, scheduler } = await openEngine(setup);
-  const [api, cast] = await Promise.all([connectSlack({ botToken, apiUrl, store, logger }), openCast(setup)]);
+  const [api, cast] = await Promise.all([
+    connectSlack({ botToken, apiUrl, store, logger, rateScale: setup.environment.slackRateScale }),
+    openCast(setup),
+  ]);
   const { workspaces, catalog, policy } = cast;
   if (workspaces.nativeMissing)
     logger.info(`Code runs in the embedded sandbox only. ${workspaces.nativeMissing}`);
