@@ -30,7 +30,7 @@ remove: >-
   Removes one file. To rename a file, write it under its new path and remove the old one.
 
 diff: >-
-  Shows, as a unified diff, what this step has changed so far in one file or under a folder ("." for
+  Shows, as a unified diff, what the work at hand has changed in one file or under a folder ("." for
   everything). A long diff is cut in the middle; ask again for one file at a time.
 
 run: >-

@@ -19,6 +19,7 @@ export interface FileInput {
 /** Past this many, files are named and left for the role to read. */
 const maxFilesInFull = 24;
 const maxImages = 8;
+const shortFileLength = 6000;
 
 export function readFiles(
   { workspaces, site }: Scene,
@@ -39,7 +40,7 @@ export async function changedPaths(scene: Scene, from: TreeRef, to: TreeRef): Pr
   return changes.filter(({ status }) => status !== "removed").map(({ path }) => path);
 }
 
-/** Work as a judge sees it: documents in full, and code as a diff. */
+/** Work as a judge sees it: documents in full, and code as a diff with the short files that it edits. */
 export interface ArtifactInput {
   files: FileInput[];
   diff: string;
@@ -51,12 +52,21 @@ export async function artifactInput(scene: Scene, from: TreeRef, to: TreeRef): P
   const documents = changes.filter(({ kind, status }) => kind === "document" && status !== "removed");
   const diffed = changes.filter(({ kind, status }) => kind !== "document" || status !== "added");
   const kinds: FileKind[] = [...new Set(diffed.map(({ kind }) => kind))];
+  const edited = diffed.filter(({ kind, status }) => kind !== "document" && status === "changed");
+  const context = await readFiles(
+    scene,
+    to,
+    edited.map(({ path }) => path),
+  );
   return {
-    files: await readFiles(
-      scene,
-      to,
-      documents.map(({ path }) => path),
-    ),
+    files: [
+      ...(await readFiles(
+        scene,
+        to,
+        documents.map(({ path }) => path),
+      )),
+      ...context.filter(({ text }) => text !== null && text.length <= shortFileLength),
+    ],
     diff: kinds.length > 0 ? await workspaces.patch(site, from, to, kinds) : "",
   };
 }
@@ -70,7 +80,15 @@ export interface ChecksInput {
 export async function checksInput({ blobs }: Scene, ref: Ref | null): Promise<ChecksInput> {
   if (ref === null) return { files: [], runs: [], sensitive: [] };
   const report = await blobs.read(ref, CheckReport);
-  return { ...report, runs: report.runs.map((run) => ({ ...run, verdict: runVerdict(run).kind })) };
+  return {
+    ...report,
+    runs: report.runs.map((run) => ({ ...run, output: gist(run.output), verdict: runVerdict(run).kind })),
+  };
+}
+
+/** Most of a TAP stream is timings and headings, which repeat each test's name and tell a role nothing. */
+function gist(output: string): string {
+  return output.replaceAll(/^ *(# Subtest: .*|(# )?duration_ms:? .*|type: '\w+'|---|\.\.\.)\n/gm, "");
 }
 
 export function materialOf({ task, blobs }: Scene): Promise<Material> {
@@ -83,7 +101,7 @@ export interface ThreadInput {
   /** The messages; "" if there are none, or if there are digests in their place. */
   text: string;
   digests: string[];
-  attachments: { path: string; sizeBytes: number; image: boolean; text: string }[];
+  attachments: { path: string; sizeBytes: number; image: boolean; text: string; whole: boolean }[];
   unreadable: Unreadable[];
 }
 
@@ -93,10 +111,11 @@ export async function threadInput(scene: Scene, openingLength: number): Promise<
   const { thread, attachments, unreadable } = await materialOf(scene);
   const messages = await blobs.readBytes(thread);
   const digests = await Promise.all((task.material?.digests ?? []).map((ref) => readText(blobs, ref)));
-  const opening = async (ref: Ref | null): Promise<string> =>
-    ref === null || openingLength === 0
-      ? ""
-      : (await blobs.readBytes(ref)).toString().slice(0, openingLength).toWellFormed();
+  const opening = async (ref: Ref | null): Promise<{ text: string; whole: boolean }> => {
+    if (ref === null || openingLength === 0) return { text: "", whole: false };
+    const text = (await blobs.readBytes(ref)).toString();
+    return { text: text.slice(0, openingLength).toWellFormed(), whole: text.length <= openingLength };
+  };
   return {
     path: `${threadFolder}/${messagesFile}`,
     sizeBytes: messages.length,
@@ -107,7 +126,7 @@ export async function threadInput(scene: Scene, openingLength: number): Promise<
         path: `${threadFolder}/${fileNameOf(file)}`,
         sizeBytes: file.sizeBytes,
         image: file.text === null,
-        text: await opening(file.text),
+        ...(await opening(file.text)),
       })),
     ),
     unreadable,

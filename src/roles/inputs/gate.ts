@@ -1,6 +1,7 @@
 import { openStage } from "../../core/decision.js";
 import { pullRequestFor } from "../../core/actions.js";
-import { readText } from "../../store/filed.js";
+import { StepRecord } from "../../core/step.js";
+import { readAll, readText } from "../../store/filed.js";
 import type { Scene } from "../scene.js";
 import {
   type ArtifactInput,
@@ -46,5 +47,15 @@ export async function assessInput(
   const { task } = scene;
   const pullRequest = pullRequestFor(scene);
   const actions = [...(pullRequest ? [pullRequest.name] : []), ...(task.brief?.actions ?? [])];
-  return { ...(await gateInput(scene, true)), deliverables: task.set.deliverables, actions };
+  const gate = await gateInput(scene, true);
+  const checks = { ...gate.checks, files: await fileChecksOnResult(scene) };
+  return { ...gate, checks, deliverables: task.set.deliverables, actions };
+}
+
+/** A step's checks are evidence for the result only if they ran on that very tree. */
+async function fileChecksOnResult(scene: Scene): Promise<ChecksInput["files"]> {
+  const { task, blobs } = scene;
+  const refs = openStage(task).steps.flatMap(({ state }) => (state.phase === "passed" ? state.record : []));
+  const last = (await readAll(blobs, refs, StepRecord)).find(({ tree }) => tree === task.set.tree);
+  return (await checksInput(scene, last?.checked?.report ?? null)).files;
 }

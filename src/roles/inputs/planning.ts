@@ -4,9 +4,9 @@ import { PlanRecord, type StepSpec } from "../../core/plan.js";
 import { Question } from "../../core/question.js";
 import type { Issue, Review } from "../../core/review.js";
 import type { DecisionLog, PlanCause } from "../../core/stage.js";
-import { type Brake, StepRecord } from "../../core/step.js";
+import { type Brake, RoundRecord, StepRecord } from "../../core/step.js";
 import { stageName } from "../../core/task.js";
-import { readSpec, readText } from "../../store/filed.js";
+import { readAll, readSpec, readText } from "../../store/filed.js";
 import type { Scene } from "../scene.js";
 import { type ChecksInput, checksInput, type ThreadInput, threadInput } from "./files.js";
 import { historyOf, issuesById, type RoundLine, stepAtHand, unmetOf } from "./step.js";
@@ -95,7 +95,7 @@ export async function planInput(scene: Scene): Promise<PlanInput> {
 interface GrowInput extends StageInput {
   step: StepSpec & { requestedChange: boolean };
   gap: Question | null;
-  bug: { account: string; checks: ChecksInput } | null;
+  bug: { account: string; checks: ChecksInput; issues: Issue[] } | null;
 }
 
 export async function growInput(scene: Scene, id: string): Promise<GrowInput> {
@@ -110,6 +110,7 @@ export async function growInput(scene: Scene, id: string): Promise<GrowInput> {
     bug: record && {
       account: await readText(blobs, record.summary),
       checks: await checksInput(scene, record.checked?.report ?? null),
+      issues: (await readAll(blobs, record.rounds.slice(-1), RoundRecord)).flatMap(({ issues }) => issues),
     },
   };
 }
