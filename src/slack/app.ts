@@ -78,7 +78,8 @@ export function openSlack(options: SlackOptions): SlackApp {
   return {
     handlers: {
       inbox: inboxHandler(context),
-      send: (taskId, stopping) => send({ api, tasks, files, logger }, taskId, stopping),
+      send: (taskId, stopping) =>
+        send({ api, tasks, actionApprovers: settings.actionApprovers, files, logger }, taskId, stopping),
       catchUp: () => catchUp(context),
       expireKeys: () => expireKeys(tasks.store, tasks.now()),
     },

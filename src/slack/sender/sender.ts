@@ -17,6 +17,7 @@ import { refusalNotice } from "./refusal-notice.js";
 export interface Sender {
   api: SlackApi;
   tasks: Tasks;
+  actionApprovers: Record<string, string[]>;
   files(task: Task, blobs: Blobs, delivery: Delivery): Promise<File[]>;
   logger: Logger;
 }
@@ -41,7 +42,13 @@ export async function send(sender: Sender, taskId: string, stopping: AbortSignal
   const blobs = tasks.blobs(taskId);
   const pass: Pass = { ...sender, task, record: await SentRecord.load(tasks.store, taskId) };
   const files = (delivery: Delivery): Promise<File[]> => sender.files(task, blobs, delivery);
-  const all = await cardsOf({ task, blobs, policy: tasks.policy, files });
+  const all = await cardsOf({
+    task,
+    blobs,
+    policy: tasks.policy,
+    actionApprovers: sender.actionApprovers,
+    files,
+  });
   const cards = task.paused?.why === "threadLost" ? all.filter(({ kind }) => kind === "direct") : all;
 
   const obstacle = await bringUpToDate(pass, cards, stopping);
