@@ -5,9 +5,9 @@ import { onTestFinished } from "vitest";
 import { openEmbeddedStore } from "../../src/store/embedded.js";
 
 /** Call inside a test. The folder is removed when the test ends. */
-export function temporaryFolder() {
+export function temporaryFolder(atEnd: (cleanUp: () => void) => void = onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), "tiller-store-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 

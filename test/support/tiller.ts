@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { loadExamples, startPlayback } from "../../src/playground/playback.js";
 import type { LocalSlackOptions } from "../../src/playground/slack/options.js";
@@ -26,8 +26,20 @@ export const protocols = {
   chat: (url: string) => ({ TILLER_MODEL: "compatible:local", OPENAI_BASE_URL: `${url}/v1` }),
 };
 
+/** Repeats assertions until they hold. Unlike `expect.poll`, it works in hooks and in concurrent tests. */
+export const until = <T>(assertions: () => T) => vi.waitFor(assertions, { timeout: 60_000, interval: 25 });
+
+/** Registers what to do at the end: of the test, unless several tests share one Tiller. */
+type AtEnd = (cleanUp: () => void | Promise<void>) => void;
+
 /** The built program as a process of its own, with no settings but those given. It is killed when the test ends. */
-export function runTiller(args: string[], env: Record<string, string>, cwd: string, program = builtProgram) {
+export function runTiller(
+  args: string[],
+  env: Record<string, string>,
+  cwd: string,
+  program = builtProgram,
+  atEnd: AtEnd = onTestFinished,
+) {
   const child = spawn(process.execPath, [program, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
@@ -37,7 +49,7 @@ export function runTiller(args: string[], env: Record<string, string>, cwd: stri
   child.stderr.on("data", (chunk) => (seen.stderr += chunk));
   const exited = once(child, "close").then(([code]) => code as number | null);
   const kill = (signal: NodeJS.Signals = "SIGKILL") => (child.kill(signal), exited);
-  onTestFinished(async () => void (await kill()));
+  atEnd(async () => void (await kill()));
   return {
     seen,
     exited,
@@ -45,7 +57,7 @@ export function runTiller(args: string[], env: Record<string, string>, cwd: stri
     /** Resolves with the match once it has been printed, and fails if the program ends first. */
     async printed(pattern: RegExp) {
       const match = () => pattern.exec(seen.stdout + seen.stderr);
-      await expect.poll(() => match() !== null || child.exitCode !== null).toBe(true);
+      await until(() => expect(match() !== null || child.exitCode !== null).toBe(true));
       expect(seen.stdout + seen.stderr).toMatch(pattern);
       return match()!;
     },
@@ -60,18 +72,20 @@ interface Options {
   config?: object;
   slack?: LocalSlackOptions;
   program?: string;
+  atEnd?: AtEnd;
 }
 
 /** `tiller start` on a local Slack, in a folder of its own. */
 export async function startTiller(options: Options = {}) {
-  const folder = temporaryFolder();
+  const { atEnd = onTestFinished } = options;
+  const folder = temporaryFolder(atEnd);
   const slack = await startLocalSlack(options.slack);
-  onTestFinished(() => slack.close());
+  atEnd(() => slack.close());
   const vendor = options.vendor ?? (await playbackUrl());
   if (options.config) writeFileSync(join(folder, "tiller.yml"), stringify(options.config));
   const env = { ...slack.env, ...protocols[options.protocol ?? "messages"](vendor), ...options.env };
   const launch = async () => {
-    const started = runTiller(["start"], env, folder, options.program);
+    const started = runTiller(["start"], env, folder, options.program, atEnd);
     await started.printed(/connected to Slack/);
     return started;
   };
@@ -89,7 +103,7 @@ export async function startTiller(options: Options = {}) {
     async command(text: string, by: { user?: string; channel?: string } = {}) {
       const before = slack.messages(by.channel).length;
       await slack.command({ text, ...by });
-      await expect.poll(() => slack.messages(by.channel).length).toBeGreaterThan(before);
+      await until(() => expect(slack.messages(by.channel).length).toBeGreaterThan(before));
       return threadOf(slack, slack.messages(by.channel)[before]!);
     },
   };
@@ -123,7 +137,7 @@ export function threadOf(slack: LocalSlack, root: Message) {
           ? card
           : undefined;
       };
-      await expect.poll(() => (fresh() ? label : text())).toBe(label);
+      await until(() => expect(fresh() ? label : text()).toBe(label));
       return fresh()!;
     },
     async click(label: string, user?: string) {
@@ -133,7 +147,7 @@ export function threadOf(slack: LocalSlack, root: Message) {
       return card;
     },
     async shows(expected: RegExp) {
-      await expect.poll(text).toMatch(expected);
+      await until(() => expect(text()).toMatch(expected));
     },
     say: (words: string, user?: string) => slack.say({ thread: root, text: words, user }),
     /** The text of the newest upload in this thread whose name matches. */
@@ -142,7 +156,7 @@ export function threadOf(slack: LocalSlack, root: Message) {
         messages()
           .flatMap(({ files = [] }) => files)
           .findLast((file) => name.test(file.name ?? ""));
-      await expect.poll(() => (find() ? "there" : text())).toBe("there");
+      await until(() => expect(find() ? "there" : text()).toBe("there"));
       return slack.contentOf(find()!).toString();
     },
   };
