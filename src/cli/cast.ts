@@ -1,18 +1,22 @@
+import { execFile } from "node:child_process";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import type { Logger } from "pino";
 import { minuteMs } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
 import { openCatalog } from "../models/catalog.js";
 import { seatOf } from "../roles/casting.js";
-import { loadLibrary } from "../roles/library.js";
+import { type Library, loadLibrary } from "../roles/library.js";
 import type { Cast } from "../roles/scene.js";
 import { toolSchemas } from "../roles/tools.js";
 import type { Bench } from "../workspace/jobs.js";
 import { openWorkspaces } from "../workspace/open.js";
+import type { Workspaces } from "../workspace/workspace.js";
 import type { Config } from "./config.js";
 import type { Environment } from "./environment.js";
 import { packaged } from "./package-files.js";
 import { policyOf } from "./policy.js";
+import { checkTemplates } from "./templates.js";
 
 export interface Setup {
   environment: Environment;
@@ -23,31 +27,12 @@ export interface Setup {
 }
 
 /** Models, prompts and workspaces: all that does a task's work, and nothing that stores it. */
-export async function openCast({
-  environment,
-  config,
-  logger,
-  rehearse,
-}: Setup): Promise<Omit<Cast, "memory"> & Bench> {
-  const { variables, dataDir } = environment;
-  const catalog = openCatalog(config.models, variables);
-  const access = accessOf(config, variables, rehearse);
-  const workspaces = await openWorkspaces({
-    folder: join(dataDir, "workspaces"),
-    repositories: config.repositories,
-    limits: { commandMs: config.limits.commandMinutes * minuteMs, memoryMb: config.limits.commandMemoryMb },
-    github: { token: variables.GITHUB_TOKEN, apiUrl: variables.GITHUB_API_URL },
-    rehearse,
-    logger,
-  });
-  const folders = [...(config.prompts ? [config.prompts] : []), packaged("prompts")];
-  const library = loadLibrary(folders, Object.keys(toolSchemas(workspaces)));
-  const seats = [...new Set([...library.roles.keys()].map(seatOf))];
-  const unknown = Object.keys(config.models.roles ?? {}).find((role) => !seats.includes(role));
-  if (unknown)
-    throw new SetupError(
-      `models.roles.${unknown} in tiller.yml is not a role. Allowed: ${seats.join(", ")}.`,
-    );
+export async function openCast(setup: Setup): Promise<Omit<Cast, "memory"> & Bench> {
+  const { environment, config, rehearse } = setup;
+  const catalog = openCatalog(config.models, environment.variables);
+  const access = accessOf(config, environment.variables, rehearse);
+  const [, workspaces] = await Promise.all([gitVersion(), workspacesOf(setup)]);
+  const library = libraryOf(config, workspaces);
   return {
     catalog,
     workspaces,
@@ -57,7 +42,49 @@ export async function openCast({
   };
 }
 
-function accessOf(
+export function gitVersion(): Promise<string> {
+  return promisify(execFile)("git", ["--version"]).then(
+    ({ stdout }) => stdout.trim(),
+    () => {
+      throw new SetupError(
+        "Tiller needs git on PATH: install it, as with apt-get install git or brew install git.",
+      );
+    },
+  );
+}
+
+export function workspacesOf({ environment, config, logger, rehearse }: Setup): Promise<Workspaces> {
+  const { variables, dataDir } = environment;
+  return openWorkspaces({
+    folder: join(dataDir, "workspaces"),
+    repositories: config.repositories,
+    limits: { commandMs: config.limits.commandMinutes * minuteMs, memoryMb: config.limits.commandMemoryMb },
+    github: { token: variables.GITHUB_TOKEN, apiUrl: variables.GITHUB_API_URL },
+    rehearse,
+    logger,
+  }).catch((error: NodeJS.ErrnoException) => {
+    if (!error.path || !(error.path.startsWith(dataDir) || dataDir.startsWith(error.path))) throw error;
+    throw new SetupError(
+      `${dataDir} cannot be written (${error.code}): set TILLER_DATA_DIR to a folder that this user can write.`,
+    );
+  });
+}
+
+export function libraryOf(config: Config, workspaces: Workspaces): Library {
+  const own = packaged("prompts");
+  if (config.prompts) checkTemplates(config.prompts, own);
+  const folders = config.prompts ? [config.prompts, own] : [own];
+  const library = loadLibrary(folders, Object.keys(toolSchemas(workspaces)));
+  const seats = [...new Set([...library.roles.keys()].map(seatOf))];
+  const unknown = Object.keys(config.models.roles ?? {}).find((role) => !seats.includes(role));
+  if (unknown)
+    throw new SetupError(
+      `models.roles.${unknown} in tiller.yml is not a role. Allowed: ${seats.join(", ")}.`,
+    );
+  return library;
+}
+
+export function accessOf(
   { actions }: Config,
   variables: Environment["variables"],
   rehearse: boolean,

@@ -1,13 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { Limits } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
-import { InsightSettings } from "../insight/open.js";
+import { InsightSettings } from "../insight/settings.js";
 import { ModelSettings } from "../models/settings.js";
 import { SlackSettings } from "../slack/settings.js";
 import { RepositorySettings } from "../workspace/settings.js";
 import { parseSettings } from "./settings-file.js";
+import { readOperatorFile } from "./text-file.js";
 
 const approvers = SlackSettings.shape.approvers;
 
@@ -56,13 +57,13 @@ export function readConfig(named: string | undefined): Config {
   const file = named ?? ["tiller.yml", "tiller.yaml"].find((name) => existsSync(name));
   if (file === undefined) return Config.parse({});
   if (!existsSync(file)) throw new SetupError(`TILLER_CONFIG names ${file}, which does not exist.`);
-  const config = parseSettings(file, readFileSync(file), Config);
+  const config = parseSettings(file, readOperatorFile(file), Config);
 
   const beside = (path: string): string => resolve(dirname(file), path);
   for (const repository of Object.values(config.repositories)) repository.path &&= beside(repository.path);
   config.prompts &&= beside(config.prompts);
-  if (config.prompts && !existsSync(config.prompts)) {
-    throw new SetupError(`prompts in ${file} names the folder ${config.prompts}, which does not exist.`);
+  if (config.prompts && !(existsSync(config.prompts) && statSync(config.prompts).isDirectory())) {
+    throw new SetupError(`prompts in ${file} names ${config.prompts}, which is not a folder.`);
   }
   return config;
 }

@@ -1,20 +1,31 @@
-import { existsSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parse } from "dotenv";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
+import { readOperatorFile, textOf } from "./text-file.js";
 
 /** Every variable that is set and not blank. */
 export type Variables = Record<string, string | undefined>;
 
+const logLevels = ["silent", "fatal", "error", "warn", "info", "debug", "trace"];
+
+/** Each message finishes a sentence that starts with the variable's name, and none repeats its value. */
 const Settings = z.object({
-  PORT: z.coerce.number<string>("must be a port number").int().min(0).max(65_535).optional(),
+  PORT: z
+    .string()
+    .refine((text) => /^\d+$/.test(text) && Number(text) <= 65_535, "must be a number from 0 to 65535")
+    .transform(Number)
+    .optional(),
   LOG_LEVEL: z
     .string()
     .toLowerCase()
-    .pipe(z.enum(["silent", "fatal", "error", "warn", "info", "debug", "trace"]))
+    .pipe(z.enum(logLevels, `must be one of ${logLevels.join(", ")}`))
     .default("info"),
-  REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must start with redis:// or rediss://" }).optional(),
+  REDIS_URL: z
+    .url({ protocol: /^rediss?$/, error: "must be an address that starts with redis:// or rediss://" })
+    .optional(),
+  GITHUB_API_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
   TILLER_DATA_DIR: z.string().default(".tiller"),
   TILLER_CONFIG: z.string().optional(),
   TILLER_HOST: z.string().optional(),
@@ -35,14 +46,16 @@ export interface Environment {
 
 /** The process's own variables win over those in `.env`. */
 export function readEnvironment(own: Variables = process.env, file = ".env"): Environment {
-  const saved = existsSync(file) ? parse(new TextDecoder().decode(readFileSync(file))) : {};
+  // A Python environment is often a folder of this name.
+  const isThere = statSync(file, { throwIfNoEntry: false })?.isDirectory() === false;
+  const saved = isThere ? parse(textOf(file, readOperatorFile(file))) : {};
   const variables = Object.fromEntries(
     [...Object.entries(saved), ...Object.entries(own)].flatMap(([name, value]) =>
       value?.trim() ? [[name, value.trim()]] : [],
     ),
   );
   const { data, error } = Settings.safeParse(variables);
-  if (error) throw new SetupError(`${String(error.issues[0]?.path[0])}: ${error.issues[0]?.message}.`);
+  if (error) throw new SetupError(`${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
   return {
     variables,
     port: data.PORT,
@@ -53,6 +66,10 @@ export function readEnvironment(own: Variables = process.env, file = ".env"): En
     configFile: data.TILLER_CONFIG,
     slackRateScale: data.TILLER_SLACK_RATE_SCALE,
   };
+}
+
+export function playgroundFolder(dataDir: string): string {
+  return join(dataDir, "playground");
 }
 
 export interface SlackTokens {

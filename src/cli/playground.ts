@@ -1,15 +1,14 @@
+import { type RequestListener, request as send } from "node:http";
 import { join } from "node:path";
 import { modelsConfigured } from "../models/catalog.js";
 import { loadExamples, startPlayback } from "../playground/playback.js";
 import { startLocalSlack } from "../playground/slack/server.js";
 import { startPlaygroundWeb } from "../playground/web.js";
 import type { Setup } from "./cast.js";
+import { playgroundFolder } from "./environment.js";
+import { endpoints, listen } from "./http.js";
 import { packaged } from "./package-files.js";
-import { type Server, serve } from "./serve.js";
-
-export function playgroundFolder(dataDir: string): string {
-  return join(dataDir, "playground");
-}
+import { openServer, type Server } from "./serve.js";
 
 /** Tiller on a local Slack. It keeps its own data and never uses Redis, so it cannot touch a team's tasks. */
 export async function openPlayground(setup: Setup, askedForPlayback: boolean): Promise<Server> {
@@ -24,7 +23,7 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
 
   const slack = await startLocalSlack({ dataDir: join(dataDir, "slack") });
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = slack.env;
-  const server = await serve(
+  const server = await openServer(
     {
       ...setup,
       environment: { ...environment, variables, dataDir, redisUrl: undefined },
@@ -35,20 +34,36 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
   );
   const web = await startPlaygroundWeb({
     slack,
-    port: environment.port ?? 0,
-    host: environment.host,
+    port: 0,
     examples,
     playback: playing,
   });
+  const address = new URL(web.url);
+  const { port } = await listen(environment, "playground", endpoints(server, passOnTo(address.port)));
+  address.port = String(port);
+  await server.start();
   const models = playback
     ? "No model is used: the examples are played back."
     : "Tasks run on your own models.";
-  console.log(`\nTiller's playground is open. ${models}\n\n  ${web.url}\n`);
+  console.log(`\nTiller's playground is open. ${models}\n\n  ${address.href}\n`);
   return {
     ...server,
     async stop() {
       await server.stop();
       await Promise.all([web.close(), slack.close(), playback?.close()]);
     },
+  };
+}
+
+/** The page shares one port with the operator's endpoints. Its server sees the headers untouched, and checks them. */
+function passOnTo(port: string): RequestListener {
+  return (request, response) => {
+    const { method, url: path, headers } = request;
+    const onward = send(
+      { host: "127.0.0.1", port, method, path, headers, agent: false, setHost: false },
+      (reply) => reply.pipe(response.writeHead(reply.statusCode ?? 502, reply.headers)),
+    );
+    request.pipe(onward.on("error", () => response.destroy()));
+    response.on("close", () => onward.destroy());
   };
 }

@@ -32,7 +32,7 @@ export function policyOf(
   };
 }
 
-function repositoryPolicy({
+export function repositoryPolicy({
   channels,
   github,
   sandbox,

@@ -1,5 +1,6 @@
 import type { RequestListener } from "node:http";
 import { openInsight } from "../insight/open.js";
+import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
 import { connectSlack } from "../slack/api.js";
@@ -7,6 +8,7 @@ import { openSlack, slackFollower } from "../slack/app.js";
 import { Channels } from "../slack/channels.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
 import { openCast, type Setup } from "./cast.js";
+import { deleterOf, serveDeletions } from "./deletion.js";
 import { openEngine, performerOf } from "./engine.js";
 import type { SlackTokens } from "./environment.js";
 
@@ -14,12 +16,24 @@ export interface Server {
   tasks: Tasks;
   /** Slack's requests, in HTTP mode. */
   slackListener: RequestListener;
-  connected(): boolean;
+  /** Connects and takes up work. False if it was stopped meanwhile. */
+  start(): Promise<boolean>;
+  /** Null while it can take people's input. */
+  whyNotReady(): Promise<string | null>;
   stop(): Promise<void>;
 }
 
-/** The whole of Tiller, on a real Slack or a local one. */
-export async function serve(setup: Setup, { botToken, connection, apiUrl }: SlackTokens): Promise<Server> {
+export async function serve(setup: Setup, tokens: SlackTokens): Promise<Server> {
+  const server = await openServer(setup, tokens);
+  await server.start();
+  return server;
+}
+
+/** The whole of Tiller, on a real Slack or a local one, with no work begun. */
+export async function openServer(
+  setup: Setup,
+  { botToken, connection, apiUrl }: SlackTokens,
+): Promise<Server> {
   const { config, logger } = setup;
   const { store, scheduler } = await openEngine(setup);
   const [api, cast] = await Promise.all([
@@ -46,7 +60,7 @@ export async function serve(setup: Setup, { botToken, connection, apiUrl }: Slac
   const actionApprovers = Object.fromEntries(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
-  const slack = await openSlack({
+  const slack = openSlack({
     api,
     connection,
     apiUrl,
@@ -57,19 +71,41 @@ export async function serve(setup: Setup, { botToken, connection, apiUrl }: Slac
     logger,
   });
   const perform = performerOf({ ...cast, memory: insight }, slack.readEffect);
-
-  // Slack first: a wrong token stops start-up before any work has begun.
-  await slack.start();
-  await scheduler.start({
+  const deleter = deleterOf(store, config);
+  const handlers = {
     ...taskHandlers({ tasks, perform, logger }),
     ...slack.handlers,
     ...insight.handlers,
-  });
+    retention: retentionHandler(deleter, config.retentionDays, tasks.now),
+  };
+  const stopping = new AbortController();
+
   return {
     tasks,
     slackListener: slack.requestListener,
-    connected: slack.connected,
+    async start() {
+      const { redisUrl, dataDir } = setup.environment;
+      try {
+        // Slack first: a wrong token stops start-up before any work has begun.
+        await slack.start();
+        if (config.retentionDays) await store.commit({ indexes: [retentionDue(tasks.now())] });
+        await scheduler.start(handlers);
+      } catch (error) {
+        if (!stopping.signal.aborted) throw error;
+      }
+      if (!redisUrl) void serveDeletions(deleter, { dataDir, logger }, stopping.signal);
+      return !stopping.signal.aborted;
+    },
+    async whyNotReady() {
+      if (stopping.signal.aborted) return "stopping";
+      if (!slack.connected()) return "not connected to Slack";
+      return store.get("ready").then(
+        () => null,
+        () => "the store cannot be reached",
+      );
+    },
     async stop() {
+      stopping.abort();
       await Promise.all([slack.stop(), scheduler.stop()]);
       await Promise.all([workspaces.close(), store.close()]);
     },

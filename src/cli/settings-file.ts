@@ -1,14 +1,12 @@
-import { isUtf8 } from "node:buffer";
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
+import { textOf } from "./text-file.js";
 
 /** Reads YAML against a schema. Each mistake is reported with its line, its key and what is allowed there. */
 export function parseSettings<T>(file: string, bytes: Buffer, schema: z.ZodType<T>): T {
-  if (!isUtf8(bytes) || bytes.includes(0))
-    throw new SetupError(`${file} is not UTF-8 text; save it as UTF-8.`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(new TextDecoder().decode(bytes), {
+  const document = parseDocument(textOf(file, bytes), {
     lineCounter,
     merge: true,
     prettyErrors: false,

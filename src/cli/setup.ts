@@ -1,11 +1,11 @@
-import { pino } from "pino";
 import type { Setup } from "./cast.js";
 import { readConfig } from "./config.js";
 import { readEnvironment } from "./environment.js";
+import { openLog, secretsOf } from "./log.js";
 
-/** Logs go to standard error, so that a command's own output can be piped. */
 export function readSetup(): Setup {
   const environment = readEnvironment();
-  const logger = pino({ level: environment.logLevel }, pino.destination({ dest: 2, sync: true }));
-  return { environment, config: readConfig(environment.configFile), logger, rehearse: false };
+  const config = readConfig(environment.configFile);
+  const logger = openLog(environment.logLevel, secretsOf(environment.variables, config));
+  return { environment, config, logger, rehearse: false };
 }

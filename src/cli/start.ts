@@ -1,33 +1,66 @@
-import { createServer } from "node:http";
-import { once } from "node:events";
+import type { Logger } from "pino";
 import { SetupError } from "../core/setup-error.js";
-import { slackTokens } from "./environment.js";
-import { type Server, serve } from "./serve.js";
-import { readSetup } from "./setup.js";
+import type { Setup } from "./cast.js";
+import type { SlackTokens } from "./environment.js";
+import type { Server } from "./serve.js";
 
-const stopWithinMs = 9000;
+const stopWithinMs = 8000;
 
+/** This file imports little, so that a signal is handled from the first moments of start-up. */
 export async function start({ playback = false }: { playback?: boolean }): Promise<void> {
+  const running: { server?: Server; logger?: Logger } = {};
+  onSignal(async () => {
+    running.logger?.info("Tiller is stopping");
+    await running.server?.stop();
+  });
+
+  const [{ readSetup }, { slackTokens }] = await Promise.all([
+    import("./setup.js"),
+    import("./environment.js"),
+  ]);
   const setup = readSetup();
-  const { environment, logger } = setup;
-  const tokens = slackTokens(environment.variables);
+  running.logger = setup.logger;
+  // Node would print all that the error carries.
+  process.on("uncaughtException", (error) => {
+    setup.logger.fatal({ err: error }, "Tiller failed");
+    process.exit(1);
+  });
+
+  const tokens = slackTokens(setup.environment.variables);
   if (tokens && playback)
     throw new SetupError("--playback is for the playground: unset the SLACK_ settings to use it.");
-  const server: Server = tokens
-    ? await serve(setup, tokens)
-    : await (await import("./playground.js")).openPlayground(setup, playback);
-  if (tokens && "signingSecret" in tokens.connection) {
-    await once(
-      createServer(server.slackListener).listen(environment.port ?? 3000, environment.host),
-      "listening",
-    );
+  if (!tokens) {
+    running.server = await (await import("./playground.js")).openPlayground(setup, playback);
+    return;
   }
-  if (tokens) logger.info("Tiller is connected to Slack");
+  const server = await openOnSlack(setup, tokens);
+  running.server = server;
+  if (await server.start()) setup.logger.info("Tiller is connected to Slack");
+}
 
-  const stop = (): void => {
+/** Listens before any work begins, so that a busy port interrupts nothing. */
+async function openOnSlack(setup: Setup, tokens: SlackTokens): Promise<Server> {
+  const [{ openServer }, { endpoints, listen }] = await Promise.all([
+    import("./serve.js"),
+    import("./http.js"),
+  ]);
+  const server = await openServer(setup, tokens);
+  const mode = "appToken" in tokens.connection ? "socket" : "http";
+  const { address, port } = await listen(setup.environment, mode, endpoints(server, server.slackListener));
+  setup.logger.info({ address, port }, "Listening");
+  return server;
+}
+
+/** A terminal and npm each pass a Ctrl-C on, so a repeated signal must not cut the stop short. */
+function onSignal(stop: () => Promise<void>): void {
+  let stopping = false;
+  const exit = (): never => process.exit(0);
+  const handle = (): void => {
+    if (stopping) return;
+    stopping = true;
     // Whatever has not been handed over by then is picked up as it would be after a crash.
-    setTimeout(() => process.exit(0), stopWithinMs);
-    void server.stop().finally(() => process.exit(0));
+    setTimeout(exit, stopWithinMs);
+    stop().then(exit, exit);
   };
-  process.once("SIGTERM", stop).once("SIGINT", stop);
+  process.on("SIGTERM", handle).on("SIGINT", handle);
 }

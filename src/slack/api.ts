@@ -1,16 +1,10 @@
-import {
-  type Logger as SdkLogger,
-  LogLevel,
-  WebAPIHTTPError,
-  WebAPIPlatformError,
-  WebAPIRateLimitedError,
-  WebClient,
-} from "@slack/web-api";
+import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
 import type { Store } from "../store/store.js";
 import { Pacing } from "./pacing.js";
+import { sdkLogger } from "./sdk-logger.js";
 
 /** Every dotted path to a function in the SDK's client, with that function: `["chat.update", …]`. */
 type Paths<Node, Path extends string> = Node extends (...args: never[]) => unknown
@@ -182,19 +176,4 @@ function failureOf(error: unknown): Failure {
   if (error.message.startsWith("Retry header")) return limited(retryAfterUnstatedMs);
   const root = error.cause instanceof Error ? error.cause : error;
   return unknown(root.cause instanceof Error && root.cause.message ? root.cause.message : root.message);
-}
-
-/** The SDK's debug lines hold people's text, and its warnings repeat what a call's outcome says. */
-function sdkLogger(logger: Logger): SdkLogger {
-  const ignore = (): void => undefined;
-  const note = (message: unknown): void => logger.debug({ sdk: String(message) }, "Slack's SDK warned");
-  return {
-    debug: ignore,
-    info: ignore,
-    warn: note,
-    error: note,
-    setLevel: ignore,
-    setName: ignore,
-    getLevel: () => LogLevel.WARN,
-  };
 }

@@ -45,6 +45,7 @@ export class Courier {
     this.deliveries.push(delivery);
     const deadline = new AbortController();
     const timer = setTimeout(() => deadline.abort(), this.settings.deadlineMs).unref();
+    const sentMs = performance.now();
     const sending = this.#send(delivery, deadline.signal);
     this.#inFlight.add(sending);
     const reply = await sending;
@@ -52,7 +53,7 @@ export class Courier {
     clearTimeout(timer);
     return Object.assign(
       delivery,
-      reply && { acknowledged: true, ackDelayMs: Date.now() - delivery.atMs, reply },
+      reply && { acknowledged: true, ackDelayMs: performance.now() - sentMs, reply },
     );
   }
 

@@ -1,16 +1,11 @@
 import type { RequestListener } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type App,
-  HTTPReceiver,
-  LogLevel,
-  type ReceiverEvent,
-  type Logger as SdkLogger,
-  SocketModeReceiver,
-} from "@slack/bolt";
+import { type App, HTTPReceiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
 import { WebAPIPlatformError, WebAPIRateLimitedError } from "@slack/web-api";
 import type { Logger } from "pino";
+import { z } from "zod";
 import { SetupError } from "../../core/setup-error.js";
+import { sdkLogger } from "../sdk-logger.js";
 
 export interface Connection {
   /** Serves `/slack/events` in HTTP mode, and answers 404 in Socket Mode. */
@@ -33,6 +28,8 @@ const longestWaitMs = 10_000;
 /** A connection that lasted this long was sound, so the next one is opened without a wait. */
 const soundAfterMs = 1000;
 const startAttempts = 4;
+/** A connection that Slack wants replaced goes on taking and acknowledging payloads for this long. */
+const overlapMs = 15_000;
 
 const notFound: RequestListener = (_request, response) => void response.writeHead(404).end();
 
@@ -82,19 +79,29 @@ export function socketConnection(appToken: string, apiUrl: string, listener: Lis
     listener.onConnected();
   };
 
+  const pause = (ms: number): Promise<void> =>
+    sleep(ms, undefined, { signal: stopping.signal }).catch(() => {});
+
+  const retire = async (old: Socket | null): Promise<void> => {
+    await pause(overlapMs);
+    await old?.close();
+  };
+
   const keepConnected = async (): Promise<void> => {
     for (let failures = 0; !stopping.signal.aborted; ) {
       const sinceMs = Date.now();
-      await socket?.closed;
-      if (open && !stopping.signal.aborted) logger.warn("The connection to Slack was lost; reconnecting");
+      const ending = await socket?.ending;
       failures = Date.now() - sinceMs > soundAfterMs ? 0 : failures + 1;
-      open = false;
-      await sleep(waitMs(failures), undefined, { signal: stopping.signal }).catch(() => {});
+      if (ending === "refresh") void retire(socket);
+      else {
+        if (open && !stopping.signal.aborted) logger.warn("The connection to Slack was lost; reconnecting");
+        open = false;
+      }
+      await pause(waitMs(failures));
       if (stopping.signal.aborted) return;
       await connect().catch(async (error: unknown) => {
         logger.warn({ cause: setupErrorOf(error, apiUrl).message }, "Slack could not be reached");
-        if (!(error instanceof WebAPIRateLimitedError)) return;
-        await sleep(error.retryAfter * 1000, undefined, { signal: stopping.signal }).catch(() => {});
+        if (error instanceof WebAPIRateLimitedError) await pause(error.retryAfter * 1000);
       });
     }
   };
@@ -129,7 +136,8 @@ interface Socket {
   /** A socket that fails to open is closed. */
   open(): Promise<void>;
   close(): Promise<void>;
-  closed: Promise<unknown>;
+  /** After "refresh" it is still open, and should be replaced. */
+  ending: Promise<"closed" | "refresh">;
 }
 
 function newSocket(appToken: string, slackApiUrl: string, listener: Listener): Socket {
@@ -163,8 +171,30 @@ function newSocket(appToken: string, slackApiUrl: string, listener: Listener): S
       }
     },
     close,
-    closed: new Promise((resolve) => client.once("disconnected", resolve)),
+    ending: new Promise((resolve) => {
+      client.once("disconnected", () => resolve("closed"));
+      divertRefresh(client, () => resolve("refresh"));
+    }),
   };
+}
+
+const Refresh = z.object({ type: z.literal("disconnect"), reason: z.enum(["warning", "refresh_requested"]) });
+
+/** With its reconnecting off, the SDK would close at once, and a click could fall in the gap. */
+function divertRefresh(client: SocketModeReceiver["client"], onRefresh: () => void): void {
+  const listeners = client.listeners("ws_message");
+  client.removeAllListeners("ws_message").on("ws_message", (data: unknown, ...rest: unknown[]) => {
+    if (isRefresh(String(data))) onRefresh();
+    else for (const listener of listeners) listener(data, ...rest);
+  });
+}
+
+function isRefresh(frame: string): boolean {
+  try {
+    return Refresh.safeParse(JSON.parse(frame)).success;
+  } catch {
+    return false;
+  }
 }
 
 function isRefusal(error: unknown): error is WebAPIPlatformError {
@@ -177,19 +207,4 @@ function setupErrorOf(error: unknown, apiUrl: string): SetupError {
       ? `Slack refused SLACK_APP_TOKEN (${error.data.error}): set it to an app-level token (xapp-…) with the connections:write scope, from the app's Basic Information page.`
       : `No Socket Mode connection could be opened at ${new URL(apiUrl).origin}: check the network, and that Socket Mode is on for the app that SLACK_APP_TOKEN belongs to.`,
   );
-}
-
-/** The SDK's debug lines hold people's text. */
-function sdkLogger(logger: Logger): SdkLogger {
-  const ignore = (): void => undefined;
-  const note = (message: unknown): void => logger.debug({ sdk: String(message) }, "Slack's SDK warned");
-  return {
-    debug: ignore,
-    info: ignore,
-    warn: note,
-    error: note,
-    setLevel: ignore,
-    setName: ignore,
-    getLevel: () => LogLevel.WARN,
-  };
 }

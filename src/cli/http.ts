@@ -1,0 +1,64 @@
+import { once } from "node:events";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Registry } from "prom-client";
+import { SetupError } from "../core/setup-error.js";
+import type { Environment } from "./environment.js";
+import type { Server } from "./serve.js";
+
+export type Mode = "socket" | "http" | "playground";
+
+const defaultPort = 3000;
+const loopback = "127.0.0.1";
+
+/** The one HTTP server. It stays open until the process ends, so that `/readyz` can report the stop. */
+export async function listen(
+  { port, host }: Pick<Environment, "port" | "host">,
+  mode: Mode,
+  listener: RequestListener,
+): Promise<AddressInfo> {
+  const isForOthers = mode === "http" || (mode === "socket" && port !== undefined);
+  const bind = async (wanted: number): Promise<AddressInfo> => {
+    const server = createServer(listener);
+    await once(server.listen(wanted, host ?? (isForOthers ? undefined : loopback)), "listening");
+    return server.address() as AddressInfo;
+  };
+  const anyPortWillDo = port === undefined && mode !== "http";
+  return bind(port ?? defaultPort)
+    .catch((error: unknown) => (anyPortWillDo ? bind(0) : Promise.reject(error)))
+    .catch(({ code }: NodeJS.ErrnoException) => {
+      throw new SetupError(
+        code === "EADDRINUSE" || code === "EACCES" || host === undefined
+          ? `Tiller cannot listen on port ${port ?? defaultPort} (${code}): set PORT to a free one.`
+          : `Tiller cannot listen on ${host} (${code}): set TILLER_HOST to an address of this machine, such as 0.0.0.0.`,
+      );
+    });
+}
+
+/** Answers the operator's three addresses, and leaves all others to `rest`. */
+export function endpoints(server: Server, rest: RequestListener): RequestListener {
+  let registry: Promise<Registry> | undefined;
+  const routes: Record<string, (response: ServerResponse) => Promise<void>> = {
+    "/healthz": async (response) => answer(response, 200, "ok"),
+    async "/readyz"(response) {
+      const obstacle = await server.whyNotReady();
+      answer(response, obstacle ? 503 : 200, obstacle ?? "ready");
+    },
+    async "/metrics"(response) {
+      registry ??= import("./metrics.js").then(({ openMetrics }) => openMetrics(server));
+      const metrics = await registry;
+      const text = await metrics.metrics();
+      response.writeHead(200, { "content-type": metrics.contentType }).end(text);
+    },
+  };
+  return (request, response) => {
+    const [path = ""] = (request.url ?? "").split("?");
+    const route = routes[path];
+    if (!route) return rest(request, response);
+    route(response).catch(() => answer(response, 500, "failed"));
+  };
+}
+
+function answer(response: ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${text}\n`);
+}
