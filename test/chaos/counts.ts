@@ -1,0 +1,148 @@
+import type { Card, Click, Records } from "./records.js";
+import { jobIn, resultFile } from "./script.js";
+
+/** What any task may spend before someone extends its budget. */
+export const budgetUsd = 1;
+/** A card rounds its figures to the cent. */
+const roundingUsd = 0.005;
+
+/** What a card says once each button has taken effect. */
+const effects: Record<string, string> = {
+  Approve: "approved this",
+  Accept: "accepted this",
+  Cancel: "cancelled the task",
+  Skip: "skipped this",
+  Retry: "asked for a retry",
+  "Extend budget": "chose to continue",
+};
+const decision = new RegExp(`^@\\w+ (${Object.values(effects).join("|")})\\.$|^This card is outdated`, "m");
+const decisionIn = (text: string) => decision.exec(text)?.[0];
+
+export function tasksIn({ cards }: Records) {
+  return cards
+    .filter(({ mark }) => mark === "status")
+    .map((status) => ({
+      id: /· Task (\w+)/.exec(status.text)?.[1] ?? "",
+      status,
+      state: status.text.split("\n")[1] ?? "",
+      cards: cards.filter(({ thread }) => thread === status.thread),
+    }));
+}
+
+/** A click is applied if its card names it. Every other one needs a refusal of its own. */
+function lostClicks({ clicks, cards, refusals }: Records) {
+  const unused = new Set(refusals);
+  const applied = new Set<string>();
+  const wasApplied = ({ card, user, label }: Click) => {
+    const shown = decisionIn(cards.find(({ ts }) => ts === card)?.text ?? "");
+    return shown === `@${user} ${effects[label]}.` && !applied.has(card) && applied.add(card);
+  };
+  const wasRefused = ({ thread, user, atMs }: Click) => {
+    const refusal = [...unused].find((one) => one.thread === thread && one.user === user && one.atMs >= atMs);
+    return refusal && unused.delete(refusal);
+  };
+  return clicks
+    .filter((click) => click.acknowledged && !wasApplied(click) && !wasRefused(click))
+    .map(({ user, label, card }) => `${user}'s ${label} on ${card}`);
+}
+
+function lostSayings({ sayings, cards, refusals }: Records) {
+  return sayings
+    .filter(({ kind, thread, user, text }) => {
+      const shows = {
+        command: (card: Card) => card.mark === "status" && card.text.includes(text),
+        mention: (card: Card) => card.mark === "status" && card.thread === thread,
+        reply: (card: Card) => card.thread === thread && card.text.includes(`✓ ${text} — @${user}`),
+      };
+      return (
+        !cards.some(shows[kind]) && !refusals.some((one) => one.user === user && one.text.includes(text))
+      );
+    })
+    .map(({ kind, thread, text }) => `the ${kind} "${text}" in ${thread}`);
+}
+
+/** A card that showed two decisions, or the losing decision taking effect as well. */
+function settledTwice(records: Records) {
+  const { cards, updates, bills, deploys } = records;
+  const wavering = cards.filter((card) => {
+    const texts = [card, ...updates.filter(({ ts }) => ts === card.ts)].map(({ text }) => text);
+    return new Set(texts.flatMap((text) => decisionIn(text) ?? [])).size > 1;
+  });
+  const overruled = tasksIn(records).flatMap(({ id, cards }) =>
+    cards.filter(({ text }) => {
+      const shown = decisionIn(text) ?? "";
+      if (text.includes("Budget that Approve grants") && shown.includes(effects.Cancel!))
+        return bills.some(({ task, role }) => task === id && !role.startsWith("navigator"));
+      const first = text.startsWith("Run an action") && !text.includes("The last try");
+      return first && shown.includes(effects.Skip!) && deploys.includes(id);
+    }),
+  );
+  return [...wavering, ...overruled].map(({ ts }) => `the card ${ts}`);
+}
+
+function repeatedActions({ deploys }: Records) {
+  return deploys.filter((task, at) => deploys.indexOf(task) < at).map((task) => `a second run for ${task}`);
+}
+
+function duplicates({ cards }: Records) {
+  const identities = cards.map(({ thread, mark, text, files }) =>
+    // A second status card for a command opens a thread of its own.
+    mark === "status"
+      ? `the status of ${jobIn(text)?.name}`
+      : `${mark ?? JSON.stringify(files)} in ${thread}`,
+  );
+  return identities.filter((identity, at) => identities.indexOf(identity) < at);
+}
+
+/** At each call, the vendor's bill so far against what people had granted by then. */
+function passedBudgets(records: Records) {
+  return tasksIn(records).flatMap(({ id, cards }) => {
+    const grants = cards
+      .filter(({ text }) => decisionIn(text)?.includes(effects["Extend budget"]!))
+      .map(({ ts, text }) => ({
+        usd: Number(/Budget once extended: \$([\d.]+)/.exec(text)?.[1]) + roundingUsd,
+        atMs:
+          records.clicks.find(({ card, label }) => card === ts && label === "Extend budget")?.atMs ??
+          Infinity,
+      }));
+    let billed = 0;
+    for (const { usd, atMs } of records.bills.filter(({ task }) => task === id)) {
+      billed += usd;
+      const granted = Math.max(budgetUsd, ...grants.filter((one) => one.atMs <= atMs).map((one) => one.usd));
+      if (!(billed <= granted)) return [`${id} was billed $${billed} of $${granted}`];
+    }
+    return [];
+  });
+}
+
+/** An ended task shows its ending, has no button left, and if accepted has delivered its own result. */
+function unended(records: Records) {
+  const tasks = tasksIn(records);
+  const open = tasks.filter(({ id, state, cards }) => {
+    const delivered = cards.some(({ files }) =>
+      files.some(
+        ({ name, content }) => (name === resultFile || name.endsWith(".patch")) && content.includes(id),
+      ),
+    );
+    const ended = state === "Cancelled" || (state === "Accepted" && delivered);
+    return !ended || cards.some(({ buttons }) => buttons.length > 0);
+  });
+  const unseen = new Set(
+    records.bills.map(({ task }) => task).filter((task) => !tasks.some(({ id }) => id === task)),
+  );
+  return [...open.map(({ id, state }) => `${id}: ${state}`), ...[...unseen].map((id) => `${id}: no thread`)];
+}
+
+export type Counts = ReturnType<typeof count>;
+
+/** Each list must be empty once the run has settled. */
+export function count(records: Records) {
+  return {
+    "acknowledged inputs neither applied nor refused": [...lostSayings(records), ...lostClicks(records)],
+    "holds settled twice": settledTwice(records),
+    "repeated actions": repeatedActions(records),
+    "duplicate cards or uploads": duplicates(records),
+    "budgets passed": passedBudgets(records),
+    "tasks not ended": unended(records),
+  };
+}

@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+export type Replica = ReturnType<typeof spawnReplica>;
+
+/** One `tiller start`. Its model key is its own, so the vendor can tell which process is calling. */
+export function spawnReplica(program: string, folder: string, env: Record<string, string>) {
+  const key = `dummy-${randomUUID()}`;
+  const child = spawn(process.execPath, [program, "start"], {
+    cwd: folder,
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, ANTHROPIC_API_KEY: key, ...env },
+  });
+  const exited = once(child, "exit").then(([code]) => code as number | null);
+  const log: string[] = [];
+  /** False if it ends first. */
+  const connected = new Promise<boolean>((resolve) => {
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on("line", (line) => {
+        log.push(line);
+        if (line.includes("connected to Slack")) resolve(true);
+      });
+    }
+    child.on("close", () => resolve(false));
+  });
+  return {
+    key,
+    log,
+    connected,
+    exited,
+    kill: (signal: "SIGKILL" | "SIGTERM" = "SIGKILL") => (child.kill(signal), exited),
+    freeze: () => void child.kill("SIGSTOP"),
+    thaw: () => void child.kill("SIGCONT"),
+  };
+}

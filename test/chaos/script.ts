@@ -1,0 +1,147 @@
+import type { z } from "zod";
+import type { outputs } from "../../src/core/answers.js";
+import type { StepSpec } from "../../src/core/plan.js";
+import type { Answer, VendorCall } from "../../src/playground/vendors/call.js";
+
+/** A request says how it is to be played, so the script remembers nothing and any call can be repeated. */
+export interface Job {
+  name: string;
+  /** All but the last are side by side. The last needs the others, and its file is the result. */
+  steps: number;
+  asks?: boolean;
+  /** A change to the repository, followed by the deploy action. */
+  code?: boolean;
+  /** Every answer is billed at nearly its limit, so the task runs out of budget. */
+  costly?: boolean;
+}
+
+const traits = ["asks", "code", "costly"] as const;
+export const resultFile = "result.md";
+export const question = "Who is it for?";
+export const reply = "It is for the night shift.";
+
+export function requestFor(job: Job) {
+  return `Do job ${job.name} (${[`${job.steps} steps`, ...traits.filter((trait) => job[trait])].join(", ")})`;
+}
+
+export function jobIn(text: string): Job | null {
+  const [, name, steps, rest = ""] = /Do job (\S+) \((\d+) steps([^)]*)\)/.exec(text) ?? [];
+  const flags = Object.fromEntries(traits.map((trait) => [trait, rest.includes(trait)]));
+  return name ? { name, steps: Number(steps), ...flags } : null;
+}
+
+function json<K extends keyof typeof outputs>(_shape: K, value: z.infer<(typeof outputs)[K]>): Answer {
+  return { text: JSON.stringify(value) };
+}
+
+function intake(job: Job, round: number) {
+  const questions = [{ text: question, suggestions: [], assumption: "Everyone." }];
+  if (job.asks && round === 1) return json("intake", { decision: { kind: "questions", questions } });
+  return json("intake", {
+    decision: {
+      kind: "brief",
+      brief: {
+        title: `Job ${job.name}`,
+        language: "English",
+        goal: `Finish job ${job.name}.`,
+        constraints: [],
+        criteria: ["The result names its task."],
+        assumptions: [],
+        outOfReach: [],
+        result: job.code ? "code" : "document",
+        usesRepository: job.code ?? false,
+        repository: job.code ? "app" : "",
+        sandbox: "any",
+        actions: job.code ? ["deploy"] : [],
+        route: [{ stage: "build", goal: "Make the result.", steps: job.steps }],
+      },
+    },
+  });
+}
+
+function plan(job: Job) {
+  const step = (id: string, needs: string[]): StepSpec => ({
+    id,
+    title: `Write ${id}`,
+    role: job.code ? "coder" : "writer",
+    action: `Write ${id}.md.`,
+    needs,
+    inputs: needs.map((need) => `${need}.md`),
+    outputs: [`${id}.md`],
+    criteria: ["It names its task."],
+    checks: [{ kind: "length", path: `${id}.md`, unit: "words", min: 1, max: null }],
+    serves: [1],
+    critical: true,
+    risky: false,
+    secondReview: false,
+    deliver: id === "result",
+  });
+  const parts = Array.from({ length: job.steps - 1 }, (_, index) => `part-${index + 1}`);
+  const steps = [...parts.map((id) => step(id, [])), step("result", parts)];
+  return json("plan", { summary: "The parts, and then the result.", steps, risks: [], minScore: 0 });
+}
+
+function hearing(prompt: string) {
+  const message = prompt
+    .split('<material name="reply">')
+    .findIndex((text, at) => at > 0 && text.includes(reply));
+  const heard = message > 0;
+  return json("hearing", {
+    questions: [
+      {
+        number: 1,
+        status: heard ? "answered" : "open",
+        answer: heard ? reply : "",
+        message: Math.max(message, 0),
+      },
+    ],
+    reply: "",
+    otherRequests: [],
+  });
+}
+
+function answerFor({ label, prompt }: VendorCall, job: Job | null): Answer {
+  const evidence = { number: 1, evidence: "Its only line does.", quote: "" };
+  switch (label?.role) {
+    case "navigator-intake":
+      return intake(job!, label.round);
+    case "navigator-listen":
+      return hearing(prompt);
+    case "navigator-mention":
+      return json("reading", { intent: "courtesy", reply: "", constraint: "", alters: "nothing" });
+    case "navigator-plan":
+      return plan(job!);
+    case "writer":
+    case "coder":
+      return {
+        toolCalls: [
+          { name: "write", input: { path: `${label.step}.md`, content: `${label.task}\n` } },
+          { name: "finish", input: { summary: "It is written." } },
+        ],
+      };
+    case "screener":
+      return json("screen", { faults: [] });
+    case "reviewer":
+    case "code-reviewer":
+      return json("review", {
+        criteria: [{ ...evidence, met: true }],
+        earlierIssues: [],
+        issues: [],
+        improvement: "Add a heading.",
+        score: 90,
+      });
+    case "sceptic":
+      return json("risks", { risks: [] });
+    case "acceptor":
+      return json("assessment", { summary: "It is done.", criteria: [{ ...evidence, status: "met" }] });
+    default:
+      throw new Error(`The script has no answer for the role ${label?.role}.`);
+  }
+}
+
+/** What a model that does as it is told would answer. */
+export function scriptedAnswer(call: VendorCall): Answer {
+  const job = jobIn(call.prompt);
+  const usage = job?.costly ? { outputTokens: call.maxOutputTokens - 1 } : {};
+  return { ...answerFor(call, job), usage };
+}
