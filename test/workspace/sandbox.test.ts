@@ -152,6 +152,21 @@ for (const kind of ["native", "embedded"] as const) {
       expect(readFileSync(join(folder, "made"), "utf8")).toBe("三\n");
     });
 
+    test("gives a command its variables through no file and no process's arguments", async () => {
+      const { run, folder } = setUp(sandbox);
+      const command = `cat; echo "$HOME" > home; until [ -e seen ]; do sleep 0.05; done; echo "$KEY"`;
+      const result = run(command, { env: { KEY: secret } });
+      const home = () => readFileSync(join(folder, "home"), "utf8");
+      await expect.poll(home).toMatch(/\n$/);
+      const written = readdirSync(dirname(home()), { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile())
+        .map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"));
+      expect(written.join()).not.toContain(secret);
+      expect(execFileSync("ps", ["-Aww", "-o", "args="], { encoding: "utf8" }).includes(secret)).toBe(false);
+      writeFileSync(join(folder, "seen"), "");
+      expect((await result).output).toBe(`${secret}\n`);
+    });
+
     test("reads a read-only folder and cannot change it", async () => {
       const { run, outside } = setUp(sandbox);
       const path = `${outside}/secret.txt`;

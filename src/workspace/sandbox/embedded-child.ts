@@ -4,9 +4,9 @@ import { resolve } from "node:path";
 import { Bash, InMemoryFs, MountableFs, OverlayFs, ReadWriteFs } from "just-bash";
 import { nodeCommand } from "./node/command.js";
 import { contains } from "./node/files.js";
-import { readRequest } from "./request-file.js";
+import { readRequest } from "./request.js";
 
-const request = readRequest();
+const request = await readRequest();
 const home = resolve("home");
 const temporary = resolve("tmp");
 for (const folder of [home, temporary]) mkdirSync(folder);

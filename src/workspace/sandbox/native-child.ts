@@ -1,16 +1,15 @@
 // One process for each command, because sandbox-runtime keeps its list of allowed hosts in a global.
 // It starts in the scratch folder, so the library plants no placeholder files in the workspace.
 import { spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
-import { readRequest } from "./request-file.js";
+import { readRequest } from "./request.js";
 
-const request = readRequest();
+const request = await readRequest();
 const home = resolve("home");
 const temporary = resolve("tmp");
-const script = resolve("command.sh");
 const bridge = resolve("bridge");
 const library = fileURLToPath(new URL("..", import.meta.resolve("@anthropic-ai/sandbox-runtime")));
 /** The library opens these to every command, which would let two tasks share files. */
@@ -20,7 +19,10 @@ function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-/** The request's variables are set here, inside the sandbox, where they cannot affect the host. */
+/**
+ * The request's variables are set here, inside the sandbox, where they cannot affect the host.
+ * They may be secrets, so the script arrives through a pipe, and is in no file or process's arguments.
+ */
 function commandScript(): string {
   // The library bypasses its proxy for private addresses, which would cut off an allowed private host.
   const direct = ["localhost", "127.0.0.1"]
@@ -33,29 +35,30 @@ function commandScript(): string {
   return [
     ...(process.platform === "linux" && request.allowedHosts.length > 0 ? [awaitRelay] : []),
     ...Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
-    `cd ${quote(request.folder)} && exec bash -c ${quote(request.command)}`,
+    `cd ${quote(request.folder)} && exec bash -c ${quote(request.command)} </dev/null`,
   ].join("\n");
 }
 
 try {
   for (const folder of [home, temporary, bridge]) mkdirSync(folder);
-  writeFileSync(script, commandScript());
   process.env.TMPDIR = bridge;
   await SandboxManager.initialize({
     network: { allowedDomains: request.allowedHosts, deniedDomains: [] },
     filesystem: {
       denyRead: ["/", ...shared],
-      allowRead: [...request.readOnly, library, script, bridge],
+      allowRead: [...request.readOnly, library, bridge],
       allowWrite: [request.folder, home, temporary],
       denyWrite: shared,
     },
   });
-  const confined = await SandboxManager.wrapWithSandbox(`bash ${quote(script)}`);
-  // Node's pipes are sockets, on which Linux refuses `> /dev/stderr`; `cat` puts a real pipe in between.
-  const piped = process.platform === "linux" ? `set -o pipefail; { ${confined}\n} 2>&1 | cat` : confined;
-  spawn("bash", ["--norc", "-c", piped], { stdio: "inherit" }).on("exit", (code) =>
-    process.exit(code ?? 137),
-  );
+  const confined = await SandboxManager.wrapWithSandbox("bash -s");
+  // Node's pipes are sockets, so `cat` puts real ones in between. On a socket, bash reads ~/.bashrc
+  // as if it were a remote shell, and Linux refuses `> /dev/stderr`.
+  const output = process.platform === "linux" ? "2>&1 | cat" : "";
+  const piped = `set -o pipefail; cat | { ${confined}\n} ${output}`;
+  const shell = spawn("bash", ["--norc", "-c", piped], { stdio: ["pipe", "inherit", "inherit"] });
+  shell.stdin.on("error", () => {}).end(commandScript());
+  shell.on("exit", (code) => process.exit(code ?? 137));
 } catch (error) {
   console.error(`The sandbox could not start: ${String(error)}`);
   process.exit(126);

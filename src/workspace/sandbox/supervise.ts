@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdtemp, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -20,7 +20,7 @@ const overheadMb = 100;
 const lifeline = `(read _ <&3; rm -rf "$0"; kill -9 0) >/dev/null 2>&1 & exec "$@" 2>&1 3<&-`;
 
 export interface Child {
-  /** A script of this folder. It starts in a private scratch folder that holds `request.json`. */
+  /** A script of this folder. It starts in a private scratch folder, and reads its request from standard input. */
   script: "native-child.js" | "embedded-child.js";
   env: Record<string, string>;
 }
@@ -33,7 +33,6 @@ export async function supervise(
 ): Promise<SandboxResult> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "tiller-")));
   try {
-    await writeFile(join(scratch, "request.json"), JSON.stringify(request));
     if (signal.aborted) return { exitCode: null, output: "", stopped: "cancel" };
     return await watch(child, scratch, request, signal);
   } finally {
@@ -54,8 +53,10 @@ function watch(
     cwd: scratch,
     env: child.env,
     detached: true,
-    stdio: ["ignore", "pipe", "ignore", "pipe"],
+    stdio: ["pipe", "pipe", "ignore", "pipe"],
   });
+  // A child that ends before it has read this says why in its output.
+  leader.stdin?.on("error", () => {}).end(JSON.stringify(request));
   const output = new BoundedOutput();
   const exited = new AbortController();
   let stopped: SandboxResult["stopped"] = null;
