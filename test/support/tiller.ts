@@ -51,6 +51,7 @@ export function runTiller(
   const kill = (signal: NodeJS.Signals = "SIGKILL") => (child.kill(signal), exited);
   atEnd(async () => void (await kill()));
   return {
+    pid: child.pid,
     seen,
     exited,
     kill,
