@@ -3,8 +3,12 @@ import { lstat, mkdir, mkdtemp, readdir, realpath, rm, stat } from "node:fs/prom
 import { join } from "node:path";
 import { promisify } from "node:util";
 
-const execute = promisify(execFile);
 const filesAtOnce = 32;
+
+/** A service's PATH may hold little more than Node and git. */
+async function execute(program: "rm" | "cp" | "chmod", args: string[]): Promise<void> {
+  await promisify(execFile)(program, args, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+}
 
 export async function eachInTurns<T>(items: T[], act: (item: T) => Promise<void>): Promise<void> {
   for (let start = 0; start < items.length; start += filesAtOnce) {
