@@ -1,0 +1,42 @@
+import { indexChanges, taskKey, threadKey } from "../dist/runtime/task-keys.js";
+import { atRate } from "./measure.js";
+
+const copiesAtOnce = 500;
+const idOf = (i) => `waiting${i}`;
+
+/** @param {import("../src/runtime/tasks.js").Tasks} tasks */
+export function waitingTasks(tasks) {
+  const { store, policy } = tasks;
+
+  /** A whole transition, which leaves the task waiting as it was. */
+  async function commit(i) {
+    const applied = await tasks.apply(idOf(i), { type: "woke" });
+    if (!applied.ok) throw new Error(`A waiting task refused a commit: ${applied.refusal.reason}`);
+  }
+
+  return {
+    /**
+     * Copies a task that waits for approval into each of the threads, as running them all through intake
+     * would take minutes. Each then goes through the commit loop, so that anything which keeps tasks sees it.
+     */
+    async copyInto(threads, { channel, ts }) {
+      const { task } = await tasks.get(await tasks.idOfThread(channel, ts));
+      for (let from = 0; from < threads.length; from += copiesAtOnce) {
+        const copies = threads
+          .slice(from, from + copiesAtOnce)
+          .map((thread, i) => ({ ...task, id: idOf(from + i), thread }));
+        await store.commit({
+          records: copies.flatMap((copy) => [
+            { op: "put", key: taskKey(copy.id), version: 0, value: copy },
+            { op: "put", key: threadKey(channel, copy.thread), version: 0, value: copy.id },
+          ]),
+          indexes: copies.flatMap((copy) => indexChanges(null, copy, policy.limits)),
+        });
+        for (const i of copies.keys()) await commit(from + i);
+        await new Promise(setImmediate);
+      }
+    },
+
+    commitAtRate: (perSecond, count) => atRate(perSecond, count, commit),
+  };
+}
