@@ -6,6 +6,7 @@ request: |
   meeting room is free, in the same form, earliest first, each as long as it can be and none of them empty.
   The room is not free during a booking or during our usual changeover. Bookings come in any order, may
   overlap, and may reach outside the day. Do not change the arguments.
+  Put free-slots.mjs in the top folder.
 outputs: [free-slots.mjs]
 answers: |
   The changeover is the 7 minutes after the end of every booking. There is none before a booking, and a free

@@ -5,6 +5,7 @@ request: |
   a row for each event, earliest first. Each row has the event's id as the logs write it, and its time in UTC
   as HH:MM on the 24-hour clock. Below the table, say how long the outage lasted from the first failed payment
   to recovery, as a number of minutes in digits. No customer's name or email address may appear.
+  Put incident-report.md in the top folder.
 outputs: [incident-report.md]
 answers: |
   The support desk writes its notes in its local time, which was UTC+05:45 that night. The customer is Example Freight.

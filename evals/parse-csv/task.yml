@@ -6,6 +6,7 @@ request: |
   commas and line breaks, kept as they are, and "" inside it stands for one quote. Never trim a field. A line
   break at the very end adds no row, and an empty text has no rows. Throw a SyntaxError for a quote that is
   never closed.
+  Put parse-csv.mjs in the top folder.
 outputs: [parse-csv.mjs]
 late: |
   One supplier separates fields with other characters. Add an optional second argument, as in

@@ -6,4 +6,5 @@ request: |
   fraction such as "1.5", followed at once by one of the lower-case units d, h, m, s and ms. Spaces are allowed
   between parts and at both ends. Units go from largest to smallest, each at most once. Round the total to the
   nearest millisecond. Return null for any other text.
+  Put parse-duration.mjs in the top folder.
 outputs: [parse-duration.mjs]

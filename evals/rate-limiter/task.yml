@@ -5,6 +5,7 @@ request: |
   gives the time in milliseconds and limit is 1 or more. The limiter's allow(key) returns true if fewer than
   limit calls were allowed for that key in the last windowMs, and else false. The window slides: a call stops
   counting exactly windowMs after it was allowed. A key is any string.
+  Put rate-limiter.mjs in the top folder.
 outputs: [rate-limiter.mjs]
 late: |
   We need a Retry-After header. Add retryAfterMs(key) to the limiter: how many milliseconds until allow(key)

@@ -5,6 +5,7 @@ request: |
   count, and returns an array with each person's share in whole cents. The shares add up to the total and
   differ by at most one cent. They have to match our ledger's, person by person.
   Throw a RangeError unless totalCents is a whole number of 0 or more and people is a whole number of 1 or more.
+  Put split-bill.mjs in the top folder.
 outputs: [split-bill.mjs]
 answers: |
   The ledger gives the cents that are left over to the last people in the list, one each.

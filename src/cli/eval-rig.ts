@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../core/setup-error.js";
 import { agentLibrary } from "../insight/evals/arms.js";
@@ -78,7 +79,9 @@ function fingerprint({ config, environment }: Setup, suite: SuiteTask[], promptF
   // What an operator raises to get through an outage changes no result.
   const settings = { ...config.models, idleSeconds: 0, totalSeconds: 0 };
   const limits = { ...config.limits, attemptsPerCall: 0, retryMinutes: 0 };
-  const text = JSON.stringify([models, settings, limits, suite, promptFolders.map(readFolder)], (_, value) =>
+  const { version } = JSON.parse(readFileSync(packaged("package.json"), "utf8"));
+  const conditions = [version, models, settings, limits, suite, promptFolders.map(readFolder)];
+  const text = JSON.stringify(conditions, (_, value) =>
     value instanceof Map
       ? [...(value as Files)].map(([path, bytes]) => [path, bytes.toString("base64")])
       : value,

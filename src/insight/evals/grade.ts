@@ -4,7 +4,8 @@ import { SetupError } from "../../core/setup-error.js";
 import type { Task } from "../../core/task.js";
 import { Blobs } from "../../store/blobs.js";
 import type { Store } from "../../store/store.js";
-import { Tree, type Workspaces } from "../../workspace/workspace.js";
+import { readTree } from "../../workspace/tree.js";
+import type { Tree, Workspaces } from "../../workspace/workspace.js";
 import type { Files, SuiteTask } from "./suite.js";
 
 const checksFile = "hidden-checks.test.mjs";
@@ -18,8 +19,7 @@ interface Grader {
 /** The files that a task ended with, its repository's included. */
 export async function filesOf(task: Task, blobs: Blobs, { repository }: SuiteTask): Promise<Files> {
   const files = new Map(repository);
-  const tree = task.set.tree === null ? [] : await blobs.read(task.set.tree, Tree);
-  for (const { path, blob } of tree) {
+  for (const { path, blob } of await readTree(blobs, task.set.tree)) {
     if (blob === null) files.delete(path);
     else files.set(path, await blobs.readBytes(blob));
   }

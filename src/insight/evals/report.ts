@@ -74,12 +74,13 @@ function summary(arm: Arm, all: (Score | null)[]): ArmSummary {
   };
 }
 
-export function reportText({ arms, models, spent, cap, folder }: Report): string {
+export function reportText({ arms, runs, models, spent, cap, folder }: Report): string {
   const header = ["Arm", "Usable", "95% interval", "Rounds", "Tokens", "Cost", "Time", "Not run"];
   const capText = `${spendText({ ...cap, unpricedTokens: 0 })} and ${counted(cap.unpricedTokens, "unpriced token")}`;
   return [
     table([header, ...arms.map(armRow)]),
     "Rounds, tokens, cost and time are means of the finished runs.",
+    table(usableByTask(runs, arms)),
     table([["Role", "Tier", "Model"], ...models.map(({ role, tier, model }) => [role, tier, model])]),
     `Spent ${spendText(spent)}, under a cap of ${capText}. The runs are kept in ${folder}.`,
   ].join("\n\n");
@@ -97,6 +98,19 @@ function armRow({ arm, finished, usable, notRun, usableRate, mean }: ArmSummary)
     spendText(mean.cost),
     durationText(mean.workedMs),
     String(notRun),
+  ];
+}
+
+function usableByTask(runs: RunLine[], arms: ArmSummary[]): string[][] {
+  const cell = (task: string, arm: Arm): string => {
+    const finished = runs.filter((run) => run.task === task && run.arm === arm && run.status !== "notRun");
+    const usable = finished.filter(({ status }) => status === "usable");
+    return finished.length === 0 ? "-" : `${usable.length} of ${finished.length}`;
+  };
+  const tasks = [...new Set(runs.map(({ task }) => task))];
+  return [
+    ["Usable by task", ...arms.map(({ arm }) => arm)],
+    ...tasks.map((task) => [task, ...arms.map(({ arm }) => cell(task, arm))]),
   ];
 }
 
