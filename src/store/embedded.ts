@@ -2,7 +2,7 @@ import Keyv from "keyv";
 import type Database from "libsql";
 import { SetupError } from "../core/setup-error.js";
 import { type DataFile, openForReading, openForWriting } from "./embedded-file.js";
-import { type EncodedCommit, encodeCommit } from "./encode.js";
+import { type EncodedCommit, encodeCommit, keyvOptions } from "./encode.js";
 import {
   type Commit,
   type IndexEntry,
@@ -74,7 +74,7 @@ class EmbeddedStore implements Store {
       delete: (key: string) => this.#use((sql) => sql.deleteBlob.run([key]).changes > 0),
       clear: () => this.#use((sql) => void sql.deleteAllBlobs.run([])),
     };
-    this.blobs = new Keyv({ store: adapter, useKeyPrefix: false, throwOnErrors: true });
+    this.blobs = new Keyv({ ...keyvOptions, store: adapter });
   }
 
   async get(key: string): Promise<Stored | undefined> {
@@ -83,7 +83,7 @@ class EmbeddedStore implements Store {
   }
 
   async commit(commit: Commit): Promise<boolean> {
-    const encoded = await encodeCommit(commit, this.blobs);
+    const encoded = encodeCommit(commit);
     return this.#use((sql) => {
       // No other process writes and nothing below yields, so versions cannot move after this check.
       const moved = encoded.expected.some(({ key, version }) => {

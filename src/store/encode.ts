@@ -1,4 +1,4 @@
-import type Keyv from "keyv";
+import type { KeyvOptions } from "keyv";
 import { SetupError } from "../core/setup-error.js";
 import { blobKey, type Commit, formatVersion, type IndexChange } from "./store.js";
 
@@ -12,18 +12,23 @@ export interface EncodedCommit {
   indexes: IndexChange[];
 }
 
+/** Plain JSON, as a commit writes it. Keyv's own format escapes leading colons, and is slow to read. */
+export const keyvOptions: KeyvOptions = {
+  serialize: JSON.stringify,
+  deserialize: JSON.parse,
+  useKeyPrefix: false,
+  throwOnErrors: true,
+};
+
 /** Does all that can fail on a bad value before a store writes, since Redis cannot roll back. */
-export async function encodeCommit(commit: Commit, keyv: Keyv): Promise<EncodedCommit> {
+export function encodeCommit(commit: Commit): EncodedCommit {
   const { records = [], indexes = [], blobs = [] } = commit;
   const unordered = indexes.find(({ score }) => score !== null && !Number.isFinite(score));
   if (unordered) throw new TypeError(`The score of ${unordered.member} in ${unordered.index} is not finite.`);
 
   const encoded: EncodedCommit = { expected: records, blobs: [], puts: [], deletes: [], indexes };
-  for (const { owner, name, value } of blobs) {
-    // Keyv reads a leading colon as an escape, so plain JSON would turn ":tada:" into "tada:".
-    const text = (await keyv.serializeData({ value })) as string;
-    encoded.blobs.push({ owner, key: blobKey(owner, name), text });
-  }
+  for (const { owner, name, value } of blobs)
+    encoded.blobs.push({ owner, key: blobKey(owner, name), text: json({ value }) });
   for (const change of records) {
     if (change.op === "delete") encoded.deletes.push(change.key);
     if (change.op !== "put") continue;

@@ -2,7 +2,7 @@ import KeyvRedis from "@keyv/redis";
 import Keyv from "keyv";
 import type { Logger } from "pino";
 import { SetupError } from "../core/setup-error.js";
-import { encodeCommit, refuseNewerFormat } from "./encode.js";
+import { encodeCommit, keyvOptions, refuseNewerFormat } from "./encode.js";
 import { commitCommand, redisKeys } from "./redis-commit.js";
 import { RedisConnection } from "./redis-connection.js";
 import { checkDurability } from "./redis-durability.js";
@@ -73,7 +73,7 @@ export class RedisStore implements Store {
       delete: (key: string) => this.#write(() => redis.delete(key)),
       clear: () => this.#write(() => redis.clear()),
     };
-    this.blobs = new Keyv({ store: adapter, useKeyPrefix: false, throwOnErrors: true });
+    this.blobs = new Keyv({ ...keyvOptions, store: adapter });
   }
 
   async get(key: string): Promise<Stored | undefined> {
@@ -83,7 +83,7 @@ export class RedisStore implements Store {
   }
 
   async commit(commit: Commit): Promise<boolean> {
-    const command = commitCommand(await encodeCommit(commit, this.blobs));
+    const command = commitCommand(encodeCommit(commit));
     return (await this.#write(() => this.#connection.client.sendCommand<number>(command))) === 1;
   }
 
