@@ -4,6 +4,7 @@ import type { Task } from "../core/task.js";
 import { taskKey } from "../runtime/task-keys.js";
 import type { Blobs } from "../store/blobs.js";
 import { blobKey, type Commit, type Store } from "../store/store.js";
+import { partsOf } from "../workspace/tree.js";
 import { Tree } from "../workspace/workspace.js";
 import type { Memory } from "./insight.js";
 import { readRecord, together } from "./records.js";
@@ -31,9 +32,12 @@ export async function recall(
   const source = (ref: Ref): Promise<unknown> => store.blobs.get(blobKey(taskKey(entry.task), ref));
   const [tree, summary] = await Promise.all([source(entry.tree), entry.summary ? source(entry.summary) : ""]);
   if (tree === undefined || typeof summary !== "string") return null;
-  const files = await Promise.all(Tree.parse(tree).flatMap(({ blob }) => (blob ? source(blob) : [])));
+  const parts = await Promise.all(partsOf(tree).map(source));
+  if (parts.includes(undefined)) return null;
+  const entries = Tree.parse(parts.length > 0 ? parts.flat() : tree);
+  const files = await Promise.all(entries.flatMap(({ blob }) => (blob ? source(blob) : [])));
   if (files.includes(undefined)) return null;
-  for (const file of files) blobs.add(file);
+  for (const value of [...files, ...parts]) blobs.add(value);
   return { tree: blobs.add(tree), summary, score: entry.score };
 }
 

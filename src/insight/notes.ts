@@ -3,10 +3,9 @@ import { marked, type Tokens } from "marked";
 import { z } from "zod";
 import type { Constraint } from "../core/brief.js";
 import { clip } from "../core/decision.js";
-import type { TreeRef } from "../core/ref.js";
 import type { StageSummary } from "../core/stage.js";
 import type { Blobs } from "../store/blobs.js";
-import { Tree } from "../workspace/workspace.js";
+import { readTree } from "../workspace/tree.js";
 
 /** What a lesson says, before it is put in a channel's book. */
 export const Note = z.object({
@@ -55,15 +54,14 @@ export function noteOfConstraint({ source, about, text }: Constraint): Note | nu
 
 /** Each top-level list item of the documents that a `reflect` stage wrote. */
 export async function reflections(blobs: Blobs, { from, to }: StageSummary): Promise<Note[]> {
-  const filesOf = async (tree: TreeRef): Promise<Tree> => (tree === null ? [] : blobs.read(tree, Tree));
-  const earlier = new Map((await filesOf(from)).map(({ path, blob }) => [path, blob]));
+  const earlier = new Map((await readTree(blobs, from)).map(({ path, blob }) => [path, blob]));
   const itemsOf = async (blob: string | null | undefined): Promise<string[]> => {
     const text = blob ? (await blobs.readBytes(blob)).toString("utf8", 0, maxReflectionBytes) : "";
     const lists = marked.lexer(text).filter((token): token is Tokens.List => token.type === "list");
     return lists.flatMap(({ items }) => items.map((item) => item.text));
   };
   const items: string[] = [];
-  for (const { path, blob, kind } of await filesOf(to)) {
+  for (const { path, blob, kind } of await readTree(blobs, to)) {
     if (kind !== "document" || blob === earlier.get(path) || items.length >= maxReflections) continue;
     const known = new Set(await itemsOf(earlier.get(path)));
     items.push(...(await itemsOf(blob)).filter((item) => item.trim() !== "" && !known.has(item)));

@@ -3,7 +3,8 @@ import type { Ref, TreeRef } from "../core/ref.js";
 import type { Blobs } from "../store/blobs.js";
 import { type Base, modes } from "./git/mirror.js";
 import { foldersAbove, isPlainPath, isWithin } from "./paths.js";
-import { type Change, type FileKind, type Site, Tree, threadFolder } from "./workspace.js";
+import { addTree, readTree } from "./tree.js";
+import { type Change, type FileKind, type Site, type Tree, threadFolder } from "./workspace.js";
 
 type Entry = Tree[number];
 
@@ -56,7 +57,7 @@ export class FileSet {
 
   /** Another tree of the same task. */
   async at(tree: TreeRef): Promise<FileSet> {
-    return new FileSet(this.site, this.base, tree === null ? [] : await this.#blobs.read(tree, Tree));
+    return new FileSet(this.site, this.base, tree === null ? [] : await readTree(this.#blobs, tree));
   }
 
   /** The base with only some of the tree's entries, and without the thread. */
@@ -73,7 +74,7 @@ export class FileSet {
   }
 
   save(): TreeRef {
-    return this.#overlay.size === 0 ? null : this.#blobs.add(this.entries());
+    return this.#overlay.size === 0 ? null : addTree(this.#blobs, this.entries());
   }
 
   version(path: string): Version | undefined {

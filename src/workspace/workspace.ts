@@ -12,7 +12,7 @@ export const threadFolder = "_thread";
 export const FileKind = z.enum(["document", "code", "test"]);
 export type FileKind = z.infer<typeof FileKind>;
 
-/** The blob behind a `TreeRef`, sorted by path. A null blob is a file of the base that was removed. */
+/** What a `TreeRef` names, sorted by path. A null blob is a file of the base that was removed. */
 export const Tree = z.array(
   z.object({ path: z.string(), blob: Ref.nullable(), kind: FileKind, executable: z.boolean() }),
 );

@@ -7,7 +7,7 @@ import { RoundRecord, StepRecord } from "../../core/step.js";
 import type { TrailEntry } from "../../runtime/trail.js";
 import type { Blobs } from "../../store/blobs.js";
 import { readAll } from "../../store/filed.js";
-import { Tree } from "../../workspace/workspace.js";
+import { readTree } from "../../workspace/tree.js";
 import { counted } from "../amounts.js";
 import { diagnoseStep } from "../diagnosis.js";
 
@@ -99,7 +99,7 @@ async function changedFiles(
   shown: Set<Ref>,
 ): Promise<FileView[]> {
   const blobsOf = async (tree: TreeRef): Promise<Map<string, Ref | null>> =>
-    new Map((tree === null ? [] : await blobs.read(tree, Tree)).map(({ path, blob }) => [path, blob]));
+    new Map((await readTree(blobs, tree)).map(({ path, blob }) => [path, blob]));
   const [before, after] = await Promise.all([blobsOf(version.base), blobsOf(version.tree)]);
   const files: FileView[] = [];
   for (const path of new Set([...after.keys(), ...before.keys()])) {
