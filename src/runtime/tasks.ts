@@ -38,6 +38,9 @@ type Accepted = Extract<Outcome, { ok: true }>;
 /** Names the due work that a change to a task calls for elsewhere, such as updating its thread. */
 export type Follower = (before: Task | null, after: Task, facts: Fact[], atMs: number) => IndexChange[];
 
+/** Every transition parses its task, which this does several times faster and no less strictly. */
+const CompiledTask = z.compile(Task, { strict: true });
+
 const superseded: Applied = { ok: false, refusal: { reason: "superseded" } };
 const maxTries = 200;
 
@@ -59,7 +62,7 @@ export class Tasks {
 
   async get(id: string): Promise<{ task: Task; version: number } | null> {
     const stored = await this.store.get(taskKey(id));
-    return stored ? { task: Task.parse(stored.value), version: stored.version } : null;
+    return stored ? { task: CompiledTask.parse(stored.value), version: stored.version } : null;
   }
 
   async idOfThread(channel: string, thread: string): Promise<string | null> {

@@ -6,7 +6,7 @@ import type { Task } from "../../core/task.js";
 import type { Card, CardSource, File, Message } from "./card.js";
 import { type Held, holdMessage, holdOverflow, reasonOverflow } from "./hold.js";
 import { type Notice, noticeMessage, noticeOverflow, threadLostMessage } from "./notices.js";
-import { requestOverflow, statusMessage, statusView } from "./status.js";
+import { requestOverflow, statusContent, statusMessage } from "./status.js";
 
 /** A post never changes, so listing a task's cards seldom reads the store. Sizes are characters of JSON. */
 const posts = new LRUCache<string, Post>({
@@ -28,7 +28,7 @@ function hash(value: unknown): string {
 }
 
 export function statusStamp(task: Task): string {
-  return hash(statusView(task));
+  return hash(statusContent(task));
 }
 
 function message(key: string, urgency: Card["urgency"], stamp: string, render: () => Promise<Message>): Card {

@@ -6,19 +6,19 @@ import { statusButtons } from "./controls.js";
 import { cutNote, type Fitted, fit, note } from "./layout.js";
 import { bold, joined, type Line, line, mention, richText } from "./lines.js";
 import { markdown } from "./markdown.js";
-import { checklist } from "./steps.js";
+import { checklist, checklistItem } from "./steps.js";
 import { capitalised, spendText, taskState } from "./text.js";
 
 const requestRoom = 2500;
 const progressRoom = 9000;
 const requestName = "request.md";
 
-/** All that the card shows of the task record, apart from the request, which never changes. */
+/** All that the card shows of the task record, apart from its steps and the request. */
 interface StatusView {
   text: string;
   heading: Line[];
   requester: string;
-  progress: Line[];
+  route: Line;
   smallPrint: string;
   buttons: ActionsBlock[];
 }
@@ -31,8 +31,8 @@ function routeLine({ route, closed, phase }: Task): Line {
   return line(joined(legs, "  →  "));
 }
 
-export function statusView(task: Task): StatusView {
-  const { spent, budget, paused, stage, phase } = task;
+function statusView(task: Task): StatusView {
+  const { spent, budget, paused } = task;
   const state = taskState(task);
   const spending = spent.microUsd + spent.unpricedTokens > 0;
   const pausedBy = paused?.why === "asked" ? [" by ", mention(paused.by)] : [];
@@ -41,10 +41,16 @@ export function statusView(task: Task): StatusView {
     text: `Task status: ${state}`,
     heading: [line(bold(task.title)), line(state, ...pausedBy)],
     requester: task.requester,
-    progress: [routeLine(task), ...checklist(stage?.steps ?? [], { stopped: phase.name === "ended" })],
+    route: routeLine(task),
     smallPrint: `${spend} · Task ${task.id}`,
     buttons: statusButtons(task),
   };
+}
+
+/** Changes whenever the card would. Every commit asks for it twice, so the steps are not laid out. */
+export function statusContent(task: Task): unknown {
+  const stopped = task.phase.name === "ended";
+  return [statusView(task), (task.stage?.steps ?? []).map((step) => checklistItem(step, stopped))];
 }
 
 async function readRequest({ task, blobs }: CardSource): Promise<{ text: string; fitted: Fitted }> {
@@ -55,7 +61,9 @@ async function readRequest({ task, blobs }: CardSource): Promise<{ text: string;
 }
 
 export async function statusMessage(source: CardSource): Promise<Message> {
-  const { text, heading, requester, progress, smallPrint, buttons } = statusView(source.task);
+  const { stage, phase } = source.task;
+  const { text, heading, requester, route, smallPrint, buttons } = statusView(source.task);
+  const progress = [route, ...checklist(stage?.steps ?? [], { stopped: phase.name === "ended" })];
   const request = (await readRequest(source)).fitted;
   const steps = fit([progress], progressRoom);
   return {

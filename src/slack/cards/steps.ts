@@ -136,13 +136,17 @@ function progress({ state }: Step): [mark: string, ...facts: (string | false)[]]
   }
 }
 
-/** Once a task has ended, nothing in it is under way. */
+/** What a step's line in a checklist says. Once a task has ended, nothing in it is under way. */
+export function checklistItem(step: Step, stopped: boolean): [mark: string, title: string, detail: string] {
+  const [mark, ...facts] = stopped && progress(step)[0] === "◐" ? ["–", "stopped"] : progress(step);
+  return [mark, step.title, facts.filter((fact) => fact !== false).join(", ")];
+}
+
 export function checklist(steps: Step[], { stopped }: { stopped: boolean }): Line[] {
   return steps.map((step) => {
-    const [mark, ...facts] = stopped && progress(step)[0] === "◐" ? ["–", "stopped"] : progress(step);
-    const detail = facts.filter((fact) => fact !== false).join(", ");
+    const [mark, title, detail] = checklistItem(step, stopped);
     // A line of its own does not wrap on a phone, but would make a long list twice as long.
     const gap = steps.length <= maxSeparateSteps ? "\n\u2003" : " · ";
-    return line(`${mark} `, joined([phrase(step.title), ...(detail ? [italic(detail)] : [])], gap));
+    return line(`${mark} `, joined([phrase(title), ...(detail ? [italic(detail)] : [])], gap));
   });
 }

@@ -1,7 +1,7 @@
 import { isWaitedOn } from "../../core/hold.js";
 import type { Task } from "../../core/task.js";
 import type { Follower } from "../../runtime/tasks.js";
-import { statusStamp } from "../cards/cards.js";
+import { statusContent } from "../cards/status.js";
 import { sendDue, unpostedHolds } from "./record.js";
 
 /** Due work is taken oldest first, so this much of a lead puts a hold before any queued progress. */
@@ -18,7 +18,7 @@ export const slackFollower: Follower = (before, after, facts, atMs) => {
 function appearance(task: Task): string {
   const holds = task.holds.map(({ id, subject, choices }) => [id, subject, choices]);
   return JSON.stringify([
-    statusStamp(task),
+    statusContent(task),
     task.posts.length,
     holds,
     task.requester,
