@@ -25,7 +25,12 @@ export class CheckRuns {
     const operators = request.operatorChecks ? (files.base?.mirror.settings.checks ?? []) : [];
     const commands = [
       ...request.checks.filter((check) => "command" in check),
-      ...operators.map((command) => ({ kind: "operator" as const, command })),
+      // The plan's run of the same command is judged more strictly, so it stands for both.
+      ...operators
+        .filter(
+          (command) => !request.checks.some((check) => check.kind === "tests" && check.command === command),
+        )
+        .map((command) => ({ kind: "operator" as const, command })),
     ];
     // Documents are not delivered with the code, so they can neither break its tests nor make them pass.
     const code = files.only((entry) => entry.kind !== "document");

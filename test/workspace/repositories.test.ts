@@ -139,6 +139,11 @@ describe.skipIf(noNative)("checks", () => {
       },
     ]);
     expect(sensitive).toEqual(["package.json"]);
+    const planned = await task.check({
+      operatorChecks: true,
+      checks: [{ kind: "tests", command: checks[0]! }],
+    });
+    expect(planned.runs.map(({ kind }) => kind)).toEqual(["tests"]);
   });
 
   it("count only JUnit XML that the run wrote, and test the code without the documents", async () => {
