@@ -12,8 +12,8 @@ async function onGitHub() {
   const folder = temporaryFolder();
   const settings = { url: github.cloneUrl, github: github.repository };
   const task = await startTask({ repository: settings, github, folder });
-  const propose = (title = "Add a cache") =>
-    task.workspaces.runAction(task.site, { kind: "pullRequest", tree: task.tree, title, body: "Evidence" });
+  const propose = (title = "Add a cache", body = "Evidence") =>
+    task.workspaces.runAction(task.site, { kind: "pullRequest", tree: task.tree, title, body });
   const onBranch = () => git(repository.remote, ["ls-tree", "--name-only", "tiller/T1"]).split("\n");
   return { ...repository, github, folder, settings, task, propose, onBranch };
 }
@@ -32,13 +32,17 @@ describe("a pull request", () => {
     expect(onBranch()).toEqual(["a.js", "b.js", "c.js"]);
 
     task.workspaces = await replica({ repository: settings, github });
+    github.pulls[0]!.body += "\r\nA teammate's note";
     await task.batch([remove("c.js")]);
-    expect(await propose("Drop c")).toMatchObject({ succeeded: true, url: opened.url });
-    expect(await propose("Drop c")).toMatchObject({ succeeded: true, url: opened.url });
+    expect(await propose("Drop c", "More")).toMatchObject({ succeeded: true, url: opened.url });
+    expect(await propose("Drop c", "More")).toMatchObject({ succeeded: true, url: opened.url });
     expect(onBranch()).toEqual(["a.js", "b.js"]);
     expect(git(remote, ["log", "--format=%s", "main..tiller/T1"])).toBe("Drop c\nAdd a cache");
     expect(git(remote, ["rev-parse", "main"])).toBe(first);
-    expect(github.pulls).toMatchObject([{ draft: true, base: "main", head: "tiller/T1", title: "Drop c" }]);
+    expect(github.pulls).toMatchObject([
+      { draft: true, base: "main", head: "tiller/T1", title: "Add a cache" },
+    ]);
+    expect(github.pulls[0]!.body).toBe("Evidence\r\nA teammate's note\n\n# Follow-up\n\nMore");
   });
 
   it("keeps a teammate's commits, and pushes nothing over a conflict", async () => {

@@ -68,7 +68,7 @@ async function propose(octokit: Octokit, repository: string, proposal: Proposal)
   const found = await octokit.request("GET /repos/{owner}/{repo}/pulls", { ...common, head, state: "open" });
   const [open] = found.data;
   if (open) {
-    const update = { pull_number: open.number, title: proposal.title, body: proposal.body };
+    const update = { pull_number: open.number, body: withFollowUp(open.body ?? "", proposal.body) };
     await octokit.request("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...common, ...update });
     return { succeeded: true, detail: `Updated pull request #${open.number}.`, url: open.html_url };
   }
@@ -78,4 +78,11 @@ async function propose(octokit: Octokit, repository: string, proposal: Proposal)
     draft: true,
   });
   return { succeeded: true, detail: `Opened draft pull request #${data.number}.`, url: data.html_url };
+}
+
+/** People edit a pull request's description, so what is there stays. */
+function withFollowUp(description: string, followUp: string): string {
+  // GitHub's editor saves CRLF.
+  if (description.replaceAll("\r\n", "\n").includes(followUp)) return description;
+  return cutMiddle(`${description}\n\n# Follow-up\n\n${followUp}`, maxBodyCharacters);
 }
