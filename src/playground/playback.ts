@@ -24,7 +24,7 @@ export function startPlayback(options: {
   });
 }
 
-function play(examples: Example[], { prompt, label }: VendorCall): VendorAnswer {
+export function play(examples: Example[], { prompt, label }: VendorCall): VendorAnswer {
   const example = recognise(examples, prompt);
   if (!example || !label) {
     return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
