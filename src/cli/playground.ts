@@ -6,22 +6,24 @@ import { startLocalSlack } from "../playground/slack/server.js";
 import { startPlaygroundWeb } from "../playground/web.js";
 import type { Setup } from "./cast.js";
 import { playgroundFolder } from "./environment.js";
+import { furnishExamples } from "./example-repositories.js";
 import { endpoints, listen } from "./http.js";
 import { packaged } from "./package-files.js";
 import { openServer, type Server } from "./serve.js";
 
 /** Tiller on a local Slack. It keeps its own data and never uses Redis, so it cannot touch a team's tasks. */
 export async function openPlayground(setup: Setup, askedForPlayback: boolean): Promise<Server> {
-  const { environment, config } = setup;
+  const { environment } = setup;
   const dataDir = playgroundFolder(environment.dataDir);
   const examples = loadExamples(packaged("examples"));
-  const playing = askedForPlayback || !modelsConfigured(config.models, environment.variables);
+  const playing = askedForPlayback || !modelsConfigured(setup.config.models, environment.variables);
   const playback = playing ? await startPlayback({ examples }) : null;
   const variables = playback
     ? { ANTHROPIC_API_KEY: "playback", ANTHROPIC_BASE_URL: playback.url }
     : environment.variables;
 
   const slack = await startLocalSlack({ dataDir: join(dataDir, "slack") });
+  const { config, offered } = await furnishExamples(examples, setup.config, slack, join(dataDir, "examples"));
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = slack.env;
   const server = await openServer(
     {
@@ -35,7 +37,7 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
   const web = await startPlaygroundWeb({
     slack,
     port: 0,
-    examples,
+    examples: offered,
     playback: playing,
   });
   const address = new URL(web.url);

@@ -6,6 +6,8 @@ export interface Example {
   title: string;
   request: string;
   answer: string | null;
+  /** The id of the channel that is granted its repository, if it has one. */
+  channel?: string | undefined;
 }
 
 /** Everything that one person can see. The page gets a new one after each change. */

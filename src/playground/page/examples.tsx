@@ -12,11 +12,14 @@ const QUESTION_BUTTON = "Use your assumptions";
 const gistOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 const quotes = (text: string, source: string): boolean => gistOf(text).includes(gistOf(source).slice(0, 40));
 
-export function startExample({ channels, place, go, act }: Client, { request }: Example): void {
-  const usable = channels.filter(({ kind, members }) => kind !== "dm" && members.includes(APP.userId));
-  const channel = (usable.find(({ id }) => id === place.channel) ?? usable[0])?.id ?? "";
+export function startExample({ channels, examples, place, go, act }: Client, example: Example): void {
+  // In another example's channel, code would be written in that example's repository.
+  const usable = channels
+    .filter(({ kind, members }) => kind !== "dm" && members.includes(APP.userId))
+    .filter(({ id }) => !examples.some((other) => other.channel === id));
+  const channel = example.channel ?? (usable.find(({ id }) => id === place.channel) ?? usable[0])?.id ?? "";
   go({ channel });
-  void act({ type: "send", channel, text: `/tiller ${request.trim()}` });
+  void act({ type: "send", channel, text: `/tiller ${example.request.trim()}` });
 }
 
 export function Welcome({ channel }: { channel: Channel }): JSX.Element {

@@ -1,0 +1,69 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { devNull } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import type { LocalSlack } from "../playground/slack/server.js";
+import type { Example } from "../playground/web-protocol.js";
+import { identity } from "../workspace/git/scratch.js";
+import { gitVersion } from "./cast.js";
+import { type Config, readConfig } from "./config.js";
+import { packaged } from "./package-files.js";
+
+/**
+ * Sets up what each example's own tiller.yml names: its repository, its channel and its actions.
+ * Where a name is also in the operator's settings, theirs stands.
+ */
+export async function furnishExamples(
+  examples: Example[],
+  operators: Config,
+  slack: LocalSlack,
+  folder: string,
+): Promise<{ config: Config; offered: Example[] }> {
+  const config = { ...operators };
+  const offered: Example[] = [];
+  for (const { name, title, request, answer } of examples) {
+    const file = join(packaged("examples"), name, "tiller.yml");
+    const { repositories = {}, actions = {} } = existsSync(file) ? readConfig(file) : {};
+    for (const [repository, settings] of Object.entries(repositories)) {
+      settings.path &&= await commitFolder(settings.path, resolve(folder, `${repository}.git`));
+    }
+    config.repositories = { ...repositories, ...config.repositories };
+    config.actions = { ...actions, ...config.actions };
+    const [grant] = Object.values(repositories).flatMap(({ channels }) => channels);
+    offered.push({ name, title, request, answer, channel: grant && channelFor(slack, grant.slice(1)) });
+  }
+  return { config, offered };
+}
+
+/** Everyone in #general is in it, so that an example is one click away for each of them. */
+function channelFor(slack: LocalSlack, name: string): string {
+  const known = slack.team.channels.all().find((channel) => channel.name === name);
+  return known?.id ?? slack.addChannel(name, { members: slack.team.channel(slack.channels.general).members });
+}
+
+/** Made afresh at each start. The date is fixed so that the commit, which waiting tasks name, is the same. */
+async function commitFolder(files: string, gitFolder: string): Promise<string> {
+  await gitVersion();
+  await rm(gitFolder, { recursive: true, force: true });
+  await mkdir(gitFolder, { recursive: true });
+  const env = {
+    PATH: process.env.PATH,
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_DIR: gitFolder,
+    GIT_WORK_TREE: files,
+    GIT_AUTHOR_DATE: "@0 +0000",
+    GIT_COMMITTER_DATE: "@0 +0000",
+  };
+  const author = ["-c", `user.name=${identity.name}`, "-c", `user.email=${identity.email}`];
+  for (const args of [
+    ["init", "--initial-branch=main", "--template="],
+    ["add", "--all"],
+    [...author, "commit", "--message=Add the example's files"],
+  ]) {
+    await promisify(execFile)("git", args, { cwd: files, env });
+  }
+  return gitFolder;
+}

@@ -1,0 +1,95 @@
+import { get } from "node:http";
+import { createInterface } from "node:readline";
+import { expect, test } from "vitest";
+import { buttonsOf, controlsOf, labelsOf, textOf } from "../../src/playground/slack/reading.js";
+import { CHANNELS, PEOPLE } from "../../src/playground/slack/team.js";
+import type { Act, Snapshot } from "../../src/playground/web-protocol.js";
+import { temporaryFolder } from "../support/store.js";
+import { runTiller, until } from "../support/tiller.js";
+import { nodeAndGitOnly, unpaced } from "./code-script.js";
+
+/** `tiller start` with no settings, used through the addresses that its page uses. */
+async function openPlayground(folder: string) {
+  const tiller = runTiller(["start"], { ...unpaced, PATH: nodeAndGitOnly(), PORT: "0" }, folder);
+  const [, origin, query] = await tiller.printed(/(http:\/\/127\.0\.0\.1:\d+)\/(\?token=\w+)/);
+  let snapshot: Snapshot | undefined;
+  get(`${origin}/snapshots${query}`, (input) => {
+    const lines = createInterface({ input }).on("error", () => {});
+    lines.on("line", (line) => line.startsWith("data: ") && (snapshot = JSON.parse(line.slice(6))));
+  });
+  await until(() => expect(snapshot).toBeDefined());
+  const act = (done: Act, user: string = PEOPLE.requester) =>
+    fetch(`${origin}/act${query}&user=${user}`, { method: "POST", body: JSON.stringify(done) });
+
+  function example(name: string) {
+    const {
+      request,
+      answer,
+      channel = CHANNELS.general,
+    } = snapshot!.examples.find((one) => one.name === name)!;
+    const messages = () => snapshot!.messages.filter((message) => message.channel === channel);
+    const text = () => messages().map(textOf).join("\n\n");
+    const clicked = new Set<string>();
+    const card = (label: string) =>
+      until(() => {
+        const found = messages().find((one) => buttonsOf(one).includes(label) && !clicked.has(one.ts));
+        expect(found ? label : text()).toBe(label);
+        return found!;
+      });
+    return {
+      text,
+      card,
+      start: () => act({ type: "send", channel, text: `/tiller ${request}` }),
+      answer: () => act({ type: "send", channel, threadTs: messages()[0]!.ts, text: answer! }),
+      ended: () => until(() => expect(messages().flatMap(buttonsOf)).toEqual([])),
+      async click(label: string, user?: string) {
+        const { ts, blocks = [] } = await card(label);
+        clicked.add(ts);
+        const block = blocks.find((one) => controlsOf(one).flatMap(labelsOf).includes(label))!;
+        const actionId = controlsOf(block).find((one) => labelsOf(one).includes(label))!.action_id;
+        await act(
+          {
+            type: "operate",
+            on: { channel, ts },
+            blockId: block.block_id,
+            actionId,
+            entry: label,
+            entries: {},
+          },
+          user,
+        );
+      },
+    };
+  }
+  return { tiller, example };
+}
+
+test("lru-cache runs in the playground with only Node and git", async () => {
+  const cache = (await openPlayground(temporaryFolder())).example("lru-cache");
+  await cache.start();
+  for (const label of ["Approve", "Approve", "Approve", "Approve", "Accept"]) await cache.click(label);
+  await cache.ended();
+  expect(cache.text()).toMatch(/\.patch\]\n\[file: test-report\.md\][^]*4 of 4 criteria met[^]*11 passed/);
+});
+
+test("leave-approval has a channel there, outlasts a kill -9, and only rehearses its actions", {
+  timeout: 300_000,
+}, async () => {
+  const folder = temporaryFolder();
+  const first = await openPlayground(folder);
+  const begun = first.example("leave-approval");
+  await begun.start();
+  await begun.card("Approve");
+  await first.tiller.kill();
+
+  const leave = (await openPlayground(folder)).example("leave-approval");
+  for (const label of ["Approve", "Approve"]) await leave.click(label);
+  await leave.card("Use your assumptions");
+  await leave.answer();
+  for (const label of ["Approve", "Accept", "Approve", "Accept and open pull request"])
+    await leave.click(label);
+  await leave.click("Approve", PEOPLE.teammate);
+  await leave.ended();
+  expect(leave.text()).toMatch(/added 2 steps[^]*10 passed[^]*would have pushed tiller\//);
+  await until(() => expect(leave.text()).toContain("would have run: node scripts/deploy.js"));
+});
