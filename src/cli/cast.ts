@@ -38,7 +38,7 @@ export async function openCast(setup: Setup): Promise<Omit<Cast, "memory"> & Ben
     workspaces,
     library,
     access,
-    policy: policyOf(config, library, catalog, workspaces.nativeMissing),
+    policy: policyOf(setup, library, catalog, workspaces.nativeMissing),
   };
 }
 

@@ -9,7 +9,7 @@ import type { Config } from "./config.js";
 
 /** The operator's settings, in the terms that the core decides by. */
 export function policyOf(
-  config: Config,
+  { config, rehearse }: { config: Config; rehearse: boolean },
   library: Library,
   catalog: Catalog,
   nativeMissing: string | null,
@@ -21,11 +21,15 @@ export function policyOf(
     name,
     repositoryPolicy(settings),
   ]);
+  const actions = Object.entries(config.actions).map(([name, action]) => [
+    name,
+    { ...action, needsNative: !rehearse },
+  ]);
   return {
     limits: config.limits,
     workers: Object.fromEntries(workers),
     repositories: Object.fromEntries(repositories),
-    actions: config.actions,
+    actions: Object.fromEntries(actions),
     nativeMissing,
     parsable: syntaxExtensions,
     typical: typicalCosts(catalog),

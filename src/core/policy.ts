@@ -51,6 +51,8 @@ export interface ActionPolicy {
   description: string;
   /** It is offered only to tasks on this repository. */
   repository: string;
+  /** False where it is only rehearsed. */
+  needsNative: boolean;
 }
 
 /** What the operator has set up. It is an input to every decision, and no part of a task. */

@@ -43,7 +43,8 @@ export function workspaceFault({ task, policy }: Decision, brief: Brief): Fault 
     const cause = `This task has work on "${task.base.repository}". Start a new thread for "${repository}".`;
     return { kind: "lasting", cause };
   }
-  return brief.sandbox === "native" ? needsNative(policy) : null;
+  const forAnAction = brief.actions.some((name) => named(policy.actions, name)?.needsNative);
+  return brief.sandbox === "native" || forAnAction ? needsNative(policy) : null;
 }
 
 /** Asked before every effect, since a grant can be withdrawn while a task waits. */

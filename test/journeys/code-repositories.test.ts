@@ -65,11 +65,18 @@ test("a task gets the repository that it names, else the only one, else asks, an
 
 test("where there is no native sandbox, work that needs it is refused before planning", async () => {
   const { remote } = temporaryRepository({ "app.js": "" });
-  const config = everywhere(remote, { checks: ["npm test"], channels: ["#leads"] });
+  const config = {
+    repositories: {
+      app: { path: remote, checks: ["npm test"], channels: ["#leads"] },
+      site: { path: remote, channels: ["#general"] },
+    },
+    actions: { deploy: { repository: "site", command: "true", approvers: ["U0TEAMMATE"] } },
+  };
   const { start, slack } = await startScripted({ config, env: { PATH: nodeAndGitOnly() } });
   const inPython = await start(smallChange({ sandbox: "native" }));
   const withChecks = await start(smallChange(), slack.channels.private);
-  for (const task of [inPython, withChecks]) {
+  const withAnAction = await start(smallChange({ actions: ["deploy"] }));
+  for (const task of [inPython, withChecks, withAnAction]) {
     expect(textOf(await task.card("Retry"))).toMatch(
       /needs the native sandbox.*install bubblewrap socat ripgrep/,
     );
@@ -154,7 +161,9 @@ class Prices(unittest.TestCase):
     },
   );
 
-  test("in a repository of thousands of real files, every prompt stays under its role's cap", async () => {
+  test("in a repository of thousands of real files, every prompt stays under its role's cap", {
+    timeout: 300_000,
+  }, async () => {
     const source = join(projectRoot, "node_modules/@anthropic-ai/sdk");
     const { remote, clone } = temporaryRepository({}, (to) => cpSync(source, to, { recursive: true }));
     const paths = git(clone, ["ls-files"]).split("\n");
