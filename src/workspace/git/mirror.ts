@@ -122,6 +122,11 @@ export class Mirror {
   }
 
   #unreachable({ stderr }: GitResult): WorkspaceFault {
+    // Git's own advice is a global setting, which Tiller would ignore.
+    if (stderr.includes("dubious ownership")) {
+      const cause = `The repository ${this.name} belongs to another user, so git refuses it. Give it to the user that Tiller runs as, or set a url under repositories.${this.name} in tiller.yml.`;
+      return new WorkspaceFault({ kind: "lasting", cause });
+    }
     const cause = `The repository ${this.name} could not be fetched (${stderr}). Check its url or path and its base under repositories.${this.name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`;
     return new WorkspaceFault(
       networkTrouble.test(stderr)
