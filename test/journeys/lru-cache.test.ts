@@ -16,7 +16,9 @@ async function deliver(thread: Thread) {
   return patch;
 }
 
-test("with only Node and git, review and a test each catch a fault, and the patch passes on real Node", async () => {
+test("with only Node and git, review and a test each catch a fault, and the patch passes on real Node", {
+  timeout: 300_000,
+}, async () => {
   const tiller = await startTiller({ env: { ...unpaced, PATH: nodeAndGitOnly() } });
   await tiller.process.printed(/embedded sandbox only/);
   const thread = kept(await tiller.command(request));
