@@ -84,9 +84,10 @@ export function doubted(d: Decision, found: Finding[]): void {
   const stages = task.route.slice(0, task.closed.length + 1).map(({ name }) => name);
   const delivery = { kind: "stage", ...files } as const;
 
+  stage.redGate = failures.length > 0 ? summary : null;
   if (failures.length > 0) {
     stage.phase = { name: "red", summary, report };
-    for (const failure of failures.slice(0, 4)) logDecision(d, `The gate was red: ${failure}`);
+    logDecision(d, `The gate was red: ${failures.join(" ")}`);
     openHold(d, { kind: "redGate", stages, summary, delivery }, ["replan", "overrule", "sendBack", "cancel"]);
     return;
   }

@@ -28,6 +28,7 @@ export function enterStage(d: Decision): void {
     minScore: 0,
     bugs: [],
     log: { checkpoint: [], entries: [], folded: null },
+    redGate: null,
     changing: null,
     workedMs: 0,
     allowance: newAllowance(d.policy.limits),

@@ -69,6 +69,8 @@ export const Stage = z.object({
   /** Passed tester steps whose failing tests the navigator has yet to see. */
   bugs: z.array(z.string()),
   log: DecisionLog,
+  /** The `StageSummary` of its last gate, if that was red. The log has too little room for every reason. */
+  redGate: Ref.nullable(),
   /** The last result that was shown, once a person has asked for changes to it. */
   changing: z.object({ from: TreeRef }).nullable(),
   workedMs: z.number(),

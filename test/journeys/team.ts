@@ -20,7 +20,7 @@ type Tiller = Awaited<ReturnType<typeof startTiller>>;
 
 /**
  * One Tiller and one scripted vendor for a suite. Each task has a channel, a requester and a script
- * of its own, so the tests can run side by side. Slack's rate limits allow about eight to a suite.
+ * of its own, so the tests can run side by side.
  */
 export function team({ config, env, apiKey }: Settings = {}) {
   const jobs: { script: Script; calls: Call[] }[] = [];
@@ -39,7 +39,9 @@ export function team({ config, env, apiKey }: Settings = {}) {
     const vendor = await startVendorServer({ answer, apiKey, record: false });
     cleanUps.push(() => vendor.close());
     const atEnd = (cleanUp: (typeof cleanUps)[number]) => void cleanUps.unshift(cleanUp);
-    tiller = await startTiller({ vendor: vendor.url, config, env: env?.(vendor.url), atEnd });
+    // This Slack has no rate limits, so Tiller need not slow down for a suite's many tasks.
+    const settings = { TILLER_SLACK_RATE_SCALE: "100", ...env?.(vendor.url) };
+    tiller = await startTiller({ vendor: vendor.url, config, env: settings, atEnd });
   });
   afterAll(async () => {
     for (const cleanUp of cleanUps) await cleanUp();

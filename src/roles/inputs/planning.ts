@@ -3,7 +3,7 @@ import { openStage, stepById, sure } from "../../core/decision.js";
 import { PlanRecord, type StepSpec } from "../../core/plan.js";
 import { Question } from "../../core/question.js";
 import type { Issue, Review } from "../../core/review.js";
-import type { DecisionLog, PlanCause } from "../../core/stage.js";
+import { type DecisionLog, type PlanCause, StageSummary } from "../../core/stage.js";
 import { type Brake, RoundRecord, StepRecord } from "../../core/step.js";
 import { stageName } from "../../core/task.js";
 import { readAll, readSpec, readText } from "../../store/filed.js";
@@ -64,10 +64,22 @@ interface PlanInput extends StageInput {
   cause: PlanCause;
   /** The last version's steps, as JSON; "" for a first plan. */
   previous: string;
+  /** Why the stage's last gate was red, with the sceptic's suggestions. */
+  gateFailures: string[];
   lessons: string[];
   later: { stage: string; goal: string }[];
   /** The test commands that every gate runs again. */
   tests: string[];
+}
+
+async function gateFailuresOf({ task, blobs }: Scene): Promise<string[]> {
+  const { redGate } = openStage(task);
+  if (redGate === null) return [];
+  const { failures, risks } = await blobs.read(redGate, StageSummary);
+  return failures.map((failure) => {
+    const risk = risks.find(({ problem }) => problem === failure);
+    return risk ? `${risk.location}: ${risk.problem} ${risk.suggestion}` : failure;
+  });
 }
 
 export async function planInput(scene: Scene): Promise<PlanInput> {
@@ -82,6 +94,7 @@ export async function planInput(scene: Scene): Promise<PlanInput> {
     ...(await stageInput(scene)),
     cause: phase.name === "planning" ? phase.cause : "entered",
     previous: plan === null ? "" : JSON.stringify((await blobs.read(plan, PlanRecord)).steps),
+    gateFailures: await gateFailuresOf(scene),
     lessons: await memory.relevantLessons(
       task,
       `${brief.title}\n${brief.goal}\n${current?.goal}`,
