@@ -3,7 +3,7 @@ import type { Job } from "../core/effect.js";
 import type { Model, Part } from "../models/model.js";
 import { readSpec } from "../store/filed.js";
 import { digestInput, intakeInput, listenInput, mentionInput, quickInput } from "./inputs/conversation.js";
-import { imagesOf } from "./inputs/files.js";
+import { type Image, imagesOf } from "./inputs/files.js";
 import { assessInput, doubtInput } from "./inputs/gate.js";
 import { compensateInput, growInput, planInput } from "./inputs/planning.js";
 import { reviewInput, screenInput, workInput } from "./inputs/step.js";
@@ -14,6 +14,7 @@ import { renderWithin, tokensIn } from "./token-cap.js";
 
 /** In a template, ends the part that other calls share. */
 const stableMark = "<!-- stable above -->\n";
+const maxImages = 8;
 
 function inputFor(scene: Scene, job: Job): Promise<object> {
   switch (job.kind) {
@@ -48,10 +49,15 @@ function inputFor(scene: Scene, job: Job): Promise<object> {
   }
 }
 
-async function imagesFor(scene: Scene, job: Job): Promise<{ path: string; part: Part }[]> {
-  if (job.kind === "intake" || job.kind === "quick") return imagesOf(scene, null);
+async function imagesFor(scene: Scene, job: Job): Promise<Image[]> {
+  if (job.kind === "intake" || job.kind === "quick") return imagesOf(scene);
   if (job.kind !== "work" && job.kind !== "review") return [];
-  return imagesOf(scene, (await readSpec(scene.blobs, stepById(scene.task, job.step))).inputs);
+  const { inputs } = await readSpec(scene.blobs, stepById(scene.task, job.step));
+  return (await imagesOf(scene)).filter(({ path }) => inputs.includes(path));
+}
+
+async function imagePart({ blobs }: Scene, { mediaType, original }: Image): Promise<Part> {
+  return { type: "image", mediaType, base64: (await blobs.readBytes(original)).toString("base64") };
 }
 
 export interface FirstTurn {
@@ -63,11 +69,13 @@ export interface FirstTurn {
 /** The message that a job opens with, from `inputs/<job>.md`. Null if it cannot be brought under the role's cap. */
 export async function firstTurn(scene: Scene, job: Job, role: Role, model: Model): Promise<FirstTurn | null> {
   const { library } = scene;
-  const images = model.takesImages ? await imagesFor(scene, job) : [];
+  const wanted = await imagesFor(scene, job);
+  const images = wanted.slice(0, model.takesImages ? maxImages : 0);
   const input = {
     ...(await taskInput(scene)),
     ...(await inputFor(scene, job)),
     images: images.map(({ path }) => path),
+    unseenImages: wanted.slice(images.length).map(({ path }) => path),
   };
   // A role with tools keeps half of its room for what they return.
   const cap = role.inputTokens / (role.tools.length > 0 ? 2 : 1) - tokensIn(role.system);
@@ -87,7 +95,7 @@ export async function firstTurn(scene: Scene, job: Job, role: Role, model: Model
           { type: "text", text: text.slice(at + stableMark.length) },
         ];
   return {
-    parts: [...texts, ...images.map(({ part }) => part)],
+    parts: [...texts, ...(await Promise.all(images.map((image) => imagePart(scene, image))))],
     lessons: "lessons" in input ? (input.lessons as string[]) : [],
   };
 }

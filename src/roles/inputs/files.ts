@@ -2,9 +2,8 @@ import { isUtf8 } from "node:buffer";
 import { CheckReport, type Run } from "../../core/check.js";
 import { sure } from "../../core/decision.js";
 import { type RunVerdict, runVerdict } from "../../core/evidence.js";
-import { Material, type Unreadable } from "../../core/material.js";
+import { type Attachment, Material, type Unreadable } from "../../core/material.js";
 import type { Ref, TreeRef } from "../../core/ref.js";
-import type { Part } from "../../models/model.js";
 import { readText } from "../../store/filed.js";
 import { fileNameOf, messagesFile } from "../../workspace/site.js";
 import { type FileKind, threadFolder } from "../../workspace/workspace.js";
@@ -18,7 +17,6 @@ export interface FileInput {
 
 /** Past this many, files are named and left for the role to read. */
 const maxFilesInFull = 24;
-const maxImages = 8;
 const shortFileLength = 6000;
 
 export function readFiles(
@@ -133,19 +131,11 @@ export async function threadInput(scene: Scene, openingLength: number): Promise<
   };
 }
 
-/** The thread's images: those at these paths, or with null all of them. */
-export async function imagesOf(
-  scene: Scene,
-  paths: string[] | null,
-): Promise<{ path: string; part: Part }[]> {
+export type Image = Attachment & { path: string };
+
+export async function imagesOf(scene: Scene): Promise<Image[]> {
   const { attachments } = await materialOf(scene);
-  const images = attachments
-    .map((file) => ({ ...file, path: `${threadFolder}/${fileNameOf(file)}` }))
-    .filter(({ text, path }) => text === null && (paths?.includes(path) ?? true));
-  return Promise.all(
-    images.slice(0, maxImages).map(async ({ path, mediaType, original }) => {
-      const base64 = (await scene.blobs.readBytes(original)).toString("base64");
-      return { path, part: { type: "image", mediaType, base64 } as const };
-    }),
-  );
+  return attachments
+    .filter(({ text }) => text === null)
+    .map((file) => ({ ...file, path: `${threadFolder}/${fileNameOf(file)}` }));
 }
