@@ -52,11 +52,13 @@ function button(label: string, actionId: string, taskId: string, holdId: number 
   return { type: "button", text: plain(label), action_id: actionId, value: `${taskId}:${holdId ?? ""}` };
 }
 
-function confirmed(cancel: Button): Button {
-  const text = plain("Work stops, and what exists so far is posted in the thread.");
+function confirmed(
+  cancel: Button,
+  consequence: string = "Work stops, and what exists so far is posted in the thread.",
+): Button {
   const confirm = {
     title: plain("Cancel this task?"),
-    text,
+    text: plain(consequence),
     confirm: plain("Cancel the task"),
     deny: plain("Keep it"),
   };
@@ -103,8 +105,11 @@ export function suggestionButtons(
   );
 }
 
-export function resumeButton(taskId: string): ActionsBlock[] {
-  return row([button("Resume", "task:resumed", taskId, null)]);
+export function threadLostButtons(taskId: string): ActionsBlock[] {
+  return row([
+    button("Resume", "task:resumed", taskId, null),
+    confirmed(button("Cancel", "task:cancelled", taskId, null), "Work stops, and nothing more is spent."),
+  ]);
 }
 
 export function statusButtons({ id, phase, paused }: Task): ActionsBlock[] {

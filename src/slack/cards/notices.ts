@@ -2,7 +2,7 @@ import { Plan } from "../../core/plan.js";
 import type { Post } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
 import type { CardSource, File, Message } from "./card.js";
-import { resumeButton } from "./controls.js";
+import { threadLostButtons } from "./controls.js";
 import { cutNote, fit, type Part, wholeText } from "./layout.js";
 import { bold, bullet, code, codeBlock, type Line, line, mention, quote, richText } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
@@ -145,7 +145,11 @@ export function threadLostMessage({ id, title, channel }: Task, cause: string): 
     line(text),
     line(bold(title), ` in #${channel.name}`),
     quote(cause),
-    line("Once that is put right, resume it here or mention Tiller in the thread."),
+    line(
+      "If that can be put right, resume the task afterwards. If not, cancel it: whoever runs Tiller can still get its work with ",
+      code(`tiller export ${id}`),
+      ".",
+    ),
   ];
-  return { text, blocks: [...fit([lines]).blocks, ...resumeButton(id)] };
+  return { text, blocks: [...fit([lines]).blocks, ...threadLostButtons(id)] };
 }

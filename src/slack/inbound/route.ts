@@ -4,7 +4,7 @@ import { applyToTask, finish, type Handled, type Handling } from "./handling.js"
 import type { InputOf } from "./input.js";
 import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
 import { handleDeletion, handleEdit, handleMessage } from "./thread-inputs.js";
-import { goneMessage } from "./wording.js";
+import { goneMessage, receiptMessage } from "./wording.js";
 
 export async function route(handling: Handling): Promise<Handled> {
   const { input } = handling.entry.state;
@@ -42,11 +42,14 @@ async function handleIntent(
   { author, taskId, intent }: InputOf<"intent">,
 ): Promise<Handled> {
   const { tasks, people } = handling;
-  const channel = (await tasks.get(taskId))?.task.channel.id;
-  if (channel === undefined) return finish(handling, goneMessage());
+  const task = (await tasks.get(taskId))?.task;
+  if (!task) return finish(handling, goneMessage());
+  const channel = task.channel.id;
   const by = await people.identify(author.user, channel);
   if (!by.ok) return by;
-  if (intent.type !== "handOver") return applyToTask(handling, taskId, { ...intent, by: by.value });
+  // With the thread lost, no card can show what came of the click.
+  const receipt = task.paused?.why === "threadLost" ? receiptMessage(intent.type) : null;
+  if (intent.type !== "handOver") return applyToTask(handling, taskId, { ...intent, by: by.value }, receipt);
   const to = await people.identify(intent.to, channel);
   return to.ok ? applyToTask(handling, taskId, { type: "handedOver", to: to.value, by: by.value }) : to;
 }

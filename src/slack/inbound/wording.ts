@@ -1,6 +1,7 @@
 import { describeFailure, type Failure } from "../api.js";
 import type { Message } from "../cards/card.js";
 import { bold, bullet, code, type Inline, type Line, line, quote, richText } from "../cards/lines.js";
+import type { Intent } from "./input.js";
 
 /** `text` is also the notification, so it is always Tiller's own words. */
 export function note(text: string, ...more: Inline[]): Message {
@@ -45,6 +46,13 @@ export function troubleMessage(failure: Failure | null): Message {
 
 export function goneMessage(): Message {
   return note("That task has been deleted.");
+}
+
+export function receiptMessage(click: Intent["type"]): Message | null {
+  if (click === "cancelled") return note("The task is cancelled.");
+  return click === "resumed"
+    ? note("The task is resumed. Tiller will tell you if it still cannot post.")
+    : null;
 }
 
 const longestEcho = 8000;
