@@ -23,7 +23,8 @@ export function handleFault(d: Decision, effect: Effect, fault: Fault, transcrip
         return askPerson(d, { ...effect, loop: newLoop }, `The model's answer was unusable twice. ${cause}`);
       return carryOn(d, job, { ...loop, transcript: transcript ?? loop.transcript, repair: cause });
     case "cutOff":
-      if (loop.roomy) return askPerson(d, effect, cause);
+      if (loop.roomy)
+        return askPerson(d, effect, `${cause} If this goes on, mention Tiller and ask for smaller steps.`);
       return carryOn(d, job, { ...loop, roomy: true });
     case "lasting":
       return askPerson(d, effect, cause);

@@ -83,17 +83,29 @@ function typedStep(editing: Editing, key: number, present: string[]): StepSpec {
   };
 }
 
-/** The id keeps it from taking the name of a file that is there already. */
-function outputFor({ title, id }: StepSpec): string {
+function stemOf({ title }: StepSpec): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ["document"];
-  return `${Array.from(words.join("-")).slice(0, 40).join("")}-${id}.md`;
+  return Array.from(words.join("-")).slice(0, 40).join("");
+}
+
+/** Wherever a file might have its name already, the step's id is added. */
+function outputFor(step: StepSpec, steps: StepSpec[], task: Task): string {
+  const stem = stemOf(step);
+  const rival = (other: StepSpec): boolean =>
+    other !== step && (stemOf(other) === stem || other.outputs.includes(`${stem}.md`));
+  const free = task.base === null && task.set.tree === null && !steps.some(rival);
+  return free ? `${stem}.md` : `${stem}-${step.id}.md`;
 }
 
 /** Gives a step what its role needs and the editor has no field for. */
-function equipped(step: StepSpec, { task, policy, plan, subject }: Editing): StepSpec {
+function equipped(step: StepSpec, steps: StepSpec[], { task, policy, plan, subject }: Editing): StepSpec {
   const writes = named(policy.workers, step.role)?.writes;
   if (writes === "document" && step.outputs.length === 0) {
-    return { ...step, outputs: [outputFor(step)], deliver: subject.stage === subject.stages.length - 1 };
+    return {
+      ...step,
+      outputs: [outputFor(step, steps, task)],
+      deliver: subject.stage === subject.stages.length - 1,
+    };
   }
   if (writes !== "test" || step.checks.some(({ kind }) => kind === "tests")) return step;
   const planned = plan.steps.flatMap(({ checks }) =>
@@ -130,6 +142,7 @@ function connected(step: StepSpec, steps: StepSpec[], { plan }: Editing): StepSp
 export function editedSteps(editing: Editing): StepSpec[] {
   const { arrangement } = editing;
   const present = arrangement.order.map((key) => original(editing, key).id);
-  const steps = arrangement.order.map((key) => equipped(typedStep(editing, key, present), editing));
+  const typed = arrangement.order.map((key) => typedStep(editing, key, present));
+  const steps = typed.map((step) => equipped(step, typed, editing));
   return steps.map((step) => connected(step, steps, editing));
 }

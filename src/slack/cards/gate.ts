@@ -13,6 +13,8 @@ import { capitalised, spendText } from "./text.js";
 
 interface History {
   title: string;
+  /** Only then are its serious issues known to be fixed. */
+  passedReview: boolean;
   issues: Issue[];
   sensitive: string[];
 }
@@ -24,23 +26,24 @@ async function historyOf(step: Step, blobs: Blobs): Promise<History> {
   const report = record?.checked ? await blobs.read(record.checked.report, CheckReport) : null;
   // A merge conflict is no fault of the work.
   const issues = rounds.flatMap(({ failedAt, issues }) => (failedAt === "merge" ? [] : issues));
-  return { title: step.title, issues, sensitive: report?.sensitive ?? [] };
+  const passedReview = step.state.phase === "passed" && step.state.pass.how !== "overruled";
+  return { title: step.title, passedReview, issues, sensitive: report?.sensitive ?? [] };
 }
 
+const isSerious = ({ severity }: Issue): boolean => severity === "high";
+
 function caughtLines(histories: History[]): Line[] {
-  const count = histories.reduce((sum, { issues }) => sum + issues.length, 0);
-  const serious = histories.map(({ title, issues }) => ({
-    title,
-    problems: issues.filter(({ severity }) => severity === "high").map(({ problem }) => problem),
-  }));
-  const seriousCount = serious.reduce((sum, { problems }) => sum + problems.length, 0);
+  const all = histories.flatMap(({ issues }) => issues);
+  const serious = all.filter(isSerious).length;
+  const counts = Object.entries({ serious, minor: all.length - serious })
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => `${count} ${kind}`);
   return [
-    line(
-      bold("Issues caught: "),
-      `${count || "none"}${seriousCount > 0 ? ` (${seriousCount} serious)` : ""}`,
-    ),
-    ...serious.flatMap(({ title, problems }) =>
-      [...new Set(problems)].map((problem) => bullet(phrase(problem), italic(` (${title})`))),
+    line(bold("Issues caught: "), counts.join(" and ") || "none"),
+    ...histories.flatMap(({ title, passedReview, issues }) =>
+      [...new Set(issues.filter(isSerious).map(({ problem }) => problem))].map((problem) =>
+        bullet(phrase(problem), italic(` (${title}: ${passedReview ? "fixed" : "may remain"})`)),
+      ),
     ),
   ];
 }

@@ -55,8 +55,10 @@ export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing)
   const step = task.stage?.steps.find(({ id }) => id === stepOf(job));
   return {
     title: `Tiller could not ${jobs[job.kind]}`,
-    ask: "please retry once the cause is cleared. Nothing done so far is lost.",
+    ask: "please retry or cancel. Nothing done so far is lost.",
     parts: [[quote(cause), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
+    smallPrint:
+      "A model's slip often clears on a retry. If a setting or an account is named, ask whoever runs Tiller first.",
   };
 }
 
@@ -67,7 +69,7 @@ export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): F
     ask: `please extend it by ${spendText(extension)}, or cancel.`,
     parts: [
       [
-        line(bold("Spent: "), `${spendText(spent)} of ${spendText(budget, inUse)}`),
+        line(bold("Spent: "), `${spendText(spent, inUse)} of ${spendText(budget, inUse)}`),
         line(bold("Budget once extended: "), spendText(plus(budget, extension), inUse)),
       ],
     ],

@@ -199,6 +199,14 @@ test("an added document step gets a file, and what was typed survives a move", a
   });
 });
 
+test("an added step's file never takes another's name", async () => {
+  const modal = await editor(chain());
+  await modal.click("add");
+  modal.enter("title:3", "A").enter("action:3", "Write it").enter("criteria:3", "Short");
+  const outputs = (await modal.save()).flatMap((saved) => saved.outputs);
+  expect(outputs).toEqual(["a.md", "b.md", "c.md", expect.stringMatching(/^a-.+\.md$/)]);
+});
+
 test("problems are shown at their fields, or above the steps if they have none", async () => {
   const modal = await editor(chain());
   modal.enter("criteria:1", " ").enter("needs:0", { selected_options: [{ value: "c" }] });
