@@ -52,9 +52,13 @@ const Config = z
   });
 export type Config = z.infer<typeof Config>;
 
+export function configFileOf(named: string | undefined): string | undefined {
+  return named ?? ["tiller.yml", "tiller.yaml"].find((name) => existsSync(name));
+}
+
 /** `tiller.yml` is optional, but a file that `TILLER_CONFIG` names must be there. */
 export function readConfig(named: string | undefined): Config {
-  const file = named ?? ["tiller.yml", "tiller.yaml"].find((name) => existsSync(name));
+  const file = configFileOf(named);
   if (file === undefined) return Config.parse({});
   if (!existsSync(file)) throw new SetupError(`TILLER_CONFIG names ${file}, which does not exist.`);
   const config = parseSettings(file, readOperatorFile(file), Config);

@@ -11,8 +11,12 @@ const requestUrlPlaces = [
 
 const readManifest = (): Document => parseDocument(readFileSync(packaged("manifest.yml"), "utf8"));
 
-export function botScopes(): string[] {
-  return readManifest().toJS().oauth_config.scopes.bot;
+/** Null when the app was granted every scope in the manifest; else what to do. */
+export function scopeAdvice(granted: string[]): string | null {
+  const wanted: string[] = readManifest().toJS().oauth_config.scopes.bot;
+  const missing = wanted.filter((scope) => !granted.includes(scope));
+  if (missing.length === 0) return null;
+  return `The app lacks the scopes ${missing.join(", ")}: add them under OAuth & Permissions, and reinstall the app.`;
 }
 
 /** The link is in a comment, so that the whole output is a manifest. */

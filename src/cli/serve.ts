@@ -11,6 +11,7 @@ import { openCast, type Setup } from "./cast.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
 import { openEngine, performerOf } from "./engine.js";
 import type { SlackTokens } from "./environment.js";
+import { scopeAdvice } from "./manifest.js";
 
 export interface Server {
   tasks: Tasks;
@@ -43,6 +44,9 @@ export async function openServer(
   const { workspaces, catalog, policy } = cast;
   if (workspaces.nativeMissing)
     logger.info(`Code runs in the embedded sandbox only. ${workspaces.nativeMissing}`);
+
+  const advice = scopeAdvice(api.identity.scopes);
+  if (advice) logger.warn(advice);
 
   const channels = new Channels(api);
   const isPublic = async (id: string): Promise<boolean> => {

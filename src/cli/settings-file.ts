@@ -6,7 +6,8 @@ import { textOf } from "./text-file.js";
 /** Reads YAML against a schema. Each mistake is reported with its line, its key and what is allowed there. */
 export function parseSettings<T>(file: string, bytes: Buffer, schema: z.ZodType<T>): T {
   const lineCounter = new LineCounter();
-  const document = parseDocument(textOf(file, bytes), {
+  // The parser does not end a comment at a lone CR, and would take the whole file for one.
+  const document = parseDocument(textOf(file, bytes).replaceAll(/\r\n?/g, "\n"), {
     lineCounter,
     merge: true,
     prettyErrors: false,

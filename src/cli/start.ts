@@ -1,7 +1,5 @@
 import type { Logger } from "pino";
 import { SetupError } from "../core/setup-error.js";
-import type { Setup } from "./cast.js";
-import type { SlackTokens } from "./environment.js";
 import type { Server } from "./serve.js";
 
 const stopWithinMs = 8000;
@@ -12,6 +10,7 @@ export async function start({ playback = false }: { playback?: boolean }): Promi
   onSignal(async () => {
     running.logger?.info("Tiller is stopping");
     await running.server?.stop();
+    running.logger?.info("Tiller has stopped");
   });
 
   const [{ readSetup }, { slackTokens }] = await Promise.all([
@@ -33,22 +32,16 @@ export async function start({ playback = false }: { playback?: boolean }): Promi
     running.server = await (await import("./playground.js")).openPlayground(setup, playback);
     return;
   }
-  const server = await openOnSlack(setup, tokens);
-  running.server = server;
-  if (await server.start()) setup.logger.info("Tiller is connected to Slack");
-}
-
-/** Listens before any work begins, so that a busy port interrupts nothing. */
-async function openOnSlack(setup: Setup, tokens: SlackTokens): Promise<Server> {
   const [{ openServer }, { endpoints, listen }] = await Promise.all([
     import("./serve.js"),
     import("./http.js"),
   ]);
   const server = await openServer(setup, tokens);
+  running.server = server;
   const mode = "appToken" in tokens.connection ? "socket" : "http";
+  // Before any work begins, so that a busy port interrupts nothing.
   const { address, port } = await listen(setup.environment, mode, endpoints(server, server.slackListener));
-  setup.logger.info({ address, port }, "Listening");
-  return server;
+  if (await server.start()) setup.logger.info({ mode, address, port }, "Tiller is connected to Slack");
 }
 
 /** A terminal and npm each pass a Ctrl-C on, so a repeated signal must not cut the stop short. */

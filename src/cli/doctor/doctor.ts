@@ -1,10 +1,10 @@
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { pino } from "pino";
 import { removeFolder } from "../../workspace/copies/disk.js";
 import { accessOf, gitVersion, libraryOf, type Setup, workspacesOf } from "../cast.js";
-import { readConfig } from "../config.js";
+import { configFileOf, readConfig } from "../config.js";
 import { readEnvironment } from "../environment.js";
 import { hide, secretsOf } from "../log.js";
 import { oneLine } from "../terminal.js";
@@ -33,7 +33,14 @@ export async function doctor(): Promise<void> {
     const config = readConfig(environment.configFile);
     secrets = secretsOf(environment.variables, config);
     setup = { environment, config, logger: pino({ level: "silent" }), rehearse: false };
-    return [ok("The variables and tiller.yml, if there is one, are valid.")];
+    const file = configFileOf(environment.configFile);
+    return [
+      ok(
+        file
+          ? `The variables and ${resolve(file)} are valid.`
+          : `The variables are valid, and ${resolve()} has no tiller.yml.`,
+      ),
+    ];
   });
   if (setup) {
     const scratch = await mkdtemp(join(tmpdir(), "tiller-doctor-"));

@@ -4,7 +4,7 @@ import { connectSlack } from "../../slack/api.js";
 import { openStore } from "../../store/open.js";
 import type { Setup } from "../cast.js";
 import { type SlackTokens, slackTokens } from "../environment.js";
-import { botScopes } from "../manifest.js";
+import { scopeAdvice } from "../manifest.js";
 import { type Finding, fail, findings, note, ok } from "./finding.js";
 
 const timeoutMs = 15_000;
@@ -30,14 +30,10 @@ async function checkBot(
   // The client paces its calls through a store, and the real one may be the thing that is broken.
   const store = await openStore({ dataDir: join(scratch, "store"), logger });
   const { identity } = await connectSlack({ botToken, apiUrl, store, logger }).finally(() => store.close());
-  const missing = botScopes().filter((scope) => !identity.scopes.includes(scope));
+  const advice = scopeAdvice(identity.scopes);
   return [
     ok(`SLACK_BOT_TOKEN belongs to ${identity.workspaceUrl}`),
-    missing.length === 0
-      ? ok("The app has every scope in the manifest.")
-      : fail(
-          `The app lacks the scopes ${missing.join(", ")}: add them under OAuth & Permissions, and reinstall the app.`,
-        ),
+    advice ? fail(advice) : ok("The app has every scope in the manifest."),
   ];
 }
 

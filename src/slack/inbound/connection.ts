@@ -28,6 +28,7 @@ const longestWaitMs = 10_000;
 /** A connection that lasted this long was sound, so the next one is opened without a wait. */
 const soundAfterMs = 1000;
 const startAttempts = 4;
+const warnEveryMs = 60_000;
 /** A connection that Slack wants replaced goes on taking and acknowledging payloads for this long. */
 const overlapMs = 15_000;
 
@@ -49,8 +50,18 @@ export function httpConnection(signingSecret: string, listener: Listener): Conne
     },
   });
   receiver.init(asApp(listener));
+  // Anyone can send such a request, so they must not be able to fill the log.
+  let warnedMs = -Infinity;
+  const warnIfUnsigned = (status: number): void => {
+    if (status !== 401 || Date.now() - warnedMs < warnEveryMs) return;
+    warnedMs = Date.now();
+    listener.logger.warn(
+      "A request without a valid signature was refused. If Slack sent it, check SLACK_SIGNING_SECRET and this machine's clock.",
+    );
+  };
   return {
     requestListener(request, response) {
+      response.once("finish", () => warnIfUnsigned(response.statusCode));
       const ours = request.method === "POST" && request.url?.split("?")[0] === "/slack/events";
       (ours ? receiver.requestListener : notFound)(request, response);
     },

@@ -1,0 +1,120 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { stringify } from "yaml";
+import { startLocalSlack } from "../../src/playground/slack/server.js";
+import { startVendorServer } from "../../src/playground/vendors/server.js";
+import { startGitHub } from "../support/github.js";
+import { lacksRedis } from "../support/redis.js";
+import { temporaryRepository } from "../support/repository.js";
+import { temporaryFolder } from "../support/store.js";
+import { protocols, startTiller } from "../support/tiller.js";
+import { lacksNative } from "../workspace/task.js";
+import { redisForTest, run } from "./commands.js";
+
+const noNative = await lacksNative();
+
+async function vendorUrl() {
+  const vendor = await startVendorServer({ apiKey: "dummy", answer: () => ({ text: "pong" }) });
+  onTestFinished(() => vendor.close());
+  return vendor.url;
+}
+
+function doctor(env: Record<string, string>, config: object = {}) {
+  const folder = temporaryFolder();
+  writeFileSync(join(folder, "tiller.yml"), stringify(config));
+  return run(["doctor"], env, folder);
+}
+
+test("with nothing set, it says what to set, fails nothing and creates nothing", async () => {
+  const folder = temporaryFolder();
+  const { code, stdout } = await run(["doctor"], {}, folder);
+
+  expect(stdout).toMatch(/^note +Slack .*SLACK_BOT_TOKEN/m);
+  expect(stdout).toMatch(/^note +Models .*ANTHROPIC_API_KEY/m);
+  expect(code).toBe(0);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("it passes a sound installation beside its server", async () => {
+  const { env, folder } = await startTiller({ vendor: await vendorUrl() });
+  const { code, stdout } = await run(["doctor"], env, folder);
+
+  for (const line of [
+    /every scope/,
+    /SLACK_APP_TOKEN may open/,
+    /claude-opus.* answers/,
+    /store in .* opens/,
+  ])
+    expect(stdout).toMatch(new RegExp(`^ok .*${line.source}`, "m"));
+  expect(code).toBe(0);
+});
+
+test("it reports every failure in one run, each with its fix and without the secret", async () => {
+  const slack = await startLocalSlack({ scopes: ["commands", "chat:write"] });
+  onTestFinished(() => slack.close());
+  const { code, stdout, stderr } = await doctor(
+    {
+      ...slack.env,
+      ...protocols.messages(await vendorUrl()),
+      SLACK_APP_TOKEN: "xapp-mistaken",
+      ANTHROPIC_API_KEY: "sk-mistaken",
+    },
+    {
+      repositories: { app: { path: "gone", channels: ["*"] } },
+      actions: { ship: { command: "make", repository: "app", approvers: ["U1"], env: ["DEPLOY_KEY"] } },
+    },
+  );
+
+  expect(stdout).toMatch(/^FAIL +Slack .*files:write.*reinstall the app/m);
+  expect(stdout).toMatch(/^FAIL +Slack .*SLACK_APP_TOKEN.*connections:write/m);
+  expect(stdout).toMatch(/^FAIL +Models .*ANTHROPIC_API_KEY/m);
+  expect(stdout).toMatch(/^FAIL +Actions .*DEPLOY_KEY/m);
+  expect(stdout).toMatch(/^FAIL +app .*tiller\.yml/m);
+  expect(stdout + stderr).not.toContain("mistaken");
+  expect(code).toBe(1);
+});
+
+test("it lists each mistake in tiller.yml, and says that it checked no further", async () => {
+  const { code, stdout } = await doctor({}, { retentionDays: "a year", limits: { rounds: 2 } });
+
+  expect(stdout.match(/^FAIL +Settings +tiller\.yml:\d+: /gm)).toHaveLength(2);
+  expect(stdout).toContain("The other checks need valid settings.");
+  expect(code).toBe(1);
+});
+
+test.skipIf(noNative)("it runs each repository's setup and checks, and tries the GitHub token", async () => {
+  const { remote } = temporaryRepository({ "README.md": "An app.\n", ".gitignore": "built\n" });
+  const github = await startGitHub({ remote });
+  const base = { path: remote, channels: ["*"] };
+  const repositories = {
+    sound: { ...base, setup: "touch built", checks: ["test -f built"], github: github.repository },
+    unbuilt: { ...base, setup: "exit 3" },
+    red: { ...base, checks: ["test -f built"], github: "acme/another" },
+  };
+  const { stdout } = await doctor(
+    { GITHUB_TOKEN: github.token, GITHUB_API_URL: github.apiUrl },
+    { repositories },
+  );
+
+  expect(stdout).toMatch(/^ok +sound +Its checks pass\.\nok +sound +GITHUB_TOKEN reads/m);
+  expect(stdout).toMatch(/^FAIL +unbuilt .*exit 3.*tiller\.yml/m);
+  expect(stdout).toMatch(/^FAIL +red .*test -f built exits with status 1.*repositories\.red\.checks/m);
+  expect(stdout).toMatch(/^FAIL +red +GitHub answered HTTP 404: set GITHUB_TOKEN/m);
+});
+
+describe.skipIf(lacksRedis())("on a Redis", () => {
+  test("that may forget, it names the setting", async () => {
+    const redis = await redisForTest(["--appendfsync", "everysec"]);
+    expect((await doctor({ REDIS_URL: redis.url })).stdout).toMatch(/^FAIL +Store .*"appendfsync always"/m);
+  });
+
+  test("that hides its settings, Tiller starts and it says what it could not check", async () => {
+    const redis = await redisForTest(["--rename-command", "CONFIG", ""]);
+    const { env, folder } = await startTiller({ env: { REDIS_URL: redis.url } });
+    const { code, stdout } = await run(["doctor"], env, folder);
+
+    expect(stdout).toMatch(/^note +Store +Could not check "appendfsync always"/m);
+    expect(code).toBe(0);
+  });
+});
