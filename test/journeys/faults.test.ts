@@ -6,14 +6,13 @@ import { type Call, plan, step } from "./scripted-model.js";
 import { team } from "./team.js";
 
 describe.concurrent("a model that fails", () => {
-  const { ask } = team({ config: { limits: { attemptsPerCall: 2 }, models: { idleSeconds: 3 } } });
+  const { ask } = team();
 
   test.for<[string, string, VendorAnswer, number, RegExp]>([
     ["nonsense", "navigator-intake", { text: "Bananas, mostly." }, 2, /unusable twice.*JSON/],
     ["a plan with a cycle", "navigator-plan", plan([step("rules", { needs: ["rules"] })]), 2, /cycle/],
     ["a cut-off answer", "writer", { fault: "cutOff", text: "First I" }, 2, /ran out of room.*smaller steps/],
     ["a refusal", "reviewer", { fault: "refusal" }, 1, /refused|declined/],
-    ["a hang", "screener", { fault: "hang" }, 2, /3 seconds/],
     ["a spend cap", "acceptor", { fault: "spendCap" }, 1, /limit|cap|credit/],
   ])("%s is named on a card, and Retry carries on", async ([, role, fault, attempts, cause], t) => {
     const task = await ask(t, { [role]: ({ nth }) => (nth <= attempts ? fault : undefined) });
@@ -46,7 +45,7 @@ describe.concurrent("a model that fails", () => {
 });
 
 describe("a request that cannot start", () => {
-  const { tiller } = team();
+  const { ask, tiller } = team({ config: { limits: { attemptsPerCall: 2 }, models: { idleSeconds: 1 } } });
   const told = () => tiller().slack.ephemerals().map(textOf).join("\n");
 
   test("an empty request gets help", async () => {
@@ -61,6 +60,14 @@ describe("a request that cannot start", () => {
     await slack.command({ text: "Write the desk rules.", channel: slack.channels.random });
     await until(() => expect(told()).toMatch(/\/invite @Tiller.*You asked:\nWrite the desk rules\./s));
     expect(slack.messages(slack.channels.random)).toEqual([]);
+  });
+
+  test("a model that hangs is given up on, and Retry asks it again", async (t) => {
+    const task = await ask(t, { "navigator-intake": () => ({ fault: "hang" }) });
+    expect(await task.read("Retry")).toMatch(/sent nothing for 1 second/);
+    const attempts = task.calls().length;
+    await task.click("Retry");
+    await task.called("navigator-intake", attempts + 1);
   });
 });
 

@@ -131,13 +131,24 @@ function withResolvers() {
 describe.concurrent("time", () => {
   const second = 1 / 3600;
 
-  describe("waiting", () => {
-    const { ask } = team({ config: { limits: { remindAfterHours: second, pauseAfterHours: 5 * second } } });
+  describe("a short wait", () => {
+    const { ask } = team({ config: { limits: { remindAfterHours: second } } });
 
-    test("a card is reminded once, then the task pauses, and a decision carries on", async (t) => {
+    test("a reminder names the decider and what is awaited", async (t) => {
       const task = await ask(t);
-      await task.shows(/still waiting.*has paused, because nobody decided/s);
-      expect(task.text().match(/still waiting/g)).toHaveLength(1);
+      await task.shows(
+        new RegExp(`@${task.user}, this task is still waiting for approval of the build plan`),
+      );
+      expect(task.calls("writer")).toEqual([]);
+    });
+  });
+
+  describe("a long wait", () => {
+    const { ask } = team({ config: { limits: { pauseAfterHours: second } } });
+
+    test("the task pauses, and a late decision carries on", async (t) => {
+      const task = await ask(t);
+      await task.shows(/has paused, because nobody decided/);
       expect(task.calls("writer")).toEqual([]);
       await task.click("Approve");
       await task.card("Accept");

@@ -57,8 +57,7 @@ export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing)
     title: `Tiller could not ${jobs[job.kind]}`,
     ask: "please retry or cancel. Nothing done so far is lost.",
     parts: [[quote(cause), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
-    smallPrint:
-      "A model's slip often clears on a retry. If a setting or an account is named, ask whoever runs Tiller first.",
+    smallPrint: "If this names a setting or an account, ask whoever runs Tiller before you retry.",
   };
 }
 
