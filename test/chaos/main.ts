@@ -1,10 +1,10 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { count } from "./counts.js";
-import { figuresOf } from "./figures.js";
+import { figuresOf, problemsIn } from "./figures.js";
 import { type Chaos, runChaos } from "./run.js";
+import { measureTimings } from "./timings.js";
 
 function wholeNumber(text: string) {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999.");
@@ -23,26 +23,48 @@ const options = new Command("npm run chaos --")
   .option("--kills <count>", "how many times to kill -9", wholeNumber, 100)
   .option("--program <path>", "the built program", "dist/cli/main.js")
   .parse()
-  .opts<Pick<Chaos, "store" | "seed" | "tasks" | "kills" | "program">>();
+  .opts<Pick<Chaos, "store" | "seed" | "tasks" | "kills" | "program"> & { only?: string }>();
 
-const outcome = await runChaos({
-  ...options,
-  longestOutageMs: 12_000,
-  patienceMs: 70_000,
-  onProgress: console.error,
-});
-for (const [name, figure] of figuresOf(outcome)) console.log(`${name.padEnd(50)}${figure}`);
-console.log(`\nSeed ${options.seed} on the ${options.store} store took ${Math.round(process.uptime())} s.`);
+const print = (name: string, figure: string | number) => console.log(`${name.padEnd(50)}${figure}`);
+const problems: string[] = [];
 
-const { records, fleet, errors } = outcome;
-const problems = [
-  ...Object.entries(count(records)).flatMap(([name, found]) => found.map((one) => `${name}: ${one}`)),
-  ...fleet.crashes,
-  ...errors,
-];
+if (options.only !== "timings") {
+  const outcome = await runChaos({
+    ...options,
+    longestOutageMs: 12_000,
+    patienceMs: 70_000,
+    onProgress: console.error,
+  });
+  for (const [name, figure] of figuresOf(outcome)) print(name, figure);
+  print("seconds", Math.round(process.uptime()));
+  problems.push(...problemsIn(outcome));
+  if (problems.length > 0) {
+    const file = join(mkdtempSync(join(tmpdir(), "tiller-chaos-")), "records.json");
+    writeFileSync(file, JSON.stringify(outcome.records));
+    problems.push(`The stand-ins' records are in ${file}.`);
+  }
+}
+
+if (options.only !== "counts") {
+  for (const { name, seconds, limit } of await measureTimings(options)) {
+    print(
+      name,
+      `${seconds
+        .toSorted((a, b) => a - b)
+        .map((each) => each.toFixed(1))
+        .join(", ")} s`,
+    );
+    if (Math.max(...seconds) > limit) problems.push(`It took more than ${limit} s ${name}.`);
+  }
+}
+
+print(
+  "load average",
+  loadavg()
+    .map((load) => load.toFixed(1))
+    .join(", "),
+);
 if (problems.length > 0) {
-  const file = join(mkdtempSync(join(tmpdir(), "tiller-chaos-")), "records.json");
-  writeFileSync(file, JSON.stringify(records));
-  console.log(`\n${problems.join("\n")}\n\nThe stand-ins' records are in ${file}.`);
+  console.log(`\n${problems.join("\n")}`);
   process.exitCode = 1;
 }

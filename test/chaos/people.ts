@@ -74,8 +74,8 @@ export class People {
     if (textOf(card).includes("The last try")) return void this.#press(card, "Skip", requester);
     const presses: [string, string][] = [[choice.go, requester]];
     if (this.dice.chance(this.rivalry)) {
-      const rivals = [choice.go, ...choice.against.filter((label) => buttons.includes(label))];
-      presses.splice(this.dice.between(0, 1), 0, [this.dice.pick(rivals), teammate]);
+      const rival = choice.against.find((label) => buttons.includes(label)) ?? choice.go;
+      presses.splice(this.dice.between(0, 1), 0, [rival, teammate]);
     }
     for (const [label, user] of presses) void this.#press(card, label, user);
   }

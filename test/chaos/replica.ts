@@ -29,6 +29,7 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     log,
     connected,
     exited,
+    isRunning: () => child.exitCode === null && child.signalCode === null,
     kill: (signal: "SIGKILL" | "SIGTERM" = "SIGKILL") => (child.kill(signal), exited),
     freeze: () => void child.kill("SIGSTOP"),
     thaw: () => void child.kill("SIGCONT"),

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Dice } from "../core/simulation/dice.js";
 import { budgetUsd, count } from "./counts.js";
-import { Faults, Fleet } from "./faults.js";
+import { Faults } from "./faults.js";
+import { Fleet } from "./fleet.js";
 import { type Installation, install, type StoreKind } from "./installation.js";
 import { isStatusCard, People, showsEnd } from "./people.js";
 import { recordsOf } from "./records.js";
@@ -13,7 +14,7 @@ export interface Chaos {
   tasks: number;
   kills: number;
   longestOutageMs: number;
-  /** How long the healed phase may go without any activity before what is left is counted. */
+  /** How long the run may go without any activity before what is left is counted. */
   patienceMs: number;
   program?: string;
   onProgress?: (line: string) => void;
@@ -22,10 +23,16 @@ export interface Chaos {
 export type Outcome = Awaited<ReturnType<typeof runChaos>>;
 
 const killsPerOutage = 10;
+const killsPerFreeze = 10;
 const killsPerSocketFault = 4;
-const quietMs = 4000;
+/** Fewer than a task makes on average, so the last kill comes while there is still work. */
+const callsPerTask = 10;
+/** The share of all tasks by which requests run ahead of kills. */
+const lead = 0.15;
+const stalledMs = 15_000;
+const quietMs = 3000;
 
-/** Faults while tasks keep arriving, then a healed phase in which everything must settle. */
+/** Kills and outages while tasks keep arriving. Slack and the vendor misbehave to the very end. */
 export async function runChaos(chaos: Chaos) {
   const { store, seed, program } = chaos;
   const limits = { startingBudgetUsd: budgetUsd, budgetCeilingUsd: budgetUsd, runningTasksPerPerson: 1000 };
@@ -39,14 +46,11 @@ export async function runChaos(chaos: Chaos) {
   const looking = setInterval(() => people.look(), 150);
   try {
     const asked = await storm(chaos, { installation, fleet, faults, people }, dice(2), dice(3));
-    faults.heal();
-    const healedAtMs = Date.now();
     await settle(installation, asked, chaos.patienceMs);
-    const { calls } = installation.vendor;
     const errors = installation.replicas.flatMap(({ log }) =>
       log.filter((line) => /"level":[56]0/.test(line)),
     );
-    return { records: recordsOf(installation), calls, fleet, faults, errors, healedAtMs };
+    return { records: recordsOf(installation), fleet, faults, errors };
   } finally {
     stopping.abort();
     clearInterval(looking);
@@ -67,45 +71,53 @@ interface Stage {
   people: People;
 }
 
-/** Goes by kills and not by the clock, so a slow machine gets the same faults for each task. */
+/** Goes by the work done and not by the clock, so a slow machine gets the same faults for each task. */
 async function storm(chaos: Chaos, { installation, fleet, faults, people }: Stage, jobs: Dice, dice: Dice) {
   const asked: Promise<void>[] = [];
   const outages = Math.max(2, Math.round(chaos.kills / killsPerOutage));
-  // The last tasks, too, must have kills still to come.
-  const arrivalKills = Math.max(1, chaos.kills - 4);
-  await Promise.all(installation.replicas.map(({ connected }) => connected));
-  while (fleet.kills.length < chaos.kills) {
-    const round = fleet.kills.length + 1;
-    while (asked.length < chaos.tasks * Math.min(1, round / arrivalKills)) {
+  await fleet.pick(dice);
+  for (let round = 1, outage = 0; round <= chaos.kills; round++) {
+    const share = round / chaos.kills;
+    while (asked.length < chaos.tasks * Math.min(1, share + lead)) {
       const job = jobAt(asked.length, jobs);
       const ask = jobs.chance(0.3) ? () => people.mention(job) : () => people.command(job);
       asked.push(sleep(jobs.between(0, 1500)).then(ask));
     }
-    await fleet.kill(dice);
+    const sinceMs = Date.now();
+    const calls = share * chaos.tasks * callsPerTask;
+    while (installation.vendor.calls.length < calls && idleMs(installation, sinceMs) < stalledMs)
+      await sleep(50);
+
+    const victim = await fleet.pick(dice);
+    // Some die while they are still picking up the work of the one before.
+    await sleep(dice.between(0, 1000));
+    await fleet.kill(victim);
     if (round % killsPerSocketFault === 2) faults.upsetSockets();
-    const done = faults.redisOutages.length;
-    if (round / chaos.kills >= (done + 0.5) / outages)
-      await faults.upsetRedis(done % 2 === 0 ? "killed" : "frozen", dice.between(500, chaos.longestOutageMs));
+    if (round % killsPerFreeze === 8) faults.freeze(await fleet.pick(dice));
+    if (share >= (outage + 0.5) / outages)
+      await faults.upsetRedis(
+        outage++ % 2 === 0 ? "killed" : "frozen",
+        dice.between(500, chaos.longestOutageMs),
+      );
     const cards = installation.slack.team.messages.all().filter(isStatusCard);
-    chaos.onProgress?.(
-      `${fleet.kills.length} kills, ${cards.length} tasks, ${cards.filter(showsEnd).length} ended`,
-    );
+    chaos.onProgress?.(`${round} kills, ${cards.length} tasks, ${cards.filter(showsEnd).length} ended`);
   }
   return asked;
 }
 
+function idleMs({ slack, vendor }: Installation, sinceMs: number) {
+  return Date.now() - Math.max(sinceMs, slack.calls.at(-1)?.atMs ?? 0, vendor.calls.at(-1)?.atMs ?? 0);
+}
+
 /** Ends when all is quiet and nothing is amiss, or when nothing has happened for too long. */
 async function settle(installation: Installation, asked: Promise<void>[], patienceMs: number) {
-  const { slack, vendor } = installation;
   let allAsked = false;
   void Promise.all(asked).then(() => (allAsked = true));
   const sinceMs = Date.now();
   while (Date.now() - sinceMs < 10 * patienceMs) {
     await sleep(500);
-    const idleMs =
-      Date.now() - Math.max(sinceMs, slack.calls.at(-1)?.atMs ?? 0, vendor.calls.at(-1)?.atMs ?? 0);
-    if (idleMs < quietMs) continue;
+    if (idleMs(installation, sinceMs) < quietMs) continue;
     const clean = allAsked && Object.values(count(recordsOf(installation))).flat().length === 0;
-    if (clean || idleMs > patienceMs) return;
+    if (clean || idleMs(installation, sinceMs) > patienceMs) return;
   }
 }
