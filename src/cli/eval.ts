@@ -40,6 +40,7 @@ export async function runEval(options: Options): Promise<void> {
   console.error(
     `${counted(runs.length, "run")}, kept in ${folder}. Those that have finished are not run again.`,
   );
+  console.error("The others begin once their hidden checks have told a right answer from a wrong one.");
   const request = { runs, limit: cap, signal: interrupt.signal, onProgress: progressOf(runs) };
   const evaluation = await evaluate(rig, request).finally(() => rig.close());
   const { stop } = evaluation;

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { readSuite } from "../../src/cli/eval-suite.js";
 import { grade, proveChecks } from "../../src/insight/evals/grade.js";
 import { wilson } from "../../src/insight/evals/report.js";
+import { runsOf } from "../../src/insight/evals/runs.js";
 import { openWorkspaces } from "../../src/workspace/open.js";
 import { temporaryFolder, temporaryStore } from "../support/store.js";
 import { projectRoot } from "../support/tiller.js";
@@ -130,7 +131,13 @@ test("a mistake in a suite is named with its file", () => {
   expect(() => readSuite(folder)).toThrow(/checks\.mjs is missing/);
 });
 
+test("the arms' order alternates by task and by repeat", () => {
+  const arms = runsOf(suite.slice(0, 2), ["single", "full"], 2).map(({ arm }) => arm);
+  expect(arms.join(" ")).toBe("single full full single full single single full");
+});
+
 test.for([
+  [9, 12, 0.4677, 0.9111],
   [0, 10, 0, 0.2775],
   [5, 10, 0.2366, 0.7634],
   [81, 263, 0.2553, 0.3662],

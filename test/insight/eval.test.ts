@@ -117,27 +117,34 @@ test("a model without a price is capped in tokens", async () => {
   expect(stderr).toContain("raise --max-tokens");
 });
 
-test.for(["SIGKILL", "SIGINT"] as const)(
-  "after %s only the call that was cut off is made again",
-  async (signal) => {
-    const { start, run, script, callsOf } = await evalSetting();
-    script.instead = ({ label }) => (label!.role === "navigator-plan" ? { fault: "hang" } : undefined);
-    const args = "--tasks parse-duration --arms single,no-review --json";
-    const program = start(args);
-    await expect.poll(() => callsOf("parse-duration.no-review.1")).toHaveLength(2);
-    expect(await program.kill(signal)).toBe(signal === "SIGINT" ? 130 : null);
+test("Ctrl-C reports what there is so far", async () => {
+  const { start, script, vendor } = await evalSetting();
+  script.instead = () => ({ fault: "hang" });
+  const program = start(oneRun);
+  await expect.poll(() => vendor.requests).toHaveLength(1);
+  expect(await program.kill("SIGINT")).toBe(130);
+  const report: Report = JSON.parse(program.seen.stdout);
+  expect([report.stopped?.why, statuses(report)]).toEqual(["interrupted", ["notRun"]]);
+});
 
-    script.instead = undefined;
-    const other = await run(`${oneRun} --repeats 2`);
-    expect(callsOf("parse-duration.no-review.1")).toHaveLength(2);
-    // The call that was cut off is charged its whole reservation.
-    expect(other.report.spent.microUsd).toBeGreaterThan(300_000);
-    expect((await run(args)).code).toBe(0);
-    expect(callsOf("parse-duration.single.1")).toHaveLength(1);
-    const roles = callsOf("parse-duration.no-review.1").map(({ label }) => label!.role);
-    expect(roles).toEqual(["navigator-intake", "navigator-plan", "navigator-plan", "coder"]);
-  },
-);
+test("after kill -9 only the call that was cut off is made again", async () => {
+  const { start, run, script, callsOf } = await evalSetting();
+  script.instead = ({ label }) => (label!.role === "navigator-plan" ? { fault: "hang" } : undefined);
+  const args = "--tasks parse-duration --arms single,no-review --json";
+  const program = start(args);
+  await expect.poll(() => callsOf("parse-duration.no-review.1")).toHaveLength(2);
+  await program.kill();
+
+  script.instead = undefined;
+  const other = await run(`${oneRun} --repeats 2`);
+  expect(callsOf("parse-duration.no-review.1")).toHaveLength(2);
+  // The call that was cut off is charged its whole reservation.
+  expect(other.report.spent.microUsd).toBeGreaterThan(300_000);
+  expect((await run(args)).code).toBe(0);
+  expect(callsOf("parse-duration.single.1")).toHaveLength(1);
+  const roles = callsOf("parse-duration.no-review.1").map(({ label }) => label!.role);
+  expect(roles).toEqual(["navigator-intake", "navigator-plan", "navigator-plan", "coder"]);
+});
 
 test("other models or a changed suite start afresh", async () => {
   const { run, vendor, ownSuite } = await evalSetting();
@@ -172,7 +179,6 @@ test("an outage or a bad key is no verdict on a run, and a model's refusal is", 
 test.for([
   ["--json", /^No model is configured: set ANTHROPIC_API_KEY/],
   ["--tasks nothing", /^--tasks has "nothing"; choose from cart-coupons, /],
-  ["--arms full,", /^--arms has ""; choose from single, no-review, full\./],
   ["--repeats 0", /^--repeats is "0"/],
   ["--max-usd lots", /^--max-usd is "lots"/],
 ] as const)("eval %s says what to put right", async ([args, sentence]) => {

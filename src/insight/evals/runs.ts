@@ -19,12 +19,16 @@ export interface Run {
   repeat: number;
 }
 
-/** Arms take turns, so an eval that stops early has given each nearly the same tasks. */
+/**
+ * Arms take turns, so an eval that stops early has given each nearly the same tasks. Their order
+ * alternates, since an arm pays less for a prompt that the one before it left in the vendor's cache.
+ */
 export function runsOf(tasks: SuiteTask[], arms: Arm[], repeats: number): Run[] {
   return Array.from({ length: repeats }, (_, i) => i + 1).flatMap((repeat) =>
-    tasks.flatMap((given) =>
-      arms.map((arm) => ({ id: `${given.name}.${arm}.${repeat}`, given, arm, repeat })),
-    ),
+    tasks.flatMap((given, place) => {
+      const inTurn = (place + repeat) % 2 === 1 ? arms : arms.toReversed();
+      return inTurn.map((arm) => ({ id: `${given.name}.${arm}.${repeat}`, given, arm, repeat }));
+    }),
   );
 }
 
