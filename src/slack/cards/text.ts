@@ -28,16 +28,16 @@ export function capitalised(word: string): string {
 const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
 const tokens = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
-function amounts({ microUsd, unpricedTokens }: Spend): { usd: string; tokens: string } {
-  const usd = microUsd > 0 && microUsd < 5000 ? "under $0.01" : dollars.format(microUsd / 1e6);
-  return { usd, tokens: `${tokens.format(unpricedTokens)} tokens` };
+function dollarText({ microUsd }: Spend): string {
+  return microUsd > 0 && microUsd < 5000 ? "under $0.01" : dollars.format(microUsd / 1e6);
 }
 
 /** A budget has both dollars and tokens. Given what is `inUse`, only the units in use are shown. */
 export function spendText(spend: Spend, inUse: Spend = spend): string {
-  const { usd, tokens } = amounts(spend);
-  if (inUse.unpricedTokens > 0) return inUse.microUsd > 0 ? `${usd} and ${tokens}` : tokens;
-  return inUse.microUsd > 0 ? usd : "nothing";
+  const amounts: string[] = [];
+  if (inUse.microUsd > 0) amounts.push(dollarText(spend));
+  if (inUse.unpricedTokens > 0) amounts.push(`${tokens.format(spend.unpricedTokens)} tokens`);
+  return amounts.join(" and ") || "nothing";
 }
 
 /** What a hold waits for, to follow "Waiting for". */
