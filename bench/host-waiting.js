@@ -32,8 +32,7 @@ export function waitingTasks(tasks) {
           ]),
           indexes: copies.flatMap((copy) => indexChanges(null, copy, policy.limits)),
         });
-        for (const i of copies.keys()) await commit(from + i);
-        await new Promise(setImmediate);
+        for (const i of copies.keys()) await commit(from + i).then(() => new Promise(setImmediate));
       }
     },
 

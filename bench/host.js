@@ -8,7 +8,8 @@ import { offer } from "./child.js";
 import { recorder } from "./host-replay.js";
 import { waitingTasks } from "./host-waiting.js";
 
-const setup = readSetup();
+// An example's pull request and deploy only say what they would do.
+const setup = { ...readSetup(), rehearse: true };
 const { tasks } = await serve(setup, slackTokens(setup.environment.variables));
 
 function cpuMs() {

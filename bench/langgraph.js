@@ -7,10 +7,10 @@ import { artifactTokens, prose } from "./script.js";
 
 const artifact = prose("a step", artifactTokens);
 
+/** An appending reducer is left out: it writes every earlier artifact again at each step. */
 const channels = {
   lastValue: () => Annotation(),
   delta: () => new DeltaChannel((all, written) => [...all, ...written], { initialValueFactory: () => [] }),
-  appending: () => Annotation({ reducer: (all, written) => [...all, written], default: () => [] }),
 };
 
 function saverOf(file) {

@@ -1,10 +1,22 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { furnishExamples } from "../dist/cli/example-repositories.js";
 import { startLocalSlack } from "../dist/playground/slack/server.js";
 import { startVendorServer } from "../dist/playground/vendors/server.js";
 import { startChild } from "./child.js";
 import { range } from "./measure.js";
 import { openThread } from "./thread.js";
 
-/** @typedef {Awaited<ReturnType<typeof startRig>>} Rig */
+/**
+ * @typedef {object} Rig
+ * @property {import("../src/playground/slack/server.js").LocalSlack} slack
+ * @property {import("../src/playground/vendors/server.js").VendorServer} vendor
+ * @property {Awaited<ReturnType<typeof startChild>>} host The first replica.
+ * @property {(answer: import("../src/playground/vendors/server.js").VendorOptions["answer"]) => void} answerWith
+ *   Sets the stand-in's answers, and forgets its earlier requests.
+ * @property {() => ReturnType<typeof openThread>} request Starts a task: the example's, if there is one.
+ */
 
 /** Only limits that would stop to ask a person are raised. */
 const limits = {
@@ -15,13 +27,18 @@ const limits = {
 };
 
 /**
- * Tiller's replicas, each in its own process, between a local Slack and a vendor stand-in in this one.
- * @param {{ redisUrl?: string, replicas?: number }} options The embedded store by default.
+ * Lends `work` Tiller's replicas, each in its own process, between a local Slack and a vendor stand-in in this one.
+ * @template T
+ * @param {{ redisUrl?: string, replicas?: number, example?: import("../src/playground/playback.js").Example }} options
+ * @param {(rig: Rig) => Promise<T>} work
  */
-export async function startRig({ redisUrl, replicas = 1 } = {}) {
-  const slack = await startLocalSlack();
+export async function withRig({ redisUrl, replicas = 1, example }, work) {
+  // On a busy machine a late acknowledgement is a bad figure, and not a failed run.
+  const slack = await startLocalSlack({ deadlineMs: 60_000 });
   let model;
   const vendor = await startVendorServer({ answer: (call) => model(call) });
+  const folder = mkdtempSync(join(tmpdir(), "tiller-bench-"));
+  const { config, offered } = await furnishExamples(example ? [example] : [], { limits }, slack, folder);
   const env = {
     ...slack.env,
     ANTHROPIC_API_KEY: "dummy",
@@ -31,26 +48,26 @@ export async function startRig({ redisUrl, replicas = 1 } = {}) {
     // Hours of work pass in seconds here, and Slack's rate limits are not what is measured.
     TILLER_SLACK_RATE_SCALE: "100",
   };
-  const files = { "tiller.yml": JSON.stringify({ limits }) };
+  const files = { "tiller.yml": JSON.stringify(config) };
   const hosts = await Promise.all(range(replicas).map(() => startChild("host.js", env, files)));
+
   let channels = 0;
-  return {
-    slack,
-    vendor,
-    host: hosts[0],
-    /**
-     * Sets the stand-in's answers, and forgets its earlier requests.
-     * @param {import("../src/playground/vendors/server.js").VendorOptions["answer"]} answer
-     */
-    answerWith(answer) {
-      model = answer;
-      vendor.requests.length = 0;
-    },
-    /** Each task has a channel of its own, so that none gains from another's cache or lessons. */
-    request: () => openThread(slack, slack.addChannel(`bench-${channels++}`), "Write our team handbook."),
-    async stop() {
-      await Promise.all(hosts.map((host) => host.stop()));
-      await Promise.all([slack.close(), vendor.close()]);
-    },
-  };
+  // Each task has a channel of its own, so that none gains from another's cache or lessons.
+  const channel = () => offered[0]?.channel ?? slack.addChannel(`bench-${channels++}`);
+  try {
+    return await work({
+      slack,
+      vendor,
+      host: hosts[0],
+      answerWith(answer) {
+        model = answer;
+        vendor.requests.length = 0;
+      },
+      request: () => openThread(slack, channel(), example ?? { request: "Write our team handbook." }),
+    });
+  } finally {
+    await Promise.all(hosts.map((host) => host.stop()));
+    await Promise.all([slack.close(), vendor.close()]);
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

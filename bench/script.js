@@ -2,6 +2,8 @@ import { stageNames } from "../dist/core/brief.js";
 import { BYTES_PER_TOKEN } from "../dist/playground/vendors/meter.js";
 import { range } from "./measure.js";
 
+/** @typedef {import("../src/playground/vendors/call.js").VendorCall} Call */
+
 /** 2 KB. */
 export const artifactTokens = 2048 / BYTES_PER_TOKEN;
 
@@ -75,7 +77,7 @@ export const json = (value) => ({ text: JSON.stringify(value) });
 /**
  * A model that takes a task through `stages` of `steps`, each a 2 KB document that passes at once.
  * @param {{ stages?: number, steps: number, needs?: (step: number) => number[] }} shape
- * @returns {import("../src/playground/vendors/server.js").VendorOptions["answer"]}
+ * @returns {(call: Call) => import("../src/playground/vendors/call.js").Answer}
  */
 export function script({ stages = 1, steps, needs = fiveChains }) {
   return ({ label: { role, stage, step } }) => {

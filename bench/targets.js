@@ -1,7 +1,7 @@
 import { prepareCommits } from "./commit.js";
 import { growth } from "./growth.js";
 import { loopTokens } from "./loop.js";
-import { startRig } from "./rig.js";
+import { withRig } from "./rig.js";
 import { prepareWaiting } from "./waiting.js";
 import { wallTime, writerDelaysMs } from "./wall.js";
 
@@ -24,28 +24,30 @@ export const fullSizes = {
   writerDelaysMs,
   waitingTasks: 10_000,
   samples: 1000,
+  tasksAtOnce: 16,
+  stepsEach: 10,
 };
+
+/** @typedef {typeof fullSizes} Sizes */
 
 /**
  * Every figure that has a target, with the measurements that it was made from.
- * @param {typeof fullSizes} sizes
+ * @param {Sizes} sizes
  */
-export async function measureTargets(sizes) {
-  const [working, waiting] = await Promise.all([startRig(), startRig()]);
-  try {
+export function measureTargets(sizes) {
+  return withRig({}, (waiting) => {
     // What is not timed runs side by side. What is timed has the machine to itself.
-    const [[loop, commits], acks] = await Promise.all([
-      loopTokens(working).then(async (figures) => [figures, await prepareCommits(working, sizes)]),
-      prepareWaiting(waiting, sizes),
-    ]);
-    return {
-      ...loop,
-      ...(await commits()),
-      ...(await growth(working, sizes)),
-      ...(await wallTime(working, sizes)),
-      ...(await acks()),
-    };
-  } finally {
-    await Promise.all([working.stop(), waiting.stop()]);
-  }
+    const filling = prepareWaiting(waiting, sizes);
+    return withRig({}, async (working) => {
+      const loop = await loopTokens(working);
+      const [commits, acks] = await Promise.all([prepareCommits(working, sizes), filling]);
+      return {
+        ...loop,
+        ...(await commits()),
+        ...(await growth(working, sizes)),
+        ...(await wallTime(working, sizes)),
+        ...(await acks()),
+      };
+    });
+  });
 }

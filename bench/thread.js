@@ -1,16 +1,17 @@
 import { buttonsOf, textOf } from "../dist/playground/slack/reading.js";
 import { until } from "./measure.js";
 
-/** In order of preference. */
-const goAheads = ["Approve all stages", "Approve", "Accept"];
+const question = "Use your assumptions";
+/** The buttons that mark a card as waiting, in order of preference. */
+const goAheads = [question, "Approve all stages", "Approve", "Accept"];
 
 /**
  * Types the slash command in an empty channel, and plays the person in the thread that it opens.
  * @param {import("../src/playground/slack/server.js").LocalSlack} slack
  * @param {string} channel
- * @param {string} request
+ * @param {{ request: string, answer?: string | null }} words
  */
-export async function openThread(slack, channel, request) {
+export async function openThread(slack, channel, { request, answer }) {
   await slack.command({ text: request, channel });
   const root = await until(
     () => slack.messages(channel)[0],
@@ -32,12 +33,16 @@ export async function openThread(slack, channel, request) {
   return {
     root,
     planned: () => until(offered, text),
-    /** Approves and accepts whatever is asked, until the task ends. */
+    /** Answers, approves and accepts whatever is asked, until the task ends. */
     async complete() {
       while ((await until(() => ended() || offered(), text)) !== true) {
         const { card, label } = offered();
         clicked.add(card.ts);
-        await slack.click(card, label);
+        // An action that is not the requester's to approve names its approver.
+        const { requester, teammate } = slack.people;
+        const user = textOf(card).includes(teammate) ? teammate : requester;
+        if (label === question) slack.say({ thread: root, text: answer });
+        else await slack.click(card, label, { user });
       }
     },
   };

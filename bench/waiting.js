@@ -33,7 +33,7 @@ async function ackTimes(slack, roots, samples) {
  */
 export async function prepareWaiting(rig, { waitingTasks, samples }) {
   const { slack, host } = rig;
-  const bareSlack = await startLocalSlack();
+  const bareSlack = await startLocalSlack({ deadlineMs: 60_000 });
   const startingBolt = startChild("bare-bolt.js", bareSlack.env);
   rig.answerWith(script({ steps: 3 }));
   const original = await rig.request();
@@ -41,9 +41,9 @@ export async function prepareWaiting(rig, { waitingTasks, samples }) {
   const roots = oldThreads(slack, original.root.channel, waitingTasks);
   const threads = roots.map(({ ts }) => ts);
 
-  const heapBeforeMb = await host.call("heapMb");
+  const before = await host.call("heapMb");
   await host.call("copyInto", threads, original.root);
-  const idleHeapMb = (await host.call("heapMb")) - heapBeforeMb;
+  const heapMb = { before, after: await host.call("heapMb") };
 
   // The first tenth only warms up.
   const events = samples + samples / 10;
@@ -58,6 +58,12 @@ export async function prepareWaiting(rig, { waitingTasks, samples }) {
       ackTimes(slack, roots.slice(-events), samples),
       host.call("commitAtRate", perSecond, events),
     ]);
-    return { ackVsBareBolt: ackMs.p99 / bareAckMs.p99, idleHeapMb, ackMs, bareAckMs };
+    return {
+      ackVsBareBolt: ackMs.p99 / bareAckMs.p99,
+      idleHeapMb: heapMb.after - heapMb.before,
+      heapMb,
+      ackMs,
+      bareAckMs,
+    };
   };
 }
