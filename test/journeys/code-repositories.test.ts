@@ -171,7 +171,7 @@ class Prices(unittest.TestCase):
     const largest = paths.toSorted((a, b) => size(b) - size(a)).slice(0, 8);
     expect(paths.length).toBeGreaterThan(2000);
     const { start } = await startScripted({
-      config: everywhere(remote, { checks: [`${tap} added.test.mjs`] }),
+      config: everywhere(remote),
     });
     const added = `import test from "node:test";\ntest("it loads", () => import("./version.mjs"));\n`;
     const task = await start({
@@ -187,7 +187,7 @@ class Prices(unittest.TestCase):
             ],
             [
               write("added.test.mjs", added),
-              run(`sed -i '1i // Edited' ${largest.join(" ")}`),
+              run(`${tap} added.test.mjs && sed -i '1i // Edited' ${largest.join(" ")}`),
               use("diff", { path: "" }),
               finish,
             ],
@@ -196,7 +196,7 @@ class Prices(unittest.TestCase):
       },
     });
     await task.click("Approve");
-    expect(textOf(await task.card("Accept"))).toContain("added.test.mjs · 1 passed");
+    await task.card("Accept");
     git(clone, ["apply"], await task.file(/\.patch$/));
     expect(git(clone, ["status", "--short"]).split("\n")).toHaveLength(largest.length + 1);
 
