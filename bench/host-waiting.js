@@ -9,12 +9,22 @@ export function waitingTasks(tasks) {
   const { store, policy } = tasks;
 
   /** A whole transition, which leaves the task waiting as it was. */
-  async function commit(i) {
-    const applied = await tasks.apply(idOf(i), { type: "woke" });
+  async function commit(id) {
+    const applied = await tasks.apply(id, { type: "woke" });
     if (!applied.ok) throw new Error(`A waiting task refused a commit: ${applied.refusal.reason}`);
   }
 
+  /** With a turn of the event loop after each, so that the connection to Slack stays alive. */
+  async function commitEach(ids) {
+    for (const id of ids) await commit(id).then(() => new Promise(setImmediate));
+  }
+
   return {
+    /** Code that V8 compiles as it gets hot is on the heap too, and is no task's doing. */
+    async warmUp({ channel, ts }, commits) {
+      await commitEach(Array(commits).fill(await tasks.idOfThread(channel, ts)));
+    },
+
     /**
      * Copies a task that waits for approval into each of the threads, as running them all through intake
      * would take minutes. Each then goes through the commit loop, so that anything which keeps tasks sees it.
@@ -32,10 +42,10 @@ export function waitingTasks(tasks) {
           ]),
           indexes: copies.flatMap((copy) => indexChanges(null, copy, policy.limits)),
         });
-        for (const i of copies.keys()) await commit(from + i).then(() => new Promise(setImmediate));
+        await commitEach(copies.map(({ id }) => id));
       }
     },
 
-    commitAtRate: (perSecond, count) => atRate(perSecond, count, commit),
+    commitAtRate: (perSecond, count) => atRate(perSecond, count, (i) => commit(idOf(i))),
   };
 }

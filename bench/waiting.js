@@ -41,6 +41,7 @@ export async function prepareWaiting(rig, { waitingTasks, samples }) {
   const roots = oldThreads(slack, original.root.channel, waitingTasks);
   const threads = roots.map(({ ts }) => ts);
 
+  await host.call("warmUp", original.root, samples);
   const before = await host.call("heapMb");
   await host.call("copyInto", threads, original.root);
   const heapMb = { before, after: await host.call("heapMb") };
