@@ -84,13 +84,14 @@ export function doubted(d: Decision, found: Finding[]): void {
   const stages = task.route.slice(0, task.closed.length + 1).map(({ name }) => name);
   const delivery = { kind: "stage", ...files } as const;
 
-  stage.redGate = failures.length > 0 ? summary : null;
   if (failures.length > 0) {
+    stage.redGate = summary;
     stage.phase = { name: "red", summary, report };
     logDecision(d, `The gate was red: ${failures.join(" ")}`);
     openHold(d, { kind: "redGate", stages, summary, delivery }, ["replan", "overrule", "sendBack", "cancel"]);
     return;
   }
+  stage.redGate = null;
   // A result that follows at once brings the files itself.
   const subject = {
     kind: "greenGate",
