@@ -10,6 +10,7 @@ import { dueIndex, lanes, type Scheduler } from "./work.js";
 const startMs = 10_000;
 const handOverMs = 1000;
 const closeMs = 500;
+const silenceMs = 5000;
 
 /** Shares due work between replicas through BullMQ. `store` must be the Redis store at `redisUrl`. */
 export function queueScheduler(options: QueueOptions & { redisUrl: string }): Scheduler {
@@ -21,7 +22,10 @@ export function queueScheduler(options: QueueOptions & { redisUrl: string }): Sc
     socket: { reconnectStrategy: reconnectDelayMs },
   });
 
+  let heartbeat: NodeJS.Timeout | undefined;
+
   async function stop(): Promise<void> {
+    clearInterval(heartbeat);
     const all = [...byIndex.values()];
     byIndex.clear();
     for (const lane of all) lane.takeNoMore();
@@ -46,6 +50,7 @@ export function queueScheduler(options: QueueOptions & { redisUrl: string }): Sc
       connection.on("error", (error: Error) =>
         options.logger.debug({ reason: error.message }, "Queue offline"),
       );
+      heartbeat = redialWhenSilent(client);
       for (const lane of lanes) {
         const dueAt = (id: string): Promise<number | null> =>
           client.zScore(redisKeys.index(dueIndex(lane)), id);
@@ -65,4 +70,21 @@ export function queueScheduler(options: QueueOptions & { redisUrl: string }): Sc
     },
     stop,
   };
+}
+
+/** After a failover the old socket may stay open and silent, and BullMQ would wait on it until TCP gives up. */
+function redialWhenSilent(client: RedisClientType): NodeJS.Timeout {
+  let unanswered = false;
+  const heard = (): void => void (unanswered = false);
+  return setInterval(() => {
+    if (!client.isReady) return heard();
+    if (unanswered) {
+      client.destroy();
+      // Connecting retries until it succeeds, so it fails only when the scheduler stops.
+      client.connect().catch(() => undefined);
+    } else {
+      unanswered = true;
+      client.ping().then(heard, heard);
+    }
+  }, silenceMs);
 }

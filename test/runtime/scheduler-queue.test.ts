@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -46,6 +47,25 @@ async function busyProcess(redisUrl: string) {
       await exited;
       return child.exitCode;
     },
+  };
+}
+
+/** A way to Redis whose open connections can fall silent without closing, as in a failover. */
+async function relayTo(redisUrl: string) {
+  const sockets: Socket[] = [];
+  const server = createServer((near) => {
+    const far = connect(Number(new URL(redisUrl).port), "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
+    near.pipe(far).pipe(near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return {
+    url: `redis://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    silence: () => sockets.forEach((socket) => socket.unpipe()),
   };
 }
 
@@ -142,6 +162,28 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     await set("inbox", "click/a", 1);
     await drained("inbox");
     expect(ran.size).toBe(20);
+  });
+
+  it("carries on after its connections fall silent for good", async () => {
+    const { redis, store } = await open();
+    const relay = await relayTo(redis.url);
+    const create = (options: SchedulerOptions) =>
+      queueScheduler({ ...options, redisUrl: relay.url, lockMs: 1000 });
+    const { scheduler, set, drained } = replica({ store, create }, { pollMs: 50 });
+    const ran = new Set<string>();
+    await store.commit(many("model", "work", 6));
+    await scheduler.start({
+      async work(subject) {
+        if (ran.size === 1) relay.silence();
+        ran.add(subject);
+        await set("model", `work/${subject}`, null);
+      },
+      click: () => set("inbox", "click/a", null),
+    });
+    await drained("model");
+    await set("inbox", "click/a", 1);
+    await drained("inbox");
+    expect(ran.size).toBe(6);
   });
 
   it.each([
