@@ -21,6 +21,7 @@ const options = new Command("npm run chaos --")
   .option("--seed <number>", "chooses the tasks and the faults", wholeNumber, 1)
   .option("--tasks <count>", "how many tasks to ask for", wholeNumber, 200)
   .option("--kills <count>", "how many times to kill -9", wholeNumber, 100)
+  .addOption(new Option("--only <part>", "leave out the other part").choices(["counts", "timings"]))
   .option("--program <path>", "the built program", "dist/cli/main.js")
   .parse()
   .opts<Pick<Chaos, "store" | "seed" | "tasks" | "kills" | "program"> & { only?: string }>();

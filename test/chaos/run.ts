@@ -83,12 +83,12 @@ async function storm(chaos: Chaos, { installation, fleet, faults, people }: Stag
       const ask = jobs.chance(0.3) ? () => people.mention(job) : () => people.command(job);
       asked.push(sleep(jobs.between(0, 1500)).then(ask));
     }
+    const victim = await fleet.pick(dice);
     const sinceMs = Date.now();
     const calls = share * chaos.tasks * callsPerTask;
     while (installation.vendor.calls.length < calls && idleMs(installation, sinceMs) < stalledMs)
       await sleep(50);
 
-    const victim = await fleet.pick(dice);
     // Some die while they are still picking up the work of the one before.
     await sleep(dice.between(0, 1000));
     await fleet.kill(victim);
