@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { Brief, Constraint } from "../../core/brief.js";
 import { clip } from "../../core/decision.js";
@@ -85,8 +86,19 @@ export async function artifactLine(
   };
 }
 
+/** A closed stage never changes, and every step of the next one would otherwise compare the same trees. */
+const summarised = new LRUCache<string, Earlier>({ max: 64 });
+
 /** Summaries of what closed stages made. None of their plans, drafts or reviews cross a stage's boundary. */
 export async function earlierInput(scene: Scene): Promise<Earlier> {
+  const { id, createdAtMs, closed } = scene.task;
+  const key = [id, createdAtMs, ...closed.map(({ summary }) => summary)].join(" ");
+  const earlier = summarised.get(key) ?? (await summarise(scene));
+  summarised.set(key, earlier);
+  return earlier;
+}
+
+async function summarise(scene: Scene): Promise<Earlier> {
   const artifacts: ArtifactLine[] = [];
   let bytes = 0;
   let omitted = 0;
