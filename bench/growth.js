@@ -1,13 +1,13 @@
 import { promptTokens } from "./measure.js";
 import { script } from "./script.js";
 
-/** Per step, over a whole task: all of the process's CPU time, and all that is added to the store. */
+/** Per step, over a whole task: all the time that the process is busy, and all that is added to the store. */
 async function costOf(rig, stages, steps) {
   const { host, vendor } = rig;
   rig.answerWith(script({ stages, steps }));
-  const [bytesBefore, msBefore] = [await host.call("storedBytes"), await host.call("cpuMs")];
+  const [bytesBefore, msBefore] = [await host.call("storedBytes"), await host.call("busyMs")];
   await (await rig.request()).complete();
-  const [ms, bytes] = [await host.call("cpuMs"), await host.call("storedBytes")];
+  const [ms, bytes] = [await host.call("busyMs"), await host.call("storedBytes")];
   const callsOf = (role) => vendor.requests.filter(({ call }) => call.label.role === role);
   const written = callsOf("writer").length;
   if (written !== stages * steps) throw new Error(`${written} steps were written, not ${stages * steps}.`);
@@ -31,7 +31,7 @@ export async function growth(rig, { stageSteps }) {
     timeGrowth: eight.ms / one.ms,
     bytesGrowth: eight.bytes / one.bytes,
     contextTokensAdded: stage8 - stage2,
-    cpuMsPerStep: { one: one.ms, eight: eight.ms },
+    msPerStep: { one: one.ms, eight: eight.ms },
     bytesPerStep: { one: one.bytes, eight: eight.bytes },
     planningTokens: { stage2, stage8 },
   };

@@ -12,10 +12,8 @@ import { waitingTasks } from "./host-waiting.js";
 const setup = { ...readSetup(), rehearse: true };
 const { tasks } = await serve(setup, slackTokens(setup.environment.variables));
 
-function cpuMs() {
-  const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
-}
+/** All the time for which the event loop was not waiting for work, which includes the store's syncs to disk. */
+const busyMs = () => performance.eventLoopUtilization().active;
 
 function heapMb() {
   globalThis.gc();
@@ -35,4 +33,4 @@ function storedBytes() {
   return bytes;
 }
 
-offer({ cpuMs, heapMb, storedBytes, ...recorder(tasks, setup), ...waitingTasks(tasks) });
+offer({ busyMs, heapMb, storedBytes, ...recorder(tasks, setup), ...waitingTasks(tasks) });

@@ -18,7 +18,7 @@ const madeFrom = {
   commitVsLangGraph: (f) =>
     `${ms(f.transitionMs)} over ${ms(f.langGraphStepMs)}; a step takes ${number(f.transitionsPerStep, 1)} transitions`,
   wallVsIdeal: (f) => `${ms(f.wallMs, 0)} over ${ms(f.idealMs, 0)}`,
-  timeGrowth: ({ cpuMsPerStep: { eight, one } }) => `${ms(eight, 1)} a step over ${ms(one, 1)}`,
+  timeGrowth: ({ msPerStep: { eight, one } }) => `${ms(eight, 1)} a step over ${ms(one, 1)}`,
   bytesGrowth: ({ bytesPerStep: { eight, one } }) => `${number(eight)} bytes a step over ${number(one)}`,
   contextTokensAdded: ({ planningTokens: { stage8, stage2 } }) =>
     `${number(stage8)} tokens less ${number(stage2)}`,
