@@ -165,7 +165,11 @@ function newSocket(appToken: string, slackApiUrl: string, listener: Listener): S
     logger: sdkLogger(listener.logger),
     processEventErrorHandler: async () => false,
   });
-  receiver.init(asApp(listener));
+  // A socket that closes under a payload is no failure of its handling, which must go on.
+  const unheard = (): void => listener.logger.warn("The connection closed before a payload was acknowledged");
+  const receive: Listener["receive"] = (event) =>
+    listener.receive({ ...event, ack: (reply: unknown) => event.ack(reply).catch(unheard) });
+  receiver.init(asApp({ ...listener, receive }));
   const { client } = receiver;
   const close = (): Promise<void> => client.disconnect();
   return {
