@@ -1,6 +1,6 @@
 import type { Fault } from "../core/fault.js";
 import { faultOfEnding, faultOfFailure, isUnbilled, passing, readFailure } from "./faults.js";
-import type { Model, ModelReply, ModelRequest, Usage } from "./model.js";
+import type { Model, ModelReply, ModelRequest, Turn, Usage } from "./model.js";
 import { costOf, mostCostOf, type Price } from "./prices.js";
 import { modelName, type Protocol, type Target } from "./protocol.js";
 import { type TimeLimits, watch } from "./watch.js";
@@ -46,7 +46,7 @@ async function call<Body>(
 
   let body: Body;
   try {
-    body = protocol.body(request);
+    body = protocol.body({ ...request, turns: request.turns.map(wellFormed) });
   } catch (error) {
     const cause = `A request to ${name} could not be built (${readFailure(error).message}).`;
     return failed({ kind: "lasting", cause }, unbilled);
@@ -69,6 +69,26 @@ async function call<Body>(
     return failed(adapted ?? faultOfFailure(failure, spec), isUnbilled(failure) ? unbilled : null);
   } finally {
     timer.stop();
+  }
+}
+
+/** Text that was cut can end in half an emoji. Vendors refuse that, and a transcript would repeat it for good. */
+function wellFormed(turn: Turn): Turn {
+  switch (turn.from) {
+    case "user":
+      return {
+        ...turn,
+        parts: turn.parts.map((part) =>
+          part.type === "text" ? { ...part, text: part.text.toWellFormed() } : part,
+        ),
+      };
+    case "tools":
+      return {
+        ...turn,
+        results: turn.results.map((result) => ({ ...result, output: result.output.toWellFormed() })),
+      };
+    case "model":
+      return turn;
   }
 }
 

@@ -8,6 +8,7 @@ import {
   type Protocol,
   type Received,
   rawContent,
+  sendableInput,
   type Target,
 } from "./protocol.js";
 import { anthropicSchema } from "./schemas.js";
@@ -92,17 +93,9 @@ function rebuilt({ text, toolCalls }: AssistantTurn): Anthropic.ContentBlockPara
       type: "tool_use" as const,
       id,
       name,
-      input: parsed(input),
+      input: JSON.parse(sendableInput(input)),
     })),
   ];
-}
-
-function parsed(input: string): unknown {
-  try {
-    return JSON.parse(input);
-  } catch {
-    return {};
-  }
 }
 
 function receive(target: Target, { content, usage, stop_reason }: Anthropic.Message): Received {

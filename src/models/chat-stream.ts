@@ -26,8 +26,11 @@ export async function receiveChat(
   let usage: Usage | null = null;
 
   for await (const { choices, usage: counts } of chunks) {
-    if (counts)
-      usage = splitUsage(counts.prompt_tokens, counts.prompt_tokens_details, counts.completion_tokens);
+    if (counts) {
+      // Some servers bill reasoning as output, but count it only in the total.
+      const output = Math.max(counts.completion_tokens, counts.total_tokens - counts.prompt_tokens || 0);
+      usage = splitUsage(counts.prompt_tokens, counts.prompt_tokens_details, output);
+    }
     const choice = choices?.[0];
     if (choice?.finish_reason) ending = endings[choice.finish_reason] ?? null;
     const delta: Delta = choice?.delta ?? {};

@@ -4,7 +4,7 @@ import { receiveChat } from "./chat-stream.js";
 import { OpenAiClient } from "./clients.js";
 import { passing } from "./faults.js";
 import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
-import { modelName, ownContent, type Protocol, type Target } from "./protocol.js";
+import { modelName, ownContent, type Protocol, sendableInput, type Target } from "./protocol.js";
 import { formatName, openAiSchema } from "./schemas.js";
 
 type Body = Api.ChatCompletionCreateParamsStreaming;
@@ -92,7 +92,7 @@ function assistant({ text, toolCalls }: AssistantTurn): Api.ChatCompletionAssist
   const tool_calls = toolCalls.map(({ id, name, input }) => ({
     id,
     type: "function" as const,
-    function: { name, arguments: input },
+    function: { name, arguments: sendableInput(input) },
   }));
   return { role: "assistant", content: text, ...(tool_calls.length > 0 && { tool_calls }) };
 }

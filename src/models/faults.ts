@@ -8,7 +8,8 @@ export const PLAYBACK_ERROR = "playback_error";
 const MAX_QUOTED_CHARS = 300;
 const SPEND_CAP = /spend.limit|usage limit|insufficient.(quota|balance)|credit balance|billing.(error|hard)/i;
 const LASTING_IN_STREAM = /invalid_request|invalid_prompt|context_length|policy/;
-const NEVER_SENT = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT/;
+const NEVER_SENT =
+  /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/;
 /** A gateway answers these for a model that may have run, and been billed, behind it. */
 const GATEWAY_STATUSES = new Set([502, 504, 524]);
 

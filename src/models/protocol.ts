@@ -55,6 +55,16 @@ export function ownContent(target: Target, { raw }: AssistantTurn): unknown {
   return tagged && raw.model === modelName(target) ? raw.content : undefined;
 }
 
+/** Servers parse the tool calls that they are sent back, and refuse the whole request over a broken one. */
+export function sendableInput(input: string): string {
+  try {
+    JSON.parse(input);
+    return input;
+  } catch {
+    return "{}";
+  }
+}
+
 /** Vendors allow four cache marks. One goes to the system text and one to the end of a tool loop. */
 export function partsToCache(turns: Turn[]): Part[] {
   const parts = turns.flatMap((turn) => (turn.from === "user" ? turn.parts : []));
