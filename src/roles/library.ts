@@ -86,7 +86,7 @@ export function loadLibrary(folders: string[], toolNames: string[]): Library {
 
 /** Fences text that comes from outside. It cannot close its own fence and go on as an instruction. */
 function material(text: string, name: string): string {
-  const inside = text.replaceAll(/<(\s*\/?\s*material)/gi, "&lt;$1");
+  const inside = text.replaceAll(/<(\s*\/?\s*material)(?![\w.:-])/gi, "&lt;$1");
   return `<material name=${JSON.stringify(name.replaceAll(/[<>]/g, ""))}>\n${inside}\n</material>`;
 }
 

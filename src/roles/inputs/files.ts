@@ -131,6 +131,11 @@ export async function threadInput(scene: Scene, openingLength: number): Promise<
   };
 }
 
+/** For a role that can read the thread and its files when it needs them. */
+export async function threadListing(scene: Scene): Promise<ThreadInput> {
+  return { ...(await threadInput(scene, 0)), text: "", digests: [] };
+}
+
 export type Image = Attachment & { path: string };
 
 export async function imagesOf(scene: Scene): Promise<Image[]> {

@@ -10,7 +10,7 @@ import {
   changedPaths,
   checksInput,
   type ThreadInput,
-  threadInput,
+  threadListing,
 } from "./files.js";
 
 interface GateInput {
@@ -28,7 +28,7 @@ async function gateInput(scene: Scene, wholeTask: boolean): Promise<GateInput> {
   return {
     artifact: await artifactInput(scene, wholeTask ? null : before.tree, task.set.tree),
     checks: await checksInput(scene, "report" in phase ? phase.report : null),
-    thread: { ...(await threadInput(scene, 0)), text: "", digests: [] },
+    thread: await threadListing(scene),
     later: await Promise.all(
       later.map(async ({ name, goal }) => ({ stage: name, goal: await readText(blobs, goal) })),
     ),

@@ -14,7 +14,7 @@ import {
   type FileInput,
   readFiles,
   type ThreadInput,
-  threadInput,
+  threadListing,
 } from "./files.js";
 import { type Earlier, earlierInput, type WorkspaceInput, workspaceInput } from "./task.js";
 
@@ -93,7 +93,7 @@ export async function workInput(scene: Scene, id: string): Promise<WorkInput> {
     step: { ...spec, requestedChange: step.origin === "change" },
     runs: scene.library.roles.get(step.role)?.tools.includes("run") ?? false,
     earlier: await earlierInput(scene),
-    thread: { ...(await threadInput(scene, 0)), text: "", digests: [] },
+    thread: await threadListing(scene),
     inputs: await readFiles(
       scene,
       draft.base,
@@ -140,7 +140,7 @@ export async function reviewInput(scene: Scene, id: string): Promise<ReviewInput
     ...(await screenInput(scene, id)),
     ...(await workspaceInput(scene)),
     byTester: scene.library.roles.get(step.role)?.writes === "test",
-    thread: { ...(await threadInput(scene, 0)), text: "", digests: [] },
+    thread: await threadListing(scene),
     inputs: await readFiles(
       scene,
       draft.base,
