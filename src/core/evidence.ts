@@ -15,8 +15,7 @@ export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
   if (exitCode === null) return { kind: "broken", problem: "It was stopped at its time or memory limit." };
   const counted = tests !== null && tests.passed + tests.failed.length > 0;
   if (counted && tests.failed.length > 0) {
-    const known = new Set(onBase?.failed);
-    const names = tests.failed.filter((name) => !known.has(name));
+    const names = beyond(tests.failed, onBase?.failed ?? []);
     // A plan's own run with nothing green in it proves nothing, whatever the base did.
     if (names.length === 0 && (kind === "operator" || tests.passed > 0)) return { kind: "failingAlready" };
     return { kind: "testsFailed", names: names.length > 0 ? names : tests.failed };
@@ -33,6 +32,17 @@ export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
     return { kind: "broken", problem: "It ran no tests that could be counted from TAP or JUnit XML." };
   }
   return { kind: "uncounted" };
+}
+
+/** Tests in different files can share a name, so each failure of the base excuses only one. */
+function beyond(failed: string[], known: string[]): string[] {
+  const excuses = new Map<string, number>();
+  for (const name of known) excuses.set(name, (excuses.get(name) ?? 0) + 1);
+  return failed.filter((name) => {
+    const left = excuses.get(name) ?? 0;
+    excuses.set(name, left - 1);
+    return left <= 0;
+  });
 }
 
 export function hasFailingTests(report: CheckReport): boolean {

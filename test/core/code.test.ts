@@ -36,6 +36,7 @@ describe("evidence", () => {
     ["a run that was stopped", testRun([], { exitCode: null }), "broken"],
     ["an operator's command with no counts", testRun([], { kind: "operator", tests: null }), "uncounted"],
     ["a failure that the base has too", testRun(["old"], { onBase }), "failingAlready"],
+    ["a new failure with the name of an old one", testRun(["old", "old"], { onBase }), "testsFailed"],
     ["a new failure beside an old one", testRun(["old", "new"], { onBase }), "testsFailed"],
   ])("judges %s", (_, run, kind) => {
     expect(runVerdict(run).kind).toBe(kind);
