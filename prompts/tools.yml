@@ -16,9 +16,9 @@ read: >-
   one turn.
 
 write: >-
-  Creates a file, or replaces all of an existing one, with exactly this content. The path is relative to
-  the workspace, and missing folders are made. Give the complete text, never a placeholder for a part
-  that stays the same. To change part of a file, use edit.
+  Creates a file, or replaces all of an existing one, with this content. The path is relative to the
+  workspace, and missing folders are made. Give the complete text, never a placeholder for a part that
+  stays the same. An existing file keeps its line endings. To change part of a file, use edit.
 
 edit: >-
   Replaces one passage of a file. oldText must be in the file exactly once: copy it character for
@@ -27,7 +27,8 @@ edit: >-
   are kept. Several edits in one turn are applied in order.
 
 remove: >-
-  Removes one file. To rename a file, write it under its new path and remove the old one.
+  Removes one file. To rename one, run mv, which keeps its mode and line endings; if you cannot run
+  commands, write it under its new path and remove the old one.
 
 diff: >-
   Shows, as a unified diff, what the work at hand has changed in one file or under a folder ("." for

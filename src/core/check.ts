@@ -39,7 +39,7 @@ export const CheckReport = z.object({
   /** A check of a file's content; `problem` is null on a pass. */
   files: z.array(z.object({ check: z.string(), path, problem: z.string().nullable() })),
   runs: z.array(Run),
-  /** Tests, scripts and CI files of the base that the tree changes or removes. */
+  /** A repository's scripts, CI files and existing tests that the tree touches. */
   sensitive: z.array(path),
 });
 export type CheckReport = z.infer<typeof CheckReport>;

@@ -110,7 +110,7 @@ export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string
   const draft = draftIn(step);
   Object.assign(draft, { base: d.task.set.tree, tree, open: [], best: null, cacheKey: null });
   const problem =
-    "A step that ran beside this one changed the same lines. The file now has git's conflict markers.";
+    "A step that ran beside this one changed the same lines. The file now has git's conflict markers. If its name ends in ~conflict, it is this step's version of a file whose name was taken: move what is needed to a new file, and remove it.";
   const finding: Finding = { severity: "high", location: paths.join(", "), problem, suggestion: "" };
   recordRound(d, step, { failedAt: "merge", findings: [finding], reviews: [] });
   draft.lastRound += 1;

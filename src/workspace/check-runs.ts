@@ -4,8 +4,8 @@ import { checkFiles } from "./checks/files.js";
 import { countTests } from "./checks/tests.js";
 import type { Copies } from "./copies/copies.js";
 import type { FileSet } from "./file-set.js";
-import { isSensitive, parsePath } from "./paths.js";
-import { cutMiddle } from "./sandbox/output.js";
+import { isAutomation, isTest, parsePath } from "./paths.js";
+import { cutMiddle } from "./cut.js";
 import type { CheckRequest } from "./workspace.js";
 
 const maxOutputCharacters = 8000;
@@ -49,10 +49,11 @@ export class CheckRuns {
       const parsed = parsePath(given);
       return "path" in parsed ? files.read(parsed.path) : null;
     };
-    const sensitive = files
+    // A new workflow or test configuration has as much power as a changed one.
+    const sensitive = code
       .entries()
       .map((entry) => entry.path)
-      .filter((path) => files.base?.files.has(path) && isSensitive(path));
+      .filter((path) => files.base && (isAutomation(path) || (isTest(path) && files.base.files.has(path))));
     return { files: await checkFiles(request.outputs, request.checks, read), runs, sensitive };
   }
 

@@ -12,6 +12,8 @@ interface Sides {
   theirs: FileSet;
 }
 
+const aside = (path: string): string => `${path}~conflict`;
+
 /** Merges into `ours`, and gives the paths in conflict. Git runs only for a file that both sides changed. */
 export async function mergeInto(folder: string, sides: Sides): Promise<string[]> {
   const { base, ours, theirs } = sides;
@@ -20,7 +22,7 @@ export async function mergeInto(folder: string, sides: Sides): Promise<string[]>
     if (sameVersion(ours.version(path), theirs.version(path))) {
       if (kind === "test") ours.take(path, theirs);
     } else if (sameVersion(ours.version(path), base.version(path))) ours.take(path, theirs);
-    else if (!(await mergeFile(folder, sides, path))) conflicts.push(path);
+    else if (!(await mergeFile(folder, sides, path))) conflicts.push(await leaveToResolve(sides, path));
   }
   return [...new Set([...conflicts, ...(await moveFilesOffFolders(ours))])].sort();
 }
@@ -37,10 +39,24 @@ async function mergeFile(folder: string, { base, ours, theirs }: Sides, path: st
     return tryGit(gitFolder, ["merge-file", "--stdout", "ours", "base", "theirs"]);
   });
   // Up to 127, the status is the number of conflicts.
-  if (exitCode === null || exitCode > 127) return false;
+  if (exitCode === null || exitCode > 127 || (exitCode > 0 && isTesters({ ours, theirs }, path)))
+    return false;
   const mode = our.mode === base.version(path)?.mode ? their.mode : our.mode;
   ours.write(path, stdout, their.kind === "test" ? "test" : our.kind, mode === modes.executable);
   return exitCode === 0;
+}
+
+function isTesters({ ours, theirs }: Omit<Sides, "base">, path: string): boolean {
+  return ours.version(path)?.kind === "test" && theirs.version(path)?.kind !== "test";
+}
+
+/** Only the tester may change its file, so any other step gets its own version back under a new name. */
+async function leaveToResolve(sides: Sides, path: string): Promise<string> {
+  const their = sides.theirs.version(path);
+  if (!their || !isTesters(sides, path)) return path;
+  const bytes = await sides.theirs.content(their);
+  sides.ours.write(aside(path), bytes, their.kind, their.mode === modes.executable);
+  return aside(path);
 }
 
 /** One side made a file where the other made a folder. As in git, the file gets a new name. */
@@ -51,9 +67,9 @@ async function moveFilesOffFolders(files: FileSet): Promise<string[]> {
   for (const { path, kind, executable } of present) {
     const bytes = folders.has(path) && (await files.read(path));
     if (!bytes) continue;
-    files.write(`${path}~conflict`, bytes, kind, executable);
+    files.write(aside(path), bytes, kind, executable);
     files.remove(path, kind);
-    moved.push(`${path}~conflict`);
+    moved.push(aside(path));
   }
   return moved;
 }

@@ -10,9 +10,9 @@ const cache = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|\.npm|\.DS_
 const test =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)\/|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)\.\w+$|[a-z]Tests?\.\w+$/;
 const automation =
-  /^(\.github|\.circleci|\.buildkite|\.ci|\.husky|ci)\/|(^|\/)scripts?\/|\.sh$|(^|\/)(package\.json|Makefile|[Jj]ustfile|Rakefile|Jenkinsfile|Dockerfile|\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|pyproject\.toml|setup\.(py|cfg)|(tox|pytest)\.ini|noxfile\.py|pom\.xml|build\.gradle(\.kts)?|\.mocharc\.\w+|(jest|vitest|playwright)\.config\.\w+)$/;
+  /^(\.github|\.circleci|\.buildkite|\.ci|\.husky|ci)\/|(^|\/)scripts?\/|\.sh$|(^|\/)(package\.json|Makefile|[Jj]ustfile|Rakefile|Jenkinsfile|Dockerfile|\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|pyproject\.toml|setup\.(py|cfg)|(tox|pytest)\.ini|(noxfile|conftest)\.py|\.npmrc|pom\.xml|build\.gradle(\.kts)?|\.mocharc\.\w+|(jest|vite|vitest|playwright)\.config\.\w+)$/;
 const manifest =
-  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]+\.lockb?|requirements[^/]*\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|go\.(mod|sum)|Cargo\.toml|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
+  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]+\.lockb?|[^/]*(requirements|constraints)([^/]*|\/[^/]+)\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|go\.(mod|sum|work)|Cargo\.toml|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
 
 /** Gives the one spelling of a path inside the workspace. The workspace itself is "". */
 export function parsePath(given: string): { path: string } | { problem: string } {
@@ -52,6 +52,6 @@ export const isDependency = (path: string): boolean => dependency.test(path);
 export const isCache = (path: string): boolean => cache.test(path);
 export const isTest = (path: string): boolean => test.test(path);
 /** A file that decides what the checks run, or what runs after a merge. */
-export const isSensitive = (path: string): boolean => test.test(path) || automation.test(path);
+export const isAutomation = (path: string): boolean => automation.test(path);
 /** A lockfile, or a file that names dependencies. */
 export const isManifest = (path: string): boolean => manifest.test(path);

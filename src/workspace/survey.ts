@@ -3,7 +3,7 @@ import type { CheckRuns } from "./check-runs.js";
 import type { FileSet } from "./file-set.js";
 import { modes } from "./git/mirror.js";
 import { layout } from "./layout.js";
-import { cutMiddle } from "./sandbox/output.js";
+import { cutMiddle } from "./cut.js";
 import type { Survey } from "./workspace.js";
 
 const maxLayoutLines = 120;

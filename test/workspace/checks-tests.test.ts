@@ -77,3 +77,52 @@ test("a test that is reported in both the output and a file counts once", () => 
 test("output without a report is not counted", () => {
   expect(countTests("ok  \texample/pkg\t0.1s\nAll 5 tests passed\n", ["<project/>"])).toBeNull();
 });
+
+test("counts Jest's own output, with a file that does not load", () => {
+  const failures = `FAIL ./a.test.js (5.1 s)
+  ● Console
+
+    console.log
+      ok then
+
+  ● outer › inner › fails
+
+    no
+
+FAIL ./b.test.js
+  ● Test suite failed to run
+`;
+  const summary = `Test Suites: 2 failed, 2 total
+Tests:       1 failed, 1 skipped, 1 todo, 2 passed, 5 total
+`;
+  expect(countTests(`${failures}\nSummary of all failing tests\n${failures}\n${summary}`, [])).toEqual({
+    passed: 2,
+    skipped: 2,
+    failed: ["./a.test.js > outer > inner > fails", "./b.test.js > Test suite failed to run"],
+  });
+  expect(countTests(summary, [])?.failed).toEqual(["jest: 1 tests failed"]);
+});
+
+test("counts go test -v, with a package that does not compile", () => {
+  const output = `=== RUN   TestOk
+--- PASS: TestOk (0.00s)
+--- SKIP: TestSkip (0.00s)
+--- FAIL: TestTable (0.00s)
+    --- PASS: TestTable/one (0.00s)
+    --- FAIL: TestTable/two_words (0.00s)
+FAIL
+FAIL\texample.com/g\t0.038s
+FAIL\texample.com/g/bad [build failed]
+--- PASS: TestParent (0.00s)
+    --- PASS: TestParent/only (0.00s)
+PASS
+ok  \texample.com/g/good\t0.002s
+?   \texample.com/g/none\t[no test files]
+FAIL
+`;
+  expect(countTests(output, [])).toEqual({
+    passed: 3,
+    skipped: 1,
+    failed: ["example.com/g > TestTable/two_words", "example.com/g/bad"],
+  });
+});

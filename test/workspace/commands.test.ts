@@ -12,6 +12,14 @@ it("runs a writer's script over the thread in the embedded sandbox, and keeps it
   expect(await task.changes()).toEqual(["added document count.txt"]);
 });
 
+it("keeps a file's mode when a command in the embedded sandbox rewrites, moves or copies it", async () => {
+  const task = await startTask({ sandbox: "embedded" });
+  await task.batch([run("echo 1 | tee a b c; chmod +x a b c")]);
+  await task.batch([run("sed -i s/1/2/ a; echo 2 > b; mv c d; cp d e")]);
+  const patch = await task.workspaces.patch(task.site, null, task.tree, ["code"]);
+  expect(patch.match(/(?<=^new file mode )\d+/gm)).toEqual(Array(4).fill("100755"));
+});
+
 describe.skipIf(await lacksNative())("run", () => {
   it("keeps changes, but not ignored files, dependencies, caches or links", async () => {
     const { remote } = temporaryRepository({

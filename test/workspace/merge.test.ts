@@ -1,10 +1,11 @@
 import { expect, it } from "vitest";
+import type { FileKind } from "../../src/workspace/workspace.js";
 import { type Call, edit, remove, startTask, write } from "./task.js";
 
-async function merged(ourCalls: Call[], theirCalls: Call[]) {
+async function merged(ourCalls: Call[], theirCalls: Call[], writes: FileKind = "code") {
   const task = await startTask();
   const { tree: base } = await task.batch([write("a", "1\n2\n3\n4\n5\n"), write("b", "b\n")]);
-  const { tree: ours } = await task.batch(ourCalls, { tree: base });
+  const { tree: ours } = await task.batch(ourCalls, { tree: base, writes });
   const { tree: theirs } = await task.batch(theirCalls, { tree: base });
   const { tree, conflicts } = await task.workspaces.merge(task.site, { base, ours, theirs });
   task.tree = tree;
@@ -35,4 +36,11 @@ it("reports conflicts that cannot carry markers, and keeps a whole file for each
   expect(task.conflicts).toEqual(["b", "c~conflict", "d"]);
   const texts = await Promise.all(["b", "c~conflict", "c/inner", "d"].map(task.text));
   expect(texts).toEqual(["changed", "file", "inner", "\0ours"]);
+});
+
+it("leaves the tester's file whole in a conflict, and gives the coder one that it may change", async () => {
+  const task = await merged([write("a.test.js", "tester\n")], [write("a.test.js", "coder\n")], "test");
+  expect(task.conflicts).toEqual(["a.test.js~conflict"]);
+  expect(await Promise.all(["a.test.js", ...task.conflicts].map(task.text))).toEqual(["tester\n", "coder\n"]);
+  expect(await task.call(remove("a.test.js~conflict"))).toMatchObject({ failed: false });
 });

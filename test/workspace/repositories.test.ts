@@ -8,6 +8,7 @@ import { temporaryFolder } from "../support/store.js";
 import { edit, lacksNative, remove, replica, run, signal, startTask, write } from "./task.js";
 
 const noNative = await lacksNative();
+const noPython = lacks("Python", onPath("python3"), "apt-get install python3");
 const fault = (text: RegExp) => ({ fault: { kind: "lasting", cause: expect.stringMatching(text) } });
 
 describe("settings", () => {
@@ -90,6 +91,44 @@ describe.skipIf(noNative)("setup", () => {
     expect((await task.call(run("cat built"))).output).toBe("new\n[Exit status 0]");
   });
 
+  it.each(["requirements/dev.txt", "dev-requirements.txt"])("is run again when %s changes", async (path) => {
+    const { remote } = temporaryRepository({ "deps.lock": "1\n", [path]: "old" });
+    const repository = { path: remote, setup: `mkdir .venv && cp ${path} .venv/installed` };
+    const task = await startTask({ repository, sandbox: "embedded" });
+    const { results } = await task.batch([write(path, "new"), run("cat .venv/installed")]);
+    expect(results[1].output).toMatch(/^new/);
+  });
+
+  it.skipIf(noPython)("gives a Python environment that imports the changed sources", async () => {
+    // What `pip install -e .` and `uv sync` leave: a path file and a script, both with absolute paths.
+    const editable = `python3 -m venv --without-pip .venv
+      echo $PWD/src > $(echo .venv/lib/*/site-packages)/app.pth
+      printf '#!%s\\nimport app\\n' $PWD/.venv/bin/python > .venv/bin/app && chmod +x .venv/bin/app`;
+    const { remote } = temporaryRepository({ "src/app.py": "print('old')\n" });
+    const task = await startTask({ repository: { path: remote, setup: editable } });
+    await task.batch([edit("src/app.py", "old", "new")]);
+    const { runs } = await task.check({ checks: [{ kind: "command", command: ".venv/bin/app" }] });
+    expect(runs).toMatchObject([{ output: "new\n", onBase: { exitCode: 0 } }]);
+  });
+
+  it("refuses a Python package that is installed as a copy of the base", async () => {
+    const installing = (info: string) => ({
+      path: temporaryRepository({}).remote,
+      setup: `mkdir app-1.0.dist-info; echo '{"dir_info": ${info}, "url": "file://'$PWD'"}' > app-1.0.dist-info/direct_url.json`,
+    });
+    await expect(startTask({ repository: installing("{}") })).rejects.toMatchObject(
+      fault(/a copy of app-1.0, .*pip install -e/),
+    );
+    await expect(startTask({ repository: installing('{"editable": true}') })).resolves.toBeDefined();
+  });
+
+  it("looks up to date to a Makefile", async () => {
+    const task = await startTask({
+      repository: { path: temporaryRepository({ "deps.lock": "1\n" }).remote, setup },
+    });
+    expect(await task.call(run("test node_modules -nt deps.lock"))).toMatchObject({ failed: false });
+  });
+
   it("leaves nothing of the base in a copy whose tree removed it", async () => {
     const { remote } = temporaryRepository({ "deps.lock": "1\n", "old/inner/a.py": "" });
     const task = await startTask({ repository: { path: remote, setup } });
@@ -128,6 +167,8 @@ describe.skipIf(noNative)("checks", () => {
       edit("a.js", "1", "2"),
       write("package.json", "{ }"),
       write("b.test.js", test("is two", 2)),
+      write(".github/workflows/new.yml", ""),
+      write("tests/conftest.py", ""),
     ]);
     const { runs, sensitive } = await task.check({ operatorChecks: true });
     expect(runs).toMatchObject([
@@ -138,7 +179,7 @@ describe.skipIf(noNative)("checks", () => {
         onBase: { failed: ["is nine"] },
       },
     ]);
-    expect(sensitive).toEqual(["package.json"]);
+    expect(sensitive).toEqual([".github/workflows/new.yml", "package.json", "tests/conftest.py"]);
     const planned = await task.check({
       operatorChecks: true,
       checks: [{ kind: "tests", command: checks[0]! }],
@@ -170,27 +211,24 @@ describe.skipIf(noNative)("checks", () => {
     expect(files.filter((file) => file.problem).map((file) => file.path)).toEqual(["absent.md"]);
   });
 
-  it.skipIf(lacks("Python", onPath("python3"), "apt-get install python3"))(
-    "fail and then pass with unittest",
-    async () => {
-      const { remote } = temporaryRepository({
-        "leave.py": "def needs_director(days):\n    return days >= 3\n",
-      });
-      const task = await startTask({ repository: { path: remote } });
-      const source =
-        "import unittest, leave\nclass Leave(unittest.TestCase):\n    def test_three(self):\n        self.assertFalse(leave.needs_director(3))\n";
-      await task.batch([write("test_leave.py", source), run("python3 -m unittest")], { writes: "test" });
-      const request = { checks: [{ kind: "tests" as const, command: "python3 -m unittest -v" }] };
-      expect((await task.check(request)).runs[0].tests?.failed).toEqual([
-        expect.stringContaining("test_three"),
-      ]);
-      await task.batch([edit("leave.py", ">=", ">")]);
-      expect((await task.check(request)).runs).toMatchObject([
-        { exitCode: 0, tests: { passed: 1, failed: [] } },
-      ]);
-      expect(await task.changes()).toEqual(["changed code leave.py", "added test test_leave.py"]);
-    },
-  );
+  it.skipIf(noPython)("fail and then pass with unittest", async () => {
+    const { remote } = temporaryRepository({
+      "leave.py": "def needs_director(days):\n    return days >= 3\n",
+    });
+    const task = await startTask({ repository: { path: remote } });
+    const source =
+      "import unittest, leave\nclass Leave(unittest.TestCase):\n    def test_three(self):\n        self.assertFalse(leave.needs_director(3))\n";
+    await task.batch([write("test_leave.py", source), run("python3 -m unittest")], { writes: "test" });
+    const request = { checks: [{ kind: "tests" as const, command: "python3 -m unittest -v" }] };
+    expect((await task.check(request)).runs[0].tests?.failed).toEqual([
+      expect.stringContaining("test_three"),
+    ]);
+    await task.batch([edit("leave.py", ">=", ">")]);
+    expect((await task.check(request)).runs).toMatchObject([
+      { exitCode: 0, tests: { passed: 1, failed: [] } },
+    ]);
+    expect(await task.changes()).toEqual(["changed code leave.py", "added test test_leave.py"]);
+  });
 
   it("stay bounded in a repository of thousands of real files", async () => {
     const { remote } = temporaryRepository({}, (clone) =>

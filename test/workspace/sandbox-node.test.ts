@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { countTests } from "../../src/workspace/checks/tests.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
-import { cutMiddle } from "../../src/workspace/sandbox/output.js";
+import { cutMiddle } from "../../src/workspace/cut.js";
 
 const { embedded } = await openSandboxes();
 

@@ -164,6 +164,18 @@ describe("file tools", () => {
     expect(await task.text("a")).toBe("\ufeffa\r\n$&\r\nx\r\ny\r\nd\ne\nf\n");
   });
 
+  it("treat a file with CRLF and a byte order mark as read shows it, in a search and a rewrite", async () => {
+    const task = await startTask();
+    await task.batch([write("a.cs", "\ufeffa;\r\nb;\r\n")]);
+    expect((await task.call(search("b;$"))).output).toBe("a.cs:2:b;");
+    await task.batch([write("a.cs", "a;\nc;\n")]);
+    expect(await task.text("a.cs")).toBe("\ufeffa;\r\nc;\r\n");
+    const { files } = await task.check({
+      checks: [{ kind: "occurrences", path: "a.cs", text: "a;\nc;", min: 1, max: 1 }],
+    });
+    expect(files).toMatchObject([{ problem: null }]);
+  });
+
   it("search the base, the changes and the thread as one", async () => {
     const { remote } = temporaryRepository({
       "a.js": "cache 1\n",

@@ -1,7 +1,7 @@
 import type { Copies } from "../copies/copies.js";
 import type { FileSet } from "../file-set.js";
 import { scrub } from "../git/remote.js";
-import { cutMiddle } from "../sandbox/output.js";
+import { cutMiddle } from "../cut.js";
 import type { GitHubSettings } from "../settings.js";
 import { type ActionOutcome, type ActionRequest, type Site, WorkspaceFault } from "../workspace.js";
 import { branchFor, failure, openPullRequest } from "./pull-request.js";

@@ -2,7 +2,7 @@ import { Octokit } from "@octokit/core";
 import type { FileSet } from "../file-set.js";
 import { publicApiUrl, scrub } from "../git/remote.js";
 import { withScratch } from "../git/scratch.js";
-import { cutMiddle } from "../sandbox/output.js";
+import { cutMiddle } from "../cut.js";
 import type { GitHubSettings } from "../settings.js";
 import type { ActionOutcome } from "../workspace.js";
 import { pushBranch } from "./branch.js";

@@ -70,7 +70,7 @@ async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<str
   if (bytes.length > maxCheckedBytes)
     return "The file is over 2 MB, too large for this check. Split it, or check it with a command.";
   if (bytes.includes(0)) return "The file is not text. Write it as UTF-8.";
-  const text = new TextDecoder().decode(bytes);
+  const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
   switch (check.kind) {
     case "format":
       if (check.format === "markdown") return markdownProblem(text);

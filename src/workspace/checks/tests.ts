@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Run } from "../../core/check.js";
+import { goTallies } from "./go.js";
+import { jestTallies } from "./jest.js";
 import { findReports, junitTally } from "./junit.js";
 import { sum } from "./tally.js";
 import { tapTallies } from "./tap.js";
@@ -11,7 +13,7 @@ import { unittestTallies } from "./unittest.js";
  */
 export function countTests(output: string, junitXmlFiles: string[]): Run["tests"] {
   const text = stripVTControlCharacters(output);
-  const streams = [...tapTallies(text), ...unittestTallies(text)];
+  const streams = [tapTallies, unittestTallies, jestTallies, goTallies].flatMap((tallies) => tallies(text));
   // XML that a test merely prints is no report.
   const printed = streams.length > 0 ? streams : findReports(text).map(junitTally);
   const written = junitXmlFiles.flatMap(findReports).map(junitTally);

@@ -2,12 +2,14 @@ import { mkdtemp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import type { FileSet } from "../file-set.js";
+import { isManifest } from "../paths.js";
 import type { FileKind } from "../workspace.js";
 import { capture } from "./capture.js";
 import { type Command, type Ran, type RunCommand, relativeTo } from "./commands.js";
 import { Copy, type Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
-import { copyContents, removeFolder } from "./disk.js";
+import { removeFolder } from "./disk.js";
+import { backdate, type Installation, installInto } from "./installation.js";
 
 const maxIdleCopies = 16;
 const idleCopyMs = 10 * 60_000;
@@ -42,13 +44,13 @@ export class Copies {
   ): Promise<Ran & { notes: string[] }> {
     const installed = await this.#dependencies.for(files, signal);
     if ("failed" in installed) return { ...installed.failed, notes: [] };
-    const key = JSON.stringify([files.site.taskId, files.site.base, installed.folder]);
+    const key = JSON.stringify([files.site.taskId, files.site.base, installed.installation?.folder]);
     const index = this.#idle.findLastIndex((idle) => idle.key === key);
     const [idle] = index < 0 ? [] : this.#idle.splice(index, 1);
-    const copy = await this.#ready(files, installed.folder, idle?.copy);
+    const copy = await this.#ready(files, installed.installation, idle?.copy);
     let isReusable = false;
     try {
-      const { result, touched } = await this.#watch(copy, files, installed.folder, { command }, signal);
+      const { result, touched } = await this.#watch(copy, files, installed.installation, { command }, signal);
       if (!touched) {
         const note =
           "Nothing that the command changed was kept: it left too many files, or an unreadable folder.";
@@ -72,9 +74,9 @@ export class Copies {
   ): Promise<Ran & { reports: string[] }> {
     const installed = await this.#dependencies.for(files, signal);
     if ("failed" in installed) return { ...installed.failed, reports: [] };
-    const copy = await this.#ready(files, installed.folder);
+    const copy = await this.#ready(files, installed.installation);
     try {
-      const { result, touched } = await this.#watch(copy, files, installed.folder, command, signal);
+      const { result, touched } = await this.#watch(copy, files, installed.installation, command, signal);
       return { ...result, reports: await junitReports(copy, touched) };
     } finally {
       await removeFolder(copy.folder);
@@ -89,11 +91,12 @@ export class Copies {
     clearInterval(this.#sweeper);
   }
 
-  async #ready(files: FileSet, installed: string | null, used?: Copy): Promise<Copy> {
+  async #ready(files: FileSet, installed: Installation | null, used?: Copy): Promise<Copy> {
     const copy = used ?? new Copy(await mkdtemp(join(this.#folder, "copy-")));
     try {
-      if (installed && !used) await copyContents(installed, copy.folder);
+      if (installed && !used) await installInto(copy.folder, installed);
       await copy.sync(files);
+      if (installed && !used) await backdate(copy.folder, files.paths().filter(isManifest), installed);
       return copy;
     } catch (error) {
       await removeFolder(copy.folder);
@@ -105,12 +108,12 @@ export class Copies {
   #watch(
     copy: Copy,
     files: FileSet,
-    installed: string | null,
+    installed: Installation | null,
     command: Omit<Command, "folder">,
     signal: AbortSignal,
   ): Promise<{ result: Ran; touched: Touched | null }> {
-    // Installed scripts, such as those of a Python environment, name the folder that they were made in.
-    const readOnly = installed ? [installed] : [];
+    // Installed links and compiled programs can name the folder that they were made in.
+    const readOnly = installed ? [installed.folder] : [];
     return copy.watch(() =>
       this.#run(files.site.sandbox, { ...command, folder: copy.folder, readOnly }, signal),
     );

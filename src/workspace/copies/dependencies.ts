@@ -4,24 +4,19 @@ import type { Logger } from "pino";
 import type { FileSet } from "../file-set.js";
 import type { Base } from "../git/mirror.js";
 import { isManifest } from "../paths.js";
-import { cutMiddle } from "../sandbox/output.js";
+import { cutMiddle } from "../cut.js";
 import { WorkspaceFault } from "../workspace.js";
 import type { Ran, RunCommand } from "./commands.js";
 import { Copy } from "./copy.js";
 import { removeFolder } from "./disk.js";
-
-interface Installation {
-  /** Holds what the setup command made, and none of the repository's files. Nothing writes to it again. */
-  folder: string;
-  usedAtMs: number;
-}
+import { frozenPackage, type Installation, installationIn } from "./installation.js";
 
 /** Runs a repository's setup command once for each state of its lockfiles. */
 export class Dependencies {
   readonly #folder: string;
   readonly #run: RunCommand;
   readonly #logger: Logger;
-  readonly #installed = new Map<string, Installation>();
+  readonly #installed = new Map<string, { installation: Installation; usedAtMs: number }>();
   readonly #installing = new Map<string, Promise<unknown>>();
 
   constructor(folder: string, run: RunCommand, logger: Logger) {
@@ -31,10 +26,13 @@ export class Dependencies {
   }
 
   /** Gives the failed run if the task's own changes broke the setup, since a model can mend that. */
-  async for(files: FileSet, signal: AbortSignal): Promise<{ folder: string | null } | { failed: Ran }> {
+  async for(
+    files: FileSet,
+    signal: AbortSignal,
+  ): Promise<{ installation: Installation | null } | { failed: Ran }> {
     const { base, site } = files;
     const setup = base?.mirror.settings.setup;
-    if (!base || !setup) return { folder: null };
+    if (!base || !setup) return { installation: null };
     // Setup has the network, so of all that a model wrote it sees only the lists of dependencies.
     const input = files.only((entry) => isManifest(entry.path));
     const isOwn = input.entries().length > 0;
@@ -54,10 +52,10 @@ export class Dependencies {
     const installing = this.#install(input, base, setup, signal);
     this.#installing.set(anyCommit, installing);
     const result = await installing.finally(() => this.#installing.delete(anyCommit));
-    if ("folder" in result) {
+    if ("installation" in result) {
       // What setup built from the sources, unlike what it installed, is good for one commit only.
       const key = result.built || manifests.length === 0 ? thisCommit : anyCommit;
-      this.#installed.set(key, { folder: result.folder, usedAtMs: Date.now() });
+      this.#installed.set(key, { installation: result.installation, usedAtMs: Date.now() });
       return result;
     }
     if (!isOwn) throw setupFault(base, setup, result);
@@ -69,10 +67,10 @@ export class Dependencies {
   }
 
   async removeUnusedSince(timeMs: number): Promise<void> {
-    for (const [key, { folder, usedAtMs }] of this.#installed) {
+    for (const [key, { installation, usedAtMs }] of this.#installed) {
       if (usedAtMs >= timeMs) continue;
       this.#installed.delete(key);
-      await removeFolder(folder);
+      await removeFolder(installation.folder);
     }
   }
 
@@ -81,9 +79,10 @@ export class Dependencies {
     { mirror }: Base,
     command: string,
     signal: AbortSignal,
-  ): Promise<{ folder: string; built: boolean } | Ran> {
+  ): Promise<{ installation: Installation; built: boolean } | Ran> {
     const copy = new Copy(await mkdtemp(join(this.#folder, "setup-")));
     const { folder } = copy;
+    const begunAt = new Date();
     let isKept = false;
     try {
       await copy.sync(input);
@@ -95,8 +94,14 @@ export class Dependencies {
       );
       if (ran.exitCode !== 0) return ran;
       await copy.remove(input.paths());
+      const installation = await installationIn(folder, begunAt);
+      const frozen = await frozenPackage(installation);
+      if (frozen) {
+        const cause = `The setup command of ${mirror.name} installs a copy of ${frozen}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${mirror.name}.setup in tiller.yml.`;
+        throw new WorkspaceFault({ kind: "lasting", cause });
+      }
       isKept = true;
-      return { folder, built: (await copy.scan())?.size !== 0 };
+      return { installation, built: (await copy.scan())?.size !== 0 };
     } finally {
       if (!isKept) await removeFolder(folder);
     }

@@ -1,13 +1,14 @@
 import { execFile } from "node:child_process";
 import { lstat, mkdir, mkdtemp, readdir, realpath, rm, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { promisify } from "node:util";
 
 const filesAtOnce = 32;
 
 /** A service's PATH may hold little more than Node and git. */
-async function execute(program: "rm" | "cp" | "chmod", args: string[]): Promise<void> {
-  await promisify(execFile)(program, args, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } });
+async function execute(program: "rm" | "cp" | "chmod" | "grep", args: string[]): Promise<string> {
+  const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
+  return (await promisify(execFile)(program, args, { env, maxBuffer: 2 ** 26 })).stdout;
 }
 
 export async function eachInTurns<T>(items: T[], act: (item: T) => Promise<void>): Promise<void> {
@@ -27,6 +28,20 @@ export async function removeFolder(folder: string): Promise<void> {
 /** Never by hard links, through which a command could change the original. */
 export async function copyContents(from: string, to: string): Promise<void> {
   await execute("cp", ["-a", `${from}/.`, to]);
+}
+
+/** The text files in a folder that hold this text, by their paths inside it. No link is followed. */
+export async function filesHolding(folder: string, text: string): Promise<string[]> {
+  const args = ["-rlIF", "--null", "--devices=skip", "-e", text, folder];
+  // Grep also fails when it finds nothing, or could not read some file.
+  const listed = await execute("grep", args).catch((error: { code: unknown; stdout: string }) => {
+    if (typeof error.code !== "number") throw error;
+    return error.stdout;
+  });
+  return listed
+    .split("\0")
+    .slice(0, -1)
+    .map((path) => relative(folder, path));
 }
 
 /** Makes sure of a real folder, in place of any link or file that a command left under that name. */

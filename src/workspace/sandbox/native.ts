@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { cutMiddle } from "./output.js";
+import { cutMiddle } from "../cut.js";
 import type { Sandbox } from "./sandbox.js";
 import { supervise } from "./supervise.js";
 import { findToolchain, versionArguments } from "./toolchain.js";

@@ -1,7 +1,7 @@
 import type { Copies } from "../copies/copies.js";
 import type { FileSet } from "../file-set.js";
 import { parsePath } from "../paths.js";
-import { cutMiddle } from "../sandbox/output.js";
+import { cutMiddle } from "../cut.js";
 import type { ToolBatch, ToolOutcome } from "../workspace.js";
 import { type Answer, answer, type Call, maxOutputCharacters, parseCall, refusal } from "./inputs.js";
 import { diff, list, read, search } from "./reading.js";

@@ -6,7 +6,7 @@ import { readableDiff } from "../git/patch.js";
 import { importBranch, withScratch } from "../git/scratch.js";
 import { layout } from "../layout.js";
 import { isWithin } from "../paths.js";
-import { cutMiddle } from "../sandbox/output.js";
+import { cutMiddle } from "../cut.js";
 import { type Answer, answer, type Input, maxOutputCharacters, refusal } from "./inputs.js";
 
 export const maxFileBytes = 5 * 2 ** 20;
@@ -94,7 +94,17 @@ export async function search(
   if (paths.length === 0 && path !== "") return missing(files, path);
   const { exitCode, stdout, stderr } = await withScratch(folder, files.base, async (gitFolder) => {
     await importBranch(gitFolder, "files", { files, paths });
-    const args = ["grep", "-I", "--line-number", "--perl-regexp", "-e", pattern, "files", "--"];
+    // The prefix lets `$` match before a carriage return.
+    const args = [
+      "grep",
+      "-I",
+      "--line-number",
+      "--perl-regexp",
+      "-e",
+      `(*ANYCRLF)${pattern}`,
+      "files",
+      "--",
+    ];
     return tryGit(gitFolder, args, { signal, timeoutMs: searchTimeoutMs, maxBytes: maxFileBytes });
   });
   if (exitCode === 1) return answer("No line matches.");
@@ -106,7 +116,7 @@ export async function search(
   const matches = stdout
     .toString()
     .trimEnd()
-    .split("\n", maxMatches + 1);
+    .split(/\r?\n/, maxMatches + 1);
   const shown = matches.slice(0, maxMatches).map((match) => {
     const line = match.slice("files:".length);
     return line.length > maxMatchCharacters ? `${line.slice(0, maxMatchCharacters)} [line cut]` : line;

@@ -6,7 +6,21 @@ import { type Answer, answer, type Input, refusal } from "./inputs.js";
 import { permission } from "./permission.js";
 import { maxFileBytes, missing, textFile } from "./reading.js";
 
-export function write(files: FileSet, writes: FileKind | null, { path, content }: Input<"write">): Answer {
+/** `read` shows neither carriage returns nor a byte order mark, so a file that is rewritten keeps them. */
+export async function write(files: FileSet, writes: FileKind | null, input: Input<"write">): Promise<Answer> {
+  const bytes = files.version(input.path) && (await textFile(files, input.path));
+  const old = Buffer.isBuffer(bytes) ? bytes.toString() : "";
+  const mark = old.startsWith("\ufeff") && !input.content.startsWith("\ufeff") ? "\ufeff" : "";
+  const isCrlf = old.includes("\r\n") && !/(?<!\r)\n/.test(old);
+  return put(
+    files,
+    writes,
+    input.path,
+    mark + (isCrlf ? input.content.replace(/\r?\n/g, "\r\n") : input.content),
+  );
+}
+
+function put(files: FileSet, writes: FileKind | null, path: string, content: string): Answer {
   if (path === "") return missing(files, path);
   const permitted = permission(files, path, writes);
   if ("problem" in permitted) return refusal(permitted.problem);
@@ -50,7 +64,7 @@ export async function edit(files: FileSet, writes: FileKind | null, input: Input
   const [from, to] = [offsetIn(text, start), offsetIn(text, start + oldText.length)];
   const lineEnd = (/\r?\n/.exec(text.slice(from)) ?? /\r?\n/.exec(text))?.[0] ?? "\n";
   const content = text.slice(0, from) + input.newText.replace(/\r?\n/g, lineEnd) + text.slice(to);
-  const written = write(files, writes, { path, content });
+  const written = put(files, writes, path, content);
   return written.failed ? written : answer(`Edited ${path} at line ${lineAt(shown, start)}.`);
 }
 

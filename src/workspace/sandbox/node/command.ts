@@ -5,7 +5,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { inspect } from "node:util";
 import { defineCommand } from "just-bash";
 import type { CustomCommand, ExecResult } from "just-bash";
-import { cutMiddle } from "../output.js";
+import { cutMiddle } from "../../cut.js";
 import type { Entry } from "./bundle.js";
 import { confine, fileCalls } from "./files.js";
 import type { HostCalls, Roots } from "./files.js";
