@@ -12,12 +12,13 @@ import type { Store } from "../store/store.js";
 import { type Bench, doWorkspaceJob, workspaceJobs } from "../workspace/jobs.js";
 import type { Setup } from "./cast.js";
 
+export interface Engine {
+  store: Store;
+  scheduler: Scheduler;
+}
+
 /** The store, with the scheduler that suits it. Commits through this store wake that scheduler. */
-export async function openEngine({
-  environment,
-  config,
-  logger,
-}: Setup): Promise<{ store: Store; scheduler: Scheduler }> {
+export async function openEngine({ environment, config, logger }: Setup): Promise<Engine> {
   const { redisUrl, dataDir } = environment;
   const store = await openStore({ redisUrl, dataDir, logger });
   const { modelCalls, workspaceJobs } = config.concurrency;

@@ -34,8 +34,6 @@ export async function furnishExamples(
     const [grant] = Object.values(repositories).flatMap(({ channels }) => channels);
     offered.push({ name, title, request, answer, channel: grant && channelFor(slack, grant.slice(1)) });
   }
-  // One on a repository takes the most clicks, so it is not the first that a visitor meets.
-  offered.sort((a, b) => Number(a.channel !== undefined) - Number(b.channel !== undefined));
   return { config, offered };
 }
 

@@ -1,10 +1,13 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { type RequestListener, request as send } from "node:http";
 import { join } from "node:path";
 import { modelsConfigured } from "../models/catalog.js";
 import { loadExamples, startPlayback } from "../playground/playback.js";
+import { newSecret } from "../playground/slack/options.js";
 import { startLocalSlack } from "../playground/slack/server.js";
 import { startPlaygroundWeb } from "../playground/web.js";
 import type { Setup } from "./cast.js";
+import { openEngine } from "./engine.js";
 import { playgroundFolder } from "./environment.js";
 import { furnishExamples } from "./example-repositories.js";
 import { endpoints, listen } from "./http.js";
@@ -13,8 +16,10 @@ import { openServer, type Server } from "./serve.js";
 
 /** Tiller on a local Slack. It keeps its own data and never uses Redis, so it cannot touch a team's tasks. */
 export async function openPlayground(setup: Setup, askedForPlayback: boolean): Promise<Server> {
-  const { environment } = setup;
-  const dataDir = playgroundFolder(environment.dataDir);
+  const dataDir = playgroundFolder(setup.environment.dataDir);
+  const environment = { ...setup.environment, dataDir, redisUrl: undefined };
+  // First, because the store's lock is also what keeps a second Tiller off the rest of the folder.
+  const engine = await openEngine({ ...setup, environment });
   const examples = loadExamples(packaged("examples"));
   const playing = askedForPlayback || !modelsConfigured(setup.config.models, environment.variables);
   const playback = playing ? await startPlayback({ examples }) : null;
@@ -28,15 +33,17 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
   const server = await openServer(
     {
       ...setup,
-      environment: { ...environment, variables, dataDir, redisUrl: undefined },
+      environment: { ...environment, variables },
       config: playback ? { ...config, models: {} } : config,
       rehearse: true,
     },
     { botToken, connection: { appToken }, apiUrl },
+    engine,
   );
   const web = await startPlaygroundWeb({
     slack,
     port: 0,
+    token: keptToken(dataDir),
     examples: offered,
     playback: playing,
   });
@@ -55,6 +62,14 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
       await Promise.all([web.close(), slack.close(), playback?.close()]);
     },
   };
+}
+
+/** The same at every start, so that an open page carries on after a restart. */
+function keptToken(dataDir: string): string {
+  const path = join(dataDir, "page-token");
+  const token = (existsSync(path) && readFileSync(path, "utf8").trim()) || newSecret();
+  writeFileSync(path, token, { mode: 0o600 });
+  return token;
 }
 
 /** The page shares one port with the operator's endpoints. Its server sees the headers untouched, and checks them. */

@@ -9,7 +9,7 @@ import { Channels } from "../slack/channels.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
 import { openCast, type Setup } from "./cast.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
-import { openEngine, performerOf } from "./engine.js";
+import { type Engine, openEngine, performerOf } from "./engine.js";
 import type { SlackTokens } from "./environment.js";
 import { scopeAdvice } from "./manifest.js";
 
@@ -30,13 +30,14 @@ export async function serve(setup: Setup, tokens: SlackTokens): Promise<Server> 
   return server;
 }
 
-/** The whole of Tiller, on a real Slack or a local one, with no work begun. */
+/** The whole of Tiller, on a real Slack or a local one, with no work begun. It opens the engine unless given it. */
 export async function openServer(
   setup: Setup,
   { botToken, connection, apiUrl }: SlackTokens,
+  engine?: Engine,
 ): Promise<Server> {
   const { config, logger } = setup;
-  const { store, scheduler } = await openEngine(setup);
+  const { store, scheduler } = engine ?? (await openEngine(setup));
   const [api, cast] = await Promise.all([
     connectSlack({ botToken, apiUrl, store, logger, rateScale: setup.environment.slackRateScale }),
     openCast(setup),

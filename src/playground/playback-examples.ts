@@ -50,7 +50,7 @@ export interface Example extends z.infer<typeof Script> {
   answer: string | null;
 }
 
-/** Every subfolder that has a playback.yml, by name. A mistake in one is a `SetupError` with its place. */
+/** Every subfolder that has a playback.yml, simplest first. A mistake in one is a `SetupError` with its place. */
 export function loadExamples(folder: string): Example[] {
   if (!existsSync(folder))
     throw new SetupError(`The examples folder ${folder} is missing; install Tiller again.`);
@@ -65,7 +65,8 @@ export function loadExamples(folder: string): Example[] {
           `${join(folder, name, "playback.yml")} cannot be used: ${(error as Error).message}`,
         );
       }
-    });
+    })
+    .sort((a, b) => a.answers.length - b.answers.length);
 }
 
 function loadExample(folder: string, name: string): Example {

@@ -8,13 +8,17 @@ import { example, runTiller } from "../support/tiller.js";
 const button = (scope: Locator, name: string) => scope.getByRole("button", { name, exact: true });
 
 describe.skipIf(lacksChromium())("with nothing configured", () => {
-  test("tiller start opens the playground, where leave-policy runs to an accepted file", async () => {
-    const tiller = runTiller(["start"], { PORT: "0" }, temporaryFolder());
+  test("tiller start opens the playground, where leave-policy runs through a restart to an accepted file", async () => {
+    const folder = temporaryFolder();
+    const tiller = runTiller(["start"], { PORT: "0" }, folder);
     const [address] = await tiller.printed(/http:\/\/127\.0\.0\.1:\d+\/\S+/);
     const page = await openPage(address);
     page.setDefaultTimeout(60_000);
     const thread = page.getByRole("complementary", { name: "Thread" });
     await page.getByRole("main").getByText("Playback", { exact: true }).waitFor();
+    expect(await page.locator(".examples strong").allTextContents()).toEqual(
+      ["leave-policy", "lru-cache", "leave-approval"].map((name) => example(name).title),
+    );
     await screenshot(page, "playground-welcome");
 
     await page
@@ -27,6 +31,11 @@ describe.skipIf(lacksChromium())("with nothing configured", () => {
 
     await button(thread, "Approve").waitFor();
     await screenshot(page, "playground-plan");
+
+    await tiller.kill();
+    await page.getByText("Tiller has stopped.").waitFor();
+    await runTiller(["start"], { PORT: new URL(address).port }, folder).printed(/playground is open/);
+    await page.getByText("Tiller has stopped.").waitFor({ state: "hidden" });
     await button(thread, "Approve").click();
     await button(thread, "Send back").waitFor();
     await button(thread, "Approve").waitFor();
@@ -35,6 +44,10 @@ describe.skipIf(lacksChromium())("with nothing configured", () => {
 
     await button(thread, "Accept").waitFor();
     await screenshot(page, "playground-result");
+    await page.getByLabel("Acting as").selectOption({ label: "Teammate" });
+    await button(thread, "Accept").click();
+    await thread.getByText("not yours to make").waitFor();
+    await button(thread, "Act as Requester").click();
     await button(thread, "Accept").click();
     await thread.getByText("accepted this.").waitFor();
 

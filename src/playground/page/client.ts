@@ -15,6 +15,7 @@ export interface Client extends Snapshot {
   go: (place: Place) => void;
   /** Shows the outcome's problem, if it has one. */
   act: (act: Act) => Promise<Outcome>;
+  actAs: (user: string) => void;
   preview: (file: SharedFile) => void;
   /** The request behind each thread that this page started, by the thread's timestamp. */
   requests: Record<string, string>;

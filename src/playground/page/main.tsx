@@ -73,6 +73,7 @@ function Playground(): JSX.Element | null {
     place: { ...place, channel: channel.id },
     go,
     act,
+    actAs: setUser,
     preview,
     requests,
   };
@@ -81,11 +82,11 @@ function Playground(): JSX.Element | null {
     <ClientContext.Provider value={client}>
       {!online && (
         <p class="offline" role="status">
-          Tiller has stopped. Start it again, and open the address that it prints.
+          Tiller has stopped. Start it again and this page carries on. If it prints a new address, open that.
         </p>
       )}
       <div class="client" data-thread={Boolean(root)} data-drawer={drawerOpen}>
-        <Sidebar onSwitch={setUser} />
+        <Sidebar />
         <button
           type="button"
           class="scrim"

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { buttonsOf } from "../slack/reading.js";
 import { APP, type Channel, isTopLevel, type Message } from "../slack/shapes.js";
 import { Blocks, useForm } from "./blocks.js";
 import { titleOf, useClient } from "./client.js";
@@ -128,6 +129,23 @@ export function ChannelPane({ channel, onMenu }: PaneProps): JSX.Element {
   );
 }
 
+/** One visitor plays everybody, so a card that waits for someone else offers to become them. */
+function OthersTurn({ replies }: { replies: Message[] }): JSX.Element | null {
+  const client = useClient();
+  const asking = replies.findLast((message) => buttonsOf(message).length > 0)?.text ?? "";
+  const asked = client.people.filter(({ id }) => asking.includes(`<@${id}>`));
+  const [person] = asked;
+  if (!person || asked.some(({ id }) => id === client.user)) return null;
+  return (
+    <div class="suggestion">
+      <small>Tiller is waiting for {person.name}.</small>
+      <button type="button" class="button" onClick={() => client.actAs(person.id)}>
+        Act as {person.name}
+      </button>
+    </div>
+  );
+}
+
 export function ThreadPane({ channel, root, onMenu }: PaneProps & { root: Message }): JSX.Element {
   const { messages, go } = useClient();
   const replies = messages.filter((message) => message.thread_ts === root.ts && message.ts !== root.ts);
@@ -153,6 +171,7 @@ export function ThreadPane({ channel, root, onMenu }: PaneProps & { root: Messag
         ))}
       </Log>
       <ExampleAnswer root={root} thread={[root, ...replies]} />
+      <OthersTurn replies={replies} />
       {!channel.archived && <Composer channel={channel} threadTs={root.ts} />}
     </aside>
   );

@@ -4,7 +4,7 @@ import { useClient } from "./client.js";
 import { startExample } from "./examples.js";
 import { Avatar, Icon } from "./widgets.js";
 
-export function Sidebar({ onSwitch }: { onSwitch: (user: string) => void }): JSX.Element {
+export function Sidebar(): JSX.Element {
   const client = useClient();
   const { channels, examples, people, place, user, go } = client;
   const dm = channels.find(({ kind }) => kind === "dm")?.id;
@@ -72,7 +72,7 @@ export function Sidebar({ onSwitch }: { onSwitch: (user: string) => void }): JSX
           <select
             aria-label="Acting as"
             value={user}
-            onChange={(event) => onSwitch(event.currentTarget.value)}
+            onChange={(event) => client.actAs(event.currentTarget.value)}
           >
             {people.map(
               ({ id, name, kind }) =>
