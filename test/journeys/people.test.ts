@@ -28,7 +28,7 @@ describe.concurrent("people", () => {
     });
     await task.card("Use your assumptions");
     task.say("Forty. What does booking mean?", task.slack.people.teammate);
-    await task.shows(/✓ Forty.*Without an answer: As now.*reserving a day/s);
+    await task.shows(/✓ Forty.*Tiller would assume: As now.*reserving a day/s);
     task.say("Half of us say staff only, and half say anyone.", task.slack.people.teammate);
     await task.shows(/people disagree on question 2/);
     task.say("Staff only.");
@@ -114,7 +114,9 @@ describe.concurrent("people", () => {
     resolve();
     await until(() => expect(slack.messages(slack.dm(user)).map(textOf).join()).toMatch(/paused.*archived/s));
     await slack.click(slack.messages(slack.dm(user))[0]!, "Cancel", { user });
-    await until(() => expect(slack.ephemerals(user).map(textOf)).toEqual(["The task is cancelled."]));
+    const direct = () => slack.messages(slack.dm(user));
+    await until(() => expect(direct().map(textOf).join()).toMatch(/^The task is cancelled.*tiller export/));
+    expect(direct().flatMap(buttonsOf)).toEqual([]);
     await until(async () => {
       await slack.openHome({ user });
       expect(textOf(slack.home(user) ?? {})).toMatch(/Recently finished.*Cancelled/s);

@@ -5,12 +5,12 @@ import { type Part, rule } from "./layout.js";
 import { bold, italic, type Line, line, mention, plainText, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 
-const letter = (i: number): string => String.fromCodePoint(65 + i);
+const letter = (i: number): string => `Option ${String.fromCodePoint(65 + i)}`;
 
 function standing({ state, assumption }: AskedQuestion): Line {
   switch (state.status) {
     case "open":
-      return quote(italic("Without an answer: "), phrase(assumption));
+      return quote(italic("Tiller would assume: "), phrase(assumption));
     case "answered":
       return quote("✓ ", phrase(state.answer), " — ", mention(state.by));
     case "disputed":
@@ -23,7 +23,8 @@ function questionParts(question: AskedQuestion, index: number, { task, holdId }:
   const labels = suggestions.map((suggestion) => plainText([line(phrase(suggestion))]));
   // A label that Slack would cut short is written out, and its button bears a letter.
   const lettered = labels.some((label) => label.length > buttonLength || label.trim() === "");
-  const options = lettered ? suggestions.map((one, i) => line(bold(`${letter(i)}: `), phrase(one))) : [];
+  const offered = lettered && task.holds.some(({ id }) => id === holdId);
+  const options = offered ? suggestions.map((one, i) => line(bold(`${letter(i)}: `), phrase(one))) : [];
   const buttons = labels.map((label, i) => ({
     label: lettered ? letter(i) : label,
     chosen: state.status === "answered" && state.answer === suggestions[i],

@@ -1,20 +1,22 @@
 import type { Outcome } from "../api.js";
 import type { Context } from "./context.js";
 import type { PrivateReply } from "./entries.js";
+import type { Reply } from "./wording.js";
 
 const timeoutMs = 10_000;
 const hookOrigin = /^https:\/\/hooks\.slack(-gov)?\.com$/;
 
 /** Tries each way to reach the person until one does not refuse. */
-export async function sendPrivately(
-  context: Context,
-  { to, message }: PrivateReply,
-): Promise<Outcome<unknown>> {
+export async function sendPrivately(context: Context, reply: PrivateReply): Promise<Outcome<unknown>> {
+  const { replaces = false, ...message }: Reply = reply.message;
   const { api } = context;
-  const { user, channel, thread, responseUrl } = to;
+  const { user, channel, thread, responseUrl } = reply.to;
   const body = { ...message, parse: "none" } as const;
   const inThread = thread === null ? {} : { thread_ts: thread };
-  const respond = responseUrl !== null && (() => respondAt(context, responseUrl, message));
+  const placing = replaces
+    ? { replace_original: true }
+    : { response_type: "ephemeral", replace_original: false };
+  const respond = responseUrl !== null && (() => respondAt(context, responseUrl, { ...message, ...placing }));
   const whisper =
     channel !== null && (() => api.call("chat.postEphemeral", { ...body, ...inThread, channel, user }));
   const write = (): Promise<Outcome<unknown>> =>
@@ -36,7 +38,7 @@ async function respondAt({ apiUrl }: Context, address: string, message: object):
     const response = await fetch(address, {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify({ ...message, response_type: "ephemeral", replace_original: false }),
+      body: JSON.stringify(message),
       redirect: "manual",
       signal: AbortSignal.timeout(timeoutMs),
     });

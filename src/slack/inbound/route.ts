@@ -1,10 +1,11 @@
+import type { Task } from "../../core/task.js";
 import { homeView, overviewOf } from "../home.js";
 import { handleCommand, handleLessonDeletion } from "./commands.js";
 import { applyToTask, finish, type Handled, type Handling } from "./handling.js";
-import type { InputOf } from "./input.js";
+import type { Author, InputOf, Intent } from "./input.js";
 import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
 import { handleDeletion, handleEdit, handleMessage } from "./thread-inputs.js";
-import { goneMessage, receiptMessage } from "./wording.js";
+import { goneMessage, type Reply, receiptMessage } from "./wording.js";
 
 export async function route(handling: Handling): Promise<Handled> {
   const { input } = handling.entry.state;
@@ -47,11 +48,20 @@ async function handleIntent(
   const channel = task.channel.id;
   const by = await people.identify(author.user, channel);
   if (!by.ok) return by;
-  // With the thread lost, no card can show what came of the click.
-  const receipt = task.paused?.why === "threadLost" ? receiptMessage(intent.type) : null;
+  const receipt = receiptFor(task, author, intent);
   if (intent.type !== "handOver") return applyToTask(handling, taskId, { ...intent, by: by.value }, receipt);
   const to = await people.identify(intent.to, channel);
   return to.ok ? applyToTask(handling, taskId, { type: "handedOver", to: to.value, by: by.value }) : to;
+}
+
+/** With the thread lost, no card can show what came of a click. */
+function receiptFor(task: Task, { channel, thread }: Author, intent: Intent): Reply | null {
+  const lost = task.paused?.why === "threadLost";
+  // The message about it is at the top level of a direct conversation, and may outlast the loss.
+  const replaces =
+    thread === null && channel?.startsWith("D") === true && (lost || channel !== task.channel.id);
+  const receipt = lost || replaces ? receiptMessage(intent.type, task) : null;
+  return receipt && { ...receipt, replaces };
 }
 
 async function publishHome(handling: Handling, user: string): Promise<Handled> {

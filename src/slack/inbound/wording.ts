@@ -1,7 +1,13 @@
+import type { Task } from "../../core/task.js";
 import { describeFailure, type Failure } from "../api.js";
 import type { Message } from "../cards/card.js";
 import { bold, bullet, code, type Inline, type Line, line, quote, richText } from "../cards/lines.js";
 import type { Intent } from "./input.js";
+
+export interface Reply extends Message {
+  /** It takes the place of the message that was clicked, buttons and all. */
+  replaces?: boolean;
+}
 
 /** `text` is also the notification, so it is always Tiller's own words. */
 export function note(text: string, ...more: Inline[]): Message {
@@ -17,9 +23,7 @@ export const waysIn: Line[] = [
 export function helpMessage(): Message {
   const text =
     "Tiller turns a request into a reviewed document or a tested code change, and asks you before each stage.";
-  const lines = [
-    line(text),
-    ...waysIn,
+  const commands = [
     line(bold("Other commands")),
     bullet(code("/tiller list"), " shows your tasks."),
     bullet(code("/tiller stats"), " shows how this channel's tasks have gone."),
@@ -27,7 +31,10 @@ export function helpMessage(): Message {
     bullet(code("/tiller failures"), " shows what got stuck here, and why."),
     bullet(code("/tiller help"), " shows this."),
   ];
-  return { text, blocks: richText(lines) };
+  return {
+    text,
+    blocks: [[line(text)], [line(bold("Start a task")), ...waysIn], commands].flatMap(richText),
+  };
 }
 
 export function inviteMessage(): Message {
@@ -48,11 +55,25 @@ export function goneMessage(): Message {
   return note("That task has been deleted.");
 }
 
-export function receiptMessage(click: Intent["type"]): Message | null {
-  if (click === "cancelled") return note("The task is cancelled.");
-  return click === "resumed"
-    ? note("The task is resumed. Tiller will tell you if it still cannot post.")
-    : null;
+/** What came of a click on the direct message about a lost thread. */
+export function receiptMessage(click: Intent["type"], { id, title }: Task): Message | null {
+  const which = [" “", bold(title), "”"];
+  if (click === "resumed")
+    return note(
+      "The task is resumed.",
+      " Tiller will tell you if it still cannot post in the thread of",
+      ...which,
+      ".",
+    );
+  if (click !== "cancelled") return null;
+  return note(
+    "The task is cancelled.",
+    " Whoever runs Tiller can still get the work on",
+    ...which,
+    " with ",
+    code(`tiller export ${id}`),
+    ".",
+  );
 }
 
 const longestEcho = 8000;

@@ -99,6 +99,8 @@ test.for(["archived", "removed"] as const)(
     else t.slack.invite(channel);
     await t.slack.click(direct!, "Resume");
     expect((await t.cardWith("Retry")).thread_ts).toBe(t.thread.ts);
+    await t.settled();
+    expect(t.slack.messages(t.slack.dm()).map(({ text }) => text)).toEqual(["The task is resumed."]);
   },
 );
 
