@@ -11,7 +11,7 @@ answers:
         kind: questions
         questions:
           - text: Does a request of exactly 3 days need the director?
-            suggestions: ["No, exactly 3 days only needs the manager"]
+            suggestions: ["No, the manager is enough"]
             assumption: Exactly 3 days needs only the manager.
 
   - role: navigator-listen

@@ -91,7 +91,8 @@ export const StepState = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("stuck"), draft, brake: Brake }),
   z.object({ phase: z.literal("passed"), pass: Pass, rounds: z.number(), caught: z.number(), record: Ref }),
   z.object({ phase: z.literal("setAside"), draft, brake: Brake }),
-  z.object({ phase: z.literal("skipped"), by: z.string() }),
+  /** `rounds` are the `RoundRecord`s of what was tried before. */
+  z.object({ phase: z.literal("skipped"), by: z.string(), rounds: z.array(Ref) }),
 ]);
 export type StepState = z.infer<typeof StepState>;
 

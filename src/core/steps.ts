@@ -8,7 +8,7 @@ import { ancestors } from "./plan.js";
 import type { TreeRef } from "./ref.js";
 import { beginDraft, conflicted } from "./rounds.js";
 import type { Stage } from "./stage.js";
-import { isOver, type Step, type StepRecord } from "./step.js";
+import { draftOf, isOver, type Step, type StepRecord } from "./step.js";
 import { advanceStuck } from "./stuck.js";
 
 const busy: Step["state"]["phase"][] = ["working", "checking", "screening", "reviewing", "merging"];
@@ -123,5 +123,5 @@ export function dependantsOf(stage: Stage, step: Step): Step[] {
 
 export function skip(d: Decision, step: Step, by: string): void {
   for (const skipped of [step, ...dependantsOf(openStage(d.task), step)])
-    skipped.state = { phase: "skipped", by };
+    skipped.state = { phase: "skipped", by, rounds: draftOf(skipped)?.rounds ?? [] };
 }

@@ -1,4 +1,4 @@
-import type { View } from "@slack/types";
+import type { KnownBlock, View } from "@slack/types";
 import { isWaitedOn } from "../core/hold.js";
 import { refuseChoice } from "../core/holds.js";
 import type { Person } from "../core/person.js";
@@ -7,9 +7,9 @@ import { taskLists } from "../runtime/task-keys.js";
 import type { Identity, Outcome } from "./api.js";
 import type { Message } from "./cards/card.js";
 import { bold, bullet, type Line, line, richText, type Span } from "./cards/lines.js";
-import { shortened, spendText, taskState } from "./cards/text.js";
+import { plain, shortened, spendText, taskState } from "./cards/text.js";
 import type { Context } from "./inbound/context.js";
-import { waysIn } from "./inbound/wording.js";
+import { note, waysIn } from "./inbound/wording.js";
 
 /** One person's tasks, newest first. */
 export interface Overview {
@@ -71,19 +71,27 @@ export function threadLink(
   return { type: "link", url, text: shortened(title, 80) || "Task" };
 }
 
-function sections(overview: Overview | null, identity: Identity, atMost: number): Line[][] {
-  if (!overview) return [[line("Only full members of this workspace can use Tiller.")]];
+interface Section {
+  heading: string;
+  lines: Line[];
+}
+
+const membersOnly = note("Only full members of this workspace can use Tiller.");
+
+function sections(overview: Overview, identity: Identity, atMost: number): Section[] {
   const row = (task: Task): Line =>
     bullet(
       threadLink(identity, task.channel.id, task.thread, task.title),
       task.channel.name === "" ? "" : ` in #${task.channel.name}`,
       `\n${taskState(task)}. Spent ${spendText(task.spent)}.`,
     );
-  const section = (heading: string, tasks: Task[], none: string, more: boolean): Line[] => [
-    line(bold(heading)),
-    ...(tasks.length === 0 ? [line(none)] : tasks.slice(0, atMost).map(row)),
-    ...(more && tasks.length > atMost ? [line(`And ${tasks.length - atMost} more.`)] : []),
-  ];
+  const section = (heading: string, tasks: Task[], none: string, more: boolean): Section => ({
+    heading,
+    lines: [
+      ...(tasks.length === 0 ? [line(none)] : tasks.slice(0, atMost).map(row)),
+      ...(more && tasks.length > atMost ? [line(`And ${tasks.length - atMost} more.`)] : []),
+    ],
+  });
   return [
     section("Waiting for you", overview.waiting, "Nothing needs you.", true),
     section("Running", overview.running, "Nothing is running.", true),
@@ -92,12 +100,18 @@ function sections(overview: Overview | null, identity: Identity, atMost: number)
 }
 
 export function overviewMessage(overview: Overview | null, identity: Identity): Message {
-  return { text: "Your tasks", blocks: sections(overview, identity, 10).flatMap(richText) };
+  if (!overview) return membersOnly;
+  const blocks = sections(overview, identity, 10).flatMap(({ heading, lines }) =>
+    richText([line(bold(heading)), ...lines]),
+  );
+  return { text: "Your tasks", blocks };
 }
 
 export function homeView(overview: Overview | null, identity: Identity): View {
-  const help = overview ? [[line(bold("Start a task")), ...waysIn]] : [];
-  const parts = [...sections(overview, identity, 25), ...help].map(richText);
+  if (!overview) return { type: "home", blocks: membersOnly.blocks };
+  const parts = [...sections(overview, identity, 25), { heading: "Start a task", lines: waysIn }].map(
+    ({ heading, lines }): KnownBlock[] => [{ type: "header", text: plain(heading) }, ...richText(lines)],
+  );
   return {
     type: "home",
     blocks: parts.flatMap((blocks, i) => (i === 0 ? blocks : [{ type: "divider" }, ...blocks])),

@@ -26,7 +26,9 @@ function verdictOf(run: Run): string {
     case "uncounted":
       return "Exited with 0. Uncounted: it reported no tests.";
     case "failingAlready":
-      return `Fails only as it does on the untouched base.${counts}`;
+      return tests?.failed.length
+        ? `Fails only as it does on the untouched base.${counts}`
+        : `Fails on the untouched base too. It gives no report of what failed, so Tiller cannot tell whether the change added to that.${counts}`;
     case "testsFailed":
       return `Failed.${counts}`;
     case "broken":

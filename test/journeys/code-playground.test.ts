@@ -1,4 +1,6 @@
+import { statSync } from "node:fs";
 import { get } from "node:http";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { buttonsOf, controlsOf, labelsOf, textOf } from "../../src/playground/slack/reading.js";
@@ -64,12 +66,27 @@ async function openPlayground(folder: string) {
   return { tiller, example };
 }
 
+test("a second playground on the same folder is refused before it touches a file", async () => {
+  const folder = temporaryFolder();
+  await openPlayground(folder);
+  const files = () =>
+    ["slack/people.jsonl", "slack/channels.jsonl", "examples/leave-app.git/HEAD", "page-token"]
+      .map((path) => statSync(join(folder, ".tiller/playground", path)))
+      .map(({ ino, mtimeMs }) => [ino, mtimeMs]);
+  const before = files();
+  const second = runTiller(["start"], { PORT: "0" }, folder);
+  expect(await second.exited).toBe(1);
+  expect(second.seen.stderr).toContain("Another Tiller is already running");
+  expect(files()).toEqual(before);
+});
+
 test("lru-cache runs in the playground with only Node and git", async () => {
   const cache = (await openPlayground(temporaryFolder())).example("lru-cache");
   await cache.start();
   for (const label of ["Approve", "Approve", "Approve", "Approve", "Accept"]) await cache.click(label);
   await cache.ended();
   expect(cache.text()).toMatch(/\.patch\]\n\[file: test-report\.md\][^]*4 of 4 criteria met[^]*11 passed/);
+  expect(cache.text()).toMatch(/Issues caught: 1 by tests\n• A test found a bug: .*overwriting/);
 });
 
 test("leave-approval has a channel there, outlasts a kill -9, and only rehearses its actions", {
@@ -90,6 +107,8 @@ test("leave-approval has a channel there, outlasts a kill -9, and only rehearses
     await leave.click(label);
   await leave.click("Approve", PEOPLE.teammate);
   await leave.ended();
-  expect(leave.text()).toMatch(/added 2 steps[^]*10 passed[^]*would have pushed tiller\//);
-  await until(() => expect(leave.text()).toContain("would have run: node scripts/deploy.js"));
+  expect(leave.text()).toMatch(/added 2 steps[^]*10 passed[^]*only rehearsed[^]*would have pushed tiller\//);
+  await until(() =>
+    expect(leave.text()).toMatch(/app was only rehearsed[^]*would have run: node scripts\/deploy/),
+  );
 });

@@ -190,6 +190,12 @@ describe.concurrent("a diagnosis", () => {
     await task.accept();
   });
 
+  test("a skipped step's issues still count as caught", async (t) => {
+    const task = await stuck(t, { reviewer: neverFixed });
+    await task.click("Skip");
+    expect(await task.read("Overrule")).toMatch(/Issues caught: \d serious\n.*who may book.*may remain/);
+  });
+
   test("gaps without end, then a skip that takes its dependants", async (t) => {
     const task = await stuck(t, {
       "navigator-plan": () => plan([step("rules"), step("notice", { needs: ["rules"] }), step("map")]),

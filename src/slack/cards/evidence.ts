@@ -21,7 +21,7 @@ function runLine(run: Run): Line {
         "!",
         failed.length > 0
           ? `${tally}, ${counted(failed.length, "test")} already failing before this change`
-          : "already failing before this change",
+          : "fails with and without this change. It gives no report of what failed, so Tiller cannot tell whether the change added to that.",
       );
     case "testsFailed": {
       const earlier = failed.length - verdict.names.length;

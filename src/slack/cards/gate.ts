@@ -1,4 +1,5 @@
 import { CheckReport } from "../../core/check.js";
+import { runVerdict } from "../../core/evidence.js";
 import type { SubjectOf } from "../../core/hold.js";
 import { StageSummary } from "../../core/stage.js";
 import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step.js";
@@ -6,7 +7,7 @@ import type { Issue } from "../../core/review.js";
 import type { Blobs } from "../../store/blobs.js";
 import { findingLine, reportParts } from "./evidence.js";
 import type { Face, Showing } from "./face.js";
-import { bold, bullet, headed, italic, type Line, line } from "./lines.js";
+import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
 import { item, phrase } from "./markdown.js";
 import { checklist } from "./steps.js";
 import { capitalised, spendText } from "./text.js";
@@ -16,18 +17,22 @@ interface History {
   /** Only then are its serious issues known to be fixed. */
   passedReview: boolean;
   issues: Issue[];
+  /** The tests with which a tester found bugs. */
+  bugs: string[];
   sensitive: string[];
 }
 
 async function historyOf(step: Step, blobs: Blobs): Promise<History> {
   const record = step.state.phase === "passed" ? await blobs.read(step.state.record, StepRecord) : null;
-  const refs = (record ?? draftOf(step))?.rounds ?? [];
+  const refs = step.state.phase === "skipped" ? step.state.rounds : ((record ?? draftOf(step))?.rounds ?? []);
   const rounds = await Promise.all(refs.map((ref) => blobs.read(ref, RoundRecord)));
   const report = record?.checked ? await blobs.read(record.checked.report, CheckReport) : null;
   // A merge conflict is no fault of the work.
   const issues = rounds.flatMap(({ failedAt, issues }) => (failedAt === "merge" ? [] : issues));
   const passedReview = step.state.phase === "passed" && step.state.pass.how !== "overruled";
-  return { title: step.title, passedReview, issues, sensitive: report?.sensitive ?? [] };
+  const verdicts = record?.checked?.foundBug ? (report?.runs ?? []).map(runVerdict) : [];
+  const bugs = verdicts.flatMap((verdict) => (verdict.kind === "testsFailed" ? verdict.names : []));
+  return { title: step.title, passedReview, issues, bugs, sensitive: report?.sensitive ?? [] };
 }
 
 const isSerious = ({ severity }: Issue): boolean => severity === "high";
@@ -35,16 +40,18 @@ const isSerious = ({ severity }: Issue): boolean => severity === "high";
 function caughtLines(histories: History[]): Line[] {
   const all = histories.flatMap(({ issues }) => issues);
   const serious = all.filter(isSerious).length;
-  const counts = Object.entries({ serious, minor: all.length - serious })
+  const bugs = [...new Set(histories.flatMap(({ bugs }) => bugs))];
+  const counts = Object.entries({ serious, minor: all.length - serious, "by tests": bugs.length })
     .filter(([, count]) => count > 0)
     .map(([kind, count]) => `${count} ${kind}`);
   return [
-    line(bold("Issues caught: "), counts.join(" and ") || "none"),
+    line(bold("Issues caught: "), new Intl.ListFormat("en-GB").format(counts) || "none"),
     ...histories.flatMap(({ title, passedReview, issues }) =>
       [...new Set(issues.filter(isSerious).map(({ problem }) => problem))].map((problem) =>
         bullet(phrase(problem), italic(` (${title}: ${passedReview ? "fixed" : "may remain"})`)),
       ),
     ),
+    ...bugs.map((test) => bullet("A test found a bug: ", code(test))),
   ];
 }
 
@@ -62,7 +69,7 @@ export async function gateFace(
     ask: red ? "please decide how to go on. The task waits at this gate." : null,
     parts: [
       headed("Why it is red", summary.failures.flatMap(item)),
-      headed("Steps", checklist(summary.steps, { stopped: false })),
+      headed("Steps", checklist(summary.steps)),
       caughtLines(histories),
       headed(risks.length < summary.risks.length ? "Other risks" : "Risks", risks.map(findingLine)),
       ...reportParts(
@@ -72,7 +79,7 @@ export async function gateFace(
       [line(bold("Cost of this stage: "), spendText(summary.cost))],
     ],
     smallPrint: red
-      ? "Have it fixed asks for a new plan. Overrule goes on as it is, and the result will say so."
+      ? "“Have it fixed” asks for a new plan. “Overrule” goes on as it is, and the result will say so."
       : "Nothing is needed here. You can send this back until you approve what comes next.",
   };
 }

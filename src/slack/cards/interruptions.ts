@@ -25,7 +25,7 @@ export async function riskyFace({ step, spec }: SubjectOf<"risky">, { blobs }: S
     title: "A risky step is next",
     ask: "please approve it before it starts.",
     parts: steps.filter(({ id }) => id === step).map((one) => stepLines({ ...one, risky: false }, "", [])),
-    smallPrint: "Skip also skips the steps that depend on it, and turns the gate red.",
+    smallPrint: "“Skip” also skips the steps that depend on it, and turns the gate red.",
   };
 }
 
@@ -92,7 +92,7 @@ export function limitFace({ limit, reached }: SubjectOf<"limit">): Face {
         ),
       ],
     ],
-    smallPrint: "Continue renews the allowance.",
+    smallPrint: "“Continue” allows as much again.",
   };
 }
 

@@ -1,4 +1,5 @@
 import { Plan } from "../../core/plan.js";
+import { named, type Policy } from "../../core/policy.js";
 import type { Post } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
 import type { CardSource, File, Message } from "./card.js";
@@ -33,10 +34,12 @@ const consequences = {
   brief: "Noted. Tiller will look at the request again, with this change:",
 };
 
-function acted({ action, outcome, detail, url }: NoticeOf<"acted">): Wording {
+function acted({ action, outcome, detail, url }: NoticeOf<"acted">, policy: Policy): Wording {
   const pullRequest = action.command === null;
+  // A pull request that was really opened has an address.
+  const rehearsed = pullRequest ? url === null : named(policy.actions, action.name)?.needsNative === false;
   const endings = {
-    succeeded: pullRequest ? "is ready" : "succeeded",
+    succeeded: rehearsed ? "was only rehearsed" : pullRequest ? "is ready" : "succeeded",
     failed: "failed",
     unknown: "began, and its outcome is unknown",
   };
@@ -55,7 +58,7 @@ function acted({ action, outcome, detail, url }: NoticeOf<"acted">): Wording {
   };
 }
 
-async function wordingOf(post: Notice, { task, blobs }: CardSource): Promise<Wording> {
+async function wordingOf(post: Notice, { task, blobs, policy }: CardSource): Promise<Wording> {
   switch (post.kind) {
     case "reply":
       return { text: "Tiller replied.", parts: [markdown(post.text)] };
@@ -110,7 +113,7 @@ async function wordingOf(post: Notice, { task, blobs }: CardSource): Promise<Wor
         line("Handed over by ", mention(post.by), "."),
       );
     case "acted":
-      return acted(post);
+      return acted(post, policy);
     case "cancelled":
       return {
         text: "The task was cancelled.",

@@ -21,11 +21,16 @@ const fieldNames: Record<Exclude<keyof StepSpec, "id">, string> = {
   criteria: "criteria",
   checks: "checks",
   serves: "criteria served",
-  critical: "whether it is critical",
-  risky: "whether it is risky",
-  secondReview: "second review",
-  deliver: "whether it is delivered",
+  critical: "critical",
+  risky: "risky",
+  secondReview: "reviewed twice",
+  deliver: "delivered",
 };
+
+function changeText(step: StepSpec, field: keyof typeof fieldNames): string {
+  if (typeof step[field] !== "boolean") return fieldNames[field];
+  return `${step[field] ? "now" : "no longer"} ${fieldNames[field]}`;
+}
 
 function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"]): Line[] {
   // A model may give the same step a new id.
@@ -39,7 +44,7 @@ function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"]):
     if (!was) return [bullet("Added: ", phrase(step.title))];
     const fields = (Object.keys(fieldNames) as (keyof typeof fieldNames)[])
       .filter((field) => !isDeepStrictEqual(was[field], step[field]))
-      .map((field) => fieldNames[field]);
+      .map((field) => changeText(step, field));
     return fields.length > 0 ? [bullet("Changed: ", phrase(step.title), ` (${fields.join(", ")})`)] : [];
   });
   const removed = before.filter((step) => !earlier.includes(step) && !kept.some(({ id }) => id === step.id));
@@ -121,7 +126,7 @@ export async function planFace(subject: Proposal, showing: Showing): Promise<Fac
     ],
     ...(choices.includes("approveAll") && {
       smallPrint:
-        "Approve all stages also approves the later plans. Every other decision still waits for you.",
+        "“Approve all stages” also approves the later plans. Every other decision still waits for you.",
     }),
   };
 }

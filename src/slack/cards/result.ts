@@ -40,7 +40,8 @@ async function overruleLine({ by, what, subject, reason }: Overrule, blobs: Blob
 
 function treeLine({ repository, tree }: Action, { task }: Showing): Line {
   const commit = task.base?.repository === repository ? [" at ", code(task.base.commit.slice(0, 12))] : [];
-  const changes = tree === null ? [", unchanged"] : [", with this task's changes (tree ", code(tree), ")"];
+  const changes =
+    tree === null ? [", unchanged"] : [", with this task's changes (tree ", code(tree.slice(0, 12)), ")"];
   return line(bold("On: "), code(repository), ...commit, ...changes);
 }
 

@@ -1,5 +1,7 @@
 import type { ActionsBlock } from "@slack/types";
 import { z } from "zod";
+import { stepOf } from "../../core/effect.js";
+import type { Step } from "../../core/step.js";
 import type { Task } from "../../core/task.js";
 import type { CardSource, File, Message } from "./card.js";
 import { statusButtons } from "./controls.js";
@@ -28,7 +30,15 @@ function routeLine({ route, closed, phase }: Task): Line {
     if (i < closed.length) return `✓ ${capitalised(name)}`;
     return i === closed.length && phase.name !== "ended" ? bold(capitalised(name)) : capitalised(name);
   });
-  return line(joined(legs, "  →  "));
+  return line(legs.length === 1 ? "Stage: " : "", joined(legs, "  →  "));
+}
+
+/** Why a step is not being worked on, whatever its own state says. */
+function haltOf({ phase, paused, holds }: Task, { id }: Step): string | null {
+  if (phase.name === "ended") return "stopped";
+  if (paused) return "paused";
+  const failed = holds.some(({ subject }) => subject.kind === "fault" && stepOf(subject.job) === id);
+  return failed ? "waiting for a retry" : null;
 }
 
 function statusView(task: Task): StatusView {
@@ -49,8 +59,7 @@ function statusView(task: Task): StatusView {
 
 /** Changes whenever the card would. Every commit asks for it twice, so the steps are not laid out. */
 export function statusContent(task: Task): unknown {
-  const stopped = task.phase.name === "ended";
-  return [statusView(task), (task.stage?.steps ?? []).map((step) => checklistItem(step, stopped))];
+  return [statusView(task), (task.stage?.steps ?? []).map((step) => checklistItem(step, haltOf(task, step)))];
 }
 
 async function readRequest({ task, blobs }: CardSource): Promise<{ text: string; fitted: Fitted }> {
@@ -61,9 +70,9 @@ async function readRequest({ task, blobs }: CardSource): Promise<{ text: string;
 }
 
 export async function statusMessage(source: CardSource): Promise<Message> {
-  const { stage, phase } = source.task;
-  const { text, heading, requester, route, smallPrint, buttons } = statusView(source.task);
-  const progress = [route, ...checklist(stage?.steps ?? [], { stopped: phase.name === "ended" })];
+  const { task } = source;
+  const { text, heading, requester, route, smallPrint, buttons } = statusView(task);
+  const progress = [route, ...checklist(task.stage?.steps ?? [], (step) => haltOf(task, step))];
   const request = (await readRequest(source)).fitted;
   const steps = fit([progress], progressRoom);
   return {

@@ -136,15 +136,18 @@ function progress({ state }: Step): [mark: string, ...facts: (string | false)[]]
   }
 }
 
-/** What a step's line in a checklist says. Once a task has ended, nothing in it is under way. */
-export function checklistItem(step: Step, stopped: boolean): [mark: string, title: string, detail: string] {
-  const [mark, ...facts] = stopped && progress(step)[0] === "◐" ? ["–", "stopped"] : progress(step);
+/** What a step's line in a checklist says. `halt` takes the place of work that seems under way. */
+export function checklistItem(
+  step: Step,
+  halt: string | null,
+): [mark: string, title: string, detail: string] {
+  const [mark, ...facts] = halt && progress(step)[0] === "◐" ? ["–", halt] : progress(step);
   return [mark, step.title, facts.filter((fact) => fact !== false).join(", ")];
 }
 
-export function checklist(steps: Step[], { stopped }: { stopped: boolean }): Line[] {
+export function checklist(steps: Step[], haltOf: (step: Step) => string | null = () => null): Line[] {
   return steps.map((step) => {
-    const [mark, title, detail] = checklistItem(step, stopped);
+    const [mark, title, detail] = checklistItem(step, haltOf(step));
     // A line of its own does not wrap on a phone, but would make a long list twice as long.
     const gap = steps.length <= maxSeparateSteps ? "\n\u2003" : " · ";
     return line(`${mark} `, joined([phrase(title), ...(detail ? [italic(detail)] : [])], gap));

@@ -14,7 +14,10 @@ export function statsMessage(figures: Figure[]): Message {
   const text = "How this channel's tasks have gone";
   return {
     text,
-    blocks: richText([line(bold(text)), ...figures.map(({ label, value }) => bullet(`${label}: ${value}`))]),
+    blocks: richText([
+      line(bold(text)),
+      ...figures.map(({ label, value }) => bullet(bold(`${label}: `), value)),
+    ]),
   };
 }
 

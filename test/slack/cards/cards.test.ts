@@ -68,6 +68,13 @@ test("the first plan card shows all that Approve covers, and names the decider o
   expect([...buttonsOf(card).keys()]).toEqual(["Approve", "Approve all stages", "Reject", "Edit", "Cancel"]);
 });
 
+test("the status card shows no work under way while the task is paused", async () => {
+  const driven = approved();
+  expect(wordsOf(await driven.card("status"))).toContain("working, round 1");
+  driven.apply({ type: "paused", by: requester });
+  expect(wordsOf(await driven.card("status"))).toMatch(/Write policy\s+paused/);
+});
+
 test("a settled card keeps its key and content, and the next version says what changed", async () => {
   const driven = new DrivenTask().propose(plan([step("policy"), step("form")]));
   const id = driven.choose("plan", { name: "reject", reason: "No form, please" });
@@ -209,7 +216,7 @@ test("a red gate shows runs as they were, the result says who overruled it, and 
   passStep(driven).answer("test", { files: [], runs, sensitive: ["ci.yml"] });
   const gate = await driven.card(driven.hold("redGate").id);
   expect(wordsOf(gate)).toMatch(
-    /lint · succeeded, uncounted.*types · already failing.*unit · 3 passed, 1 failed: rounds up.*ci\.yml/s,
+    /lint · succeeded, uncounted.*types · fails with and without.*cannot tell whether the change added.*unit · 3 passed, 1 failed: rounds up.*ci\.yml/s,
   );
   expect([...buttonsOf(gate).keys()]).toEqual(["Have it fixed", "Overrule", "Send back", "Pause", "Cancel"]);
 
