@@ -11,6 +11,8 @@ export interface Watch {
   stop(): void;
 }
 
+const seconds = (ms: number): string => (ms === 1000 ? "1 second" : `${ms / 1000} seconds`);
+
 /** Times one request. Silence is measured in bytes, since the SDKs hide the pings of a model that is thinking. */
 export function watch({ idleMs, totalMs }: TimeLimits, caller: AbortSignal): Watch {
   const controller = new AbortController();
@@ -19,8 +21,8 @@ export function watch({ idleMs, totalMs }: TimeLimits, caller: AbortSignal): Wat
     expiry ??= reason;
     controller.abort();
   };
-  const idle = setTimeout(expire, idleMs, `sent nothing for ${idleMs / 1000} seconds`);
-  const total = setTimeout(expire, totalMs, `did not finish within ${totalMs / 1000} seconds`);
+  const idle = setTimeout(expire, idleMs, `sent nothing for ${seconds(idleMs)}`);
+  const total = setTimeout(expire, totalMs, `did not finish within ${seconds(totalMs)}`);
   // Not AbortSignal.any: on Node 20 that leaks one entry for each call on a long-lived signal.
   const abort = (): void => controller.abort();
   caller.addEventListener("abort", abort);
