@@ -96,7 +96,6 @@ const breaches: Record<string, (world: ReturnType<typeof setUp>) => Promise<bool
 };
 
 const unsandboxed: Sandbox = {
-  kind: "native",
   toolchain: [],
   run: ({ folder, command }) =>
     new Promise((resolve) => {

@@ -26,7 +26,7 @@ export async function openNative(): Promise<Sandbox | { missing: string }> {
   await rm(folder, { recursive: true, force: true });
   if (exitCode !== 0) return { missing: refusal(output) };
   const versions = [...output.matchAll(/^found (\S+) \D*(\d+(?:\.\d+)*)/gm)];
-  return { kind: "native", toolchain: versions.map(([, name, version]) => `${name} ${version}`).sort(), run };
+  return { toolchain: versions.map(([, name, version]) => `${name} ${version}`).sort(), run };
 }
 
 function missingPrograms(): string | null {

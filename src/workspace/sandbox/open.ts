@@ -12,7 +12,6 @@ export interface Sandboxes {
 }
 
 const embedded: Sandbox = {
-  kind: "embedded",
   toolchain: ["node (QuickJS, ES2023 and TypeScript, no packages)", "bash (built-in commands only)"],
   run: (request, signal) => supervise({ script: "embedded-child.js", env: {} }, request, signal),
 };

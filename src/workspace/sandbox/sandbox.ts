@@ -23,7 +23,6 @@ export interface SandboxResult {
 
 /** Runs model-written commands. Whatever a command does, `run` resolves, and leaves no process behind. */
 export interface Sandbox {
-  kind: "native" | "embedded";
   /** Programs that work inside, each with its version. */
   toolchain: string[];
   run(request: SandboxRequest, signal: AbortSignal): Promise<SandboxResult>;
