@@ -170,6 +170,7 @@ export class FurnishedTask extends DrivenTask {
       { ...run, ...red },
       { ...run, ...red, onBase: { exitCode: 1, failed: ["rounds up"] } },
       { ...run, kind: "command", tests: null },
+      { ...run, kind: "operator", exitCode: 1, tests: null, onBase: { exitCode: 1, failed: [] } },
     ];
     return {
       files: dice.some([{ check: "length", path: "rules.md", problem: null }], 0.5),
