@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { mkdir, writeFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { WorkspaceFault } from "../workspace.js";
@@ -104,9 +105,8 @@ export async function git(gitFolder: string, args: string[], options: GitOptions
 export async function makeBare(gitFolder: string): Promise<void> {
   await mkdir(join(gitFolder, "objects", "info"), { recursive: true, mode: 0o700 });
   await mkdir(join(gitFolder, "refs"), { recursive: true });
-  await writeFile(join(gitFolder, "HEAD"), "ref: refs/heads/unborn\n", { flag: "wx" }).catch(
-    (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EEXIST") throw error;
-    },
-  );
+  // Written whole or not at all: git disowns a folder whose HEAD a crash has left empty.
+  const draft = join(gitFolder, `HEAD.${randomUUID()}`);
+  await writeFile(draft, "ref: refs/heads/unborn\n");
+  await rename(draft, join(gitFolder, "HEAD"));
 }
