@@ -7,7 +7,7 @@ import { labelOf } from "./text.js";
 import { Dialog } from "./widgets.js";
 
 export function Modal({ view }: { view: View }): JSX.Element | null {
-  const { act } = useClient();
+  const { act, playback } = useClient();
   const form = useForm("modal", view.blocks);
   const [submitting, setSubmitting] = useState(false);
   if (view.type !== "modal") return null;
@@ -46,6 +46,9 @@ export function Modal({ view }: { view: View }): JSX.Element | null {
   return (
     <Dialog title={labelOf(view.title)} onClose={close} footer={footer}>
       <Blocks blocks={view.blocks} form={form} />
+      {playback && (
+        <p class="note">In playback the model’s answers are stored, and will not follow what you write.</p>
+      )}
     </Dialog>
   );
 }

@@ -72,7 +72,7 @@ async function readRequest({ task, blobs }: CardSource): Promise<{ text: string;
 export async function statusMessage(source: CardSource): Promise<Message> {
   const { task } = source;
   const { text, heading, requester, route, smallPrint, buttons } = statusView(task);
-  const progress = [route, ...checklist(task.stage?.steps ?? [], (step) => haltOf(task, step))];
+  const progress = checklist(task.stage?.steps ?? [], (step) => haltOf(task, step));
   const request = (await readRequest(source)).fitted;
   const steps = fit([progress], progressRoom);
   return {
@@ -81,6 +81,7 @@ export async function statusMessage(source: CardSource): Promise<Message> {
       ...richText([...heading, line("For ", mention(requester))]),
       ...request.blocks,
       ...(request.cut ? [cutNote(requestName)] : []),
+      ...richText([route]),
       ...steps.blocks,
       ...(steps.cut
         ? [note("There are more steps than fit here. The plan in this thread has them all.")]
