@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { marked, type Tokens } from "marked";
+import MarkdownIt from "markdown-it";
 import { z } from "zod";
 import type { Constraint } from "../core/brief.js";
 import { clip } from "../core/decision.js";
@@ -52,13 +52,26 @@ export function noteOfConstraint({ source, about, text }: Constraint): Note | nu
   return note(source, about === "" ? text : `${clip(about, bodyLength / 2)} → ${text}`);
 }
 
+const blockParser = new MarkdownIt().disable("inline");
+
+/** The top-level items, each with the text of whatever is nested in it. */
+function listItems(markdown: string): string[] {
+  const items: string[][] = [];
+  let open: string[] | null = null;
+  for (const { type, level, content } of blockParser.parse(markdown, {})) {
+    if (type === "list_item_open" && level === 1) items.push((open = []));
+    else if (level === 0) open = null;
+    else if (content !== "") open?.push(content);
+  }
+  return items.map((lines) => lines.join("\n"));
+}
+
 /** Each top-level list item of the documents that a `reflect` stage wrote. */
 export async function reflections(blobs: Blobs, { from, to }: StageSummary): Promise<Note[]> {
   const earlier = new Map((await readTree(blobs, from)).map(({ path, blob }) => [path, blob]));
   const itemsOf = async (blob: string | null | undefined): Promise<string[]> => {
     const text = blob ? (await blobs.readBytes(blob)).toString("utf8", 0, maxReflectionBytes) : "";
-    const lists = marked.lexer(text).filter((token): token is Tokens.List => token.type === "list");
-    return lists.flatMap(({ items }) => items.map((item) => item.text));
+    return listItems(text);
   };
   const items: string[] = [];
   for (const { path, blob, kind } of await readTree(blobs, to)) {

@@ -25,6 +25,8 @@ async function problem(check: Check, text: string) {
 
 test.each<[string, Check, string]>([
   ["Markdown with a closed fence", format("a.md", "markdown"), "# A\n```js\nx\n```\n"],
+  ["Markdown nested without end", format("a.md", "markdown"), `${"> - ".repeat(10_000)}x`],
+  ["Markdown that ends in a fence, with CRLF", format("a.md", "markdown"), "# A\r\n~~~\r\nx\r\n~~~\r\n\r\n"],
   ["JSON after a byte order mark", format("a.json", "json"), "\ufeff{}"],
   ["CSV of one column", format("a.csv", "csv"), "name\nx\n"],
   [

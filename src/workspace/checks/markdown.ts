@@ -1,29 +1,33 @@
-import { Lexer, walkTokens } from "marked";
-import type { Token } from "marked";
+import MarkdownIt from "markdown-it";
 import { splitFrontMatter } from "./documents.js";
 
-/** Blocks only: parsing emphasis in every paragraph is the slow part, and no check needs it. */
-function blocksOf(text: string): Token[] {
-  return new Lexer().blockTokens(splitFrontMatter(text).body.replaceAll("\r\n", "\n"));
-}
+// Blocks only: parsing emphasis in every paragraph is the slow part, and no check needs it.
+const blockParser = new MarkdownIt({ html: true }).disable("inline");
+const inlineParser = new MarkdownIt({ html: true });
 
 /** Nearly any text is Markdown, so this looks for the two faults that ruin a rendered document. */
 export function markdownProblem(text: string): string | null {
-  const blocks = blocksOf(text).filter((block) => block.type !== "space");
-  const last = blocks.at(-1);
-  const fence = last?.type === "code" ? /^ {0,3}(`{3,}|~{3,})/.exec(last.raw)?.[1] : undefined;
-  if (!last || !fence) return null;
-  const lines = last.raw.trim().split("\n");
-  if (lines.length === 1 || !lines.at(-1)?.trim().startsWith(fence)) {
-    return `The code block that starts with "${lines[0]}" is never closed. End it with ${fence}.`;
+  const { body } = splitFrontMatter(text);
+  const tokens = blockParser.parse(body, {});
+  const last = tokens.at(-1);
+  if (last?.type !== "fence" || !last.map) return null;
+  const lines = body
+    .split(/\r\n?|\n/)
+    .slice(...last.map)
+    .map((line) => line.trim());
+  if (lines.length === 1 || !lines.at(-1)?.startsWith(last.markup)) {
+    return `The code block that starts with "${lines[0]}" is never closed. End it with ${last.markup}.`;
   }
-  return blocks.length === 1
+  return tokens.length === 1
     ? "The whole document is inside one code block. Remove the fence around it."
     : null;
 }
 
 export function sectionsProblem(text: string, wanted: string[]): string | null {
-  const headings = blocksOf(text).flatMap((block) => (block.type === "heading" ? [String(block.text)] : []));
+  const headings = blockParser
+    .parse(splitFrontMatter(text).body, {})
+    .filter((_, at, tokens) => tokens[at - 1]?.type === "heading_open")
+    .map(({ content }) => content);
   const present = new Set(headings.flatMap((heading) => [plain(heading), plain(unnumbered(heading))]));
   const missing = wanted.filter((heading) => !present.has(plain(unnumbered(heading))));
   if (missing.length === 0) return null;
@@ -43,11 +47,11 @@ function unnumbered(heading: string): string {
 
 /** The letters and digits that a reader sees. */
 function plain(heading: string): string {
-  let text = "";
-  void walkTokens(Lexer.lexInline(heading.slice(0, 500)), (token) => {
-    if (token.type === "text" || token.type === "codespan") text += token.text;
-  });
-  return text
+  return inlineParser
+    .parseInline(heading.slice(0, 500), {})
+    .flatMap(({ children }) => children ?? [])
+    .flatMap(({ type, content }) => (type === "text" || type === "code_inline" ? content : []))
+    .join("")
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\p{Mc}+]+/gu, "");
