@@ -191,7 +191,7 @@ for (const kind of ["native", "embedded"] as const) {
 
     test("keeps both ends of long output", async () => {
       const { output } = await setUp(sandbox).run(
-        `node -e 'console.log("first" + "x".repeat(3e6) + "last")'`,
+        `node -e 'console.log("first" + "x".repeat(17e6) + "last")'`,
       );
       expect(output.replace(/x+/g, "x")).toBe("firstx\n[... 1000010 bytes cut ...]\nxlast\n");
     });
@@ -203,7 +203,7 @@ for (const kind of ["native", "embedded"] as const) {
           : `node -e 'const line = "x".repeat(1e6); for (;;) process.stdout.write(line)'`;
       const { stopped, output } = await setUp(sandbox).run(flood, { memoryMb: 150 });
       expect(stopped).toBe("memory");
-      expect(output.length).toBeLessThan(2_001_000);
+      expect(output.length).toBeLessThan(16_001_000);
     });
 
     test("leaves no process after a cancel", async () => {

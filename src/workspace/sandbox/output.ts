@@ -1,8 +1,9 @@
 import { cutNotice } from "../cut.js";
 
-const keptBytes = 1_000_000;
+// Tests are counted from the output, and a report with its middle cut counts as a failure.
+const keptBytes = 8_000_000;
 
-/** The first and the last megabyte of a stream. */
+/** The start and the end of a stream. */
 export class BoundedOutput {
   totalBytes = 0;
   readonly #head: Buffer[] = [];

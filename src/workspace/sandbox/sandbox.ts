@@ -15,7 +15,7 @@ export interface SandboxRequest {
 export interface SandboxResult {
   /** Null when the command was stopped. */
   exitCode: number | null;
-  /** Standard output and error together. Past 2 MB the middle is cut, and the text says so. */
+  /** Standard output and error together. Past 16 MB the middle is cut, and the text says so. */
   output: string;
   /** A flood of output counts as `memory`. */
   stopped: null | "time" | "memory" | "cancel";
