@@ -1,4 +1,4 @@
-import { sure } from "../../core/decision.js";
+import { clip, sure } from "../../core/decision.js";
 import type { AskedQuestion } from "../../core/hold.js";
 import { holdsOf } from "../../core/holds.js";
 import { mayAsk } from "../../core/intake.js";
@@ -6,13 +6,14 @@ import { digestPartBytes } from "../../core/material.js";
 import { named } from "../../core/policy.js";
 import { grantedRepositories, offeredActions } from "../../core/repositories.js";
 import { draftOf } from "../../core/step.js";
-import { readText } from "../../store/filed.js";
+import { readSpec, readText } from "../../store/filed.js";
 import type { Scene } from "../scene.js";
 import { materialOf, type ThreadInput, threadInput } from "./files.js";
 import { type Earlier, earlierInput } from "./task.js";
 
 const openingLength = 1500;
 const recentTalkLength = 6000;
+const actionLength = 600;
 
 interface IntakeInput {
   thread: ThreadInput;
@@ -99,7 +100,7 @@ interface MentionInput {
     phase: string;
     paused: boolean;
     waitingFor: { kind: string; cause: string }[];
-    steps: { title: string; role: string; phase: string; round: number | null }[];
+    steps: { title: string; role: string; action: string; phase: string; round: number | null }[];
     spentUsd: string;
     budgetUsd: string;
     unpricedTokens: number;
@@ -129,12 +130,15 @@ export async function mentionInput(scene: Scene): Promise<MentionInput> {
         kind: subject.kind,
         cause: "cause" in subject ? subject.cause : "",
       })),
-      steps: steps.map((step) => ({
-        title: step.title,
-        role: step.role,
-        phase: step.state.phase,
-        round: draftOf(step)?.round ?? null,
-      })),
+      steps: await Promise.all(
+        steps.map(async (step) => ({
+          title: step.title,
+          role: step.role,
+          action: clip((await readSpec(blobs, step)).action, actionLength),
+          phase: step.state.phase,
+          round: draftOf(step)?.round ?? null,
+        })),
+      ),
       spentUsd: (task.spent.microUsd / 1e6).toFixed(2),
       budgetUsd: (task.budget.microUsd / 1e6).toFixed(2),
       unpricedTokens: task.spent.unpricedTokens,
