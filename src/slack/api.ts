@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import { z } from "zod";
@@ -61,6 +62,7 @@ export interface SlackSettings {
 
 const timeoutMs = 15_000;
 const retryAfterUnstatedMs = 10_000;
+const identityWaitsMs = [250, 1000];
 /** A trigger lasts three seconds, so these cannot wait for a turn or for the store. */
 const unpaced = new Set<Method>(["views.open", "views.push", "views.update", "auth.test"]);
 /** Slack's reference warns that some of the operation may have succeeded before these. */
@@ -97,7 +99,7 @@ export async function connectSlack(settings: SlackSettings): Promise<SlackApi> {
   };
 
   return {
-    identity: identityOf(await call("auth.test", {}), apiOrigin),
+    identity: identityOf(await askIdentity(call), apiOrigin),
     call,
     authorizationFor: (url) =>
       url.origin === apiOrigin || fileOrigin.test(url.origin) ? `Bearer ${botToken}` : null,
@@ -126,6 +128,16 @@ function checkedOrigin(botToken: string, apiUrl: string): string {
     throw new SetupError("SLACK_API_URL must be a plain http(s) address that ends in /api/, or be unset.");
   }
   return url.origin;
+}
+
+/** One passing fault at Slack should not stop a start-up. */
+async function askIdentity(call: SlackApi["call"]): Promise<Outcome<unknown>> {
+  for (const waitMs of identityWaitsMs) {
+    const outcome = await call("auth.test", {});
+    if (outcome.ok || outcome.kind === "refused") return outcome;
+    await sleep(waitMs);
+  }
+  return call("auth.test", {});
 }
 
 const AuthTest = z.object({

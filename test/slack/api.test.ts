@@ -19,6 +19,15 @@ describe("connecting", () => {
     });
   });
 
+  test("outlasts a passing fault at Slack", async () => {
+    const identity = { url: "https://acme.slack.com/", team_id: "T1", user_id: "U1", bot_id: "B1" };
+    const slack = await scriptedSlack({
+      "auth.test": (_, response) =>
+        slack.count("auth.test") < 3 ? void response.writeHead(500).end() : identity,
+    });
+    expect((await slack.connect()).identity.botUser).toBe("U1");
+  });
+
   test.for<[string, Route, RegExp]>([
     ["a wrong token", () => ({ ok: false, error: "invalid_auth" }), /SLACK_BOT_TOKEN \(invalid_auth\)/],
     ["a person's token", () => ({ url: "", team_id: "T1", user_id: "U1" }), /SLACK_BOT_TOKEN is not a bot/],
