@@ -21,6 +21,7 @@ export function figuresOf({ records, fleet, faults, errors }: Outcome): [string,
     ["clicks not acknowledged", records.clicks.length - clicks.length],
     ["cards with opposite clicks", new Set(opposed.map(({ card }) => card)).size],
     ["budget cards", showing("More budget is needed")],
+    ["failures retried by a click", showing("asked for a retry")],
     ["actions run", records.deploys.length],
     ["actions of unknown outcome", showing("its outcome is unknown")],
     ["processes that crashed", fleet.crashes.length],
@@ -34,5 +35,9 @@ export function problemsIn({ records, fleet, errors }: Outcome) {
   const counted = Object.entries(count(records)).flatMap(([name, found]) =>
     found.map((one) => `${name}: ${one}`),
   );
-  return [...counted, ...fleet.crashes, ...errors];
+  // A rival's Cancel would end such a task in time, and no count would show it.
+  const failing = tasksIn(records)
+    .filter(({ cards }) => cards.filter(({ text }) => text.includes("asked for a retry")).length >= 3)
+    .map(({ id }) => `a fault that Retry did not clear: ${id}`);
+  return [...counted, ...failing, ...fleet.crashes, ...errors];
 }
