@@ -66,8 +66,10 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
     return correctIndex(tasks, taskId, found?.version ?? 0, entries);
   }
   // The scheduler gives an effect to one runner at a time, so the one that started this is gone.
-  if (effect.state.phase === "running")
-    return void (await tasks.apply(taskId, { type: "effectLost", effectId }));
+  if (effect.state.phase === "running") {
+    await tasks.apply(taskId, { type: "effectLost", effectId });
+    return;
+  }
 
   const blobs = tasks.blobs(taskId);
   const attempt = await runner.perform(found.task, effect, blobs).catch((error: unknown) => {

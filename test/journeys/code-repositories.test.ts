@@ -154,7 +154,7 @@ class Prices(unittest.TestCase):
       );
       expect(task.call({ role: "coder", round: 2 }).prompt).toMatch(/1 failed: [^;\n]*test_zero[^;\n]*\n/);
       expect(result).toContain("python3 -m unittest · 2 passed, 1 test already failing before this change");
-      expect(result).toMatch(/Existing tests, scripts or CI files changed\n• test_prices\.py/);
+      expect(result).toMatch(/Scripts, CI files or existing tests changed\n• test_prices\.py/);
       expect(await task.file(/^test-report\.md$/)).toContain("Fails only as it does on the untouched base");
       git(clone, ["apply"], await task.file(/\.patch$/));
       expect(git(clone, ["status", "--short"])).toBe("M prices.py\n M test_prices.py");

@@ -49,7 +49,9 @@ export function runTiller(
   child.stderr.on("data", (chunk) => (seen.stderr += chunk));
   const exited = once(child, "close").then(([code]) => code as number | null);
   const kill = (signal: NodeJS.Signals = "SIGKILL") => (child.kill(signal), exited);
-  atEnd(async () => void (await kill()));
+  atEnd(async () => {
+    await kill();
+  });
   return {
     pid: child.pid,
     seen,

@@ -33,12 +33,12 @@ function runLine(run: Run): Line {
   }
 }
 
-/** Test results, and the existing tests, scripts and CI files that the work changed. */
+/** Test results, and the scripts, CI files and existing tests that the work changed. */
 export function reportParts(runs: CheckReport["runs"], sensitive: string[]): Part[] {
   return [
     headed("Tests, run by Tiller", runs.map(runLine)),
     headed(
-      "Existing tests, scripts or CI files changed",
+      "Scripts, CI files or existing tests changed",
       [...new Set(sensitive)].map((path) => bullet(code(path))),
     ),
   ];
