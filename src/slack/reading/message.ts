@@ -1,16 +1,23 @@
 import { z } from "zod";
 
-// Every field falls back to empty: one that is missing or oddly shaped must never lose the message.
-const text = z.string().catch("");
-const flag = z.boolean().catch(false);
-const count = z.number().catch(0);
+/**
+ * A field that is missing or oddly shaped must never lose the message, so each falls back to empty.
+ * Most are missing, which a default handles without the cost of an error.
+ */
+function lenient<T>(schema: z.ZodType<T>, empty: z.util.NoUndefined<T>): z.ZodType<T> {
+  return schema.default(empty).catch(empty);
+}
+
+const text = lenient(z.string(), "");
+const flag = lenient(z.boolean(), false);
+const count = lenient(z.number(), 0);
+const anyList = lenient(z.array(z.unknown()), []);
 
 /** The items that fit the schema. */
 function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
-  return z
-    .array(item.nullable().catch(null))
-    .catch([])
-    .transform((items) => items.filter((each) => each !== null));
+  return lenient(z.array(item.nullable().catch(null)), []).transform((items) =>
+    items.filter((each) => each !== null),
+  );
 }
 
 /** Any block, element or text object. What it holds besides is parsed when it is rendered. */
@@ -28,10 +35,10 @@ export const BlockNode = z.looseObject({
   title_url: text,
   status: text,
   timestamp: count,
-  indent: z.int().min(0).max(16).catch(0),
+  indent: lenient(z.int().min(0).max(16), 0),
   offset: count,
   border: count,
-  elements: z.array(z.unknown()).catch([]),
+  elements: anyList,
   rows: listOf(z.array(z.unknown())),
 });
 export type BlockNode = z.infer<typeof BlockNode>;
@@ -75,7 +82,7 @@ export const SlackAttachment = z.object({
   image_url: text,
   fields: listOf(z.object({ title: text, value: z.coerce.string().catch("") })),
   actions: listOf(z.object({ text, url: text })),
-  blocks: z.array(z.unknown()).catch([]),
+  blocks: anyList,
   message_blocks: listOf(z.object({ message: z.object({ blocks: z.array(z.unknown()) }) })),
   files: listOf(SlackFile),
 });
@@ -86,10 +93,10 @@ export const Message = z.object({
   user: text,
   bot_id: text,
   username: text,
-  bot_profile: z.object({ name: text }).catch({ name: "" }),
-  edited: z.object({}).nullable().catch(null),
+  bot_profile: lenient(z.object({ name: text }), { name: "" }),
+  edited: lenient(z.object({}).nullable(), null),
   text,
-  blocks: z.array(z.unknown()).catch([]),
+  blocks: anyList,
   attachments: listOf(SlackAttachment),
   files: listOf(SlackFile),
   reactions: listOf(z.object({ name: z.string(), count })),
