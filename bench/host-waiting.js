@@ -27,9 +27,9 @@ export function waitingTasks(tasks) {
 
     /**
      * Copies a task that waits for approval into each of the threads, as running them all through intake
-     * would take minutes. Each then goes through the commit loop, so that anything which keeps tasks sees it.
+     * would take minutes. A share then goes through the commit loop, for anything that keeps tasks to see.
      */
-    async copyInto(threads, { channel, ts }) {
+    async copyInto(threads, { channel, ts }, wokenShare) {
       const { task } = await tasks.get(await tasks.idOfThread(channel, ts));
       for (let from = 0; from < threads.length; from += copiesAtOnce) {
         const copies = threads
@@ -42,7 +42,7 @@ export function waitingTasks(tasks) {
           ]),
           indexes: copies.flatMap((copy) => indexChanges(null, copy, policy.limits)),
         });
-        await commitEach(copies.map(({ id }) => id));
+        await commitEach(copies.slice(0, copies.length * wokenShare).map(({ id }) => id));
       }
     },
 

@@ -3,7 +3,7 @@ import { cpus, totalmem, type } from "node:os";
 import { parseArgs } from "node:util";
 import { measureExamples, measureRedis, measureThroughput } from "./full.js";
 import { exampleTables, redisTable, targetsTable, throughputTable } from "./tables.js";
-import { fullSizes, measureTargets, targets } from "./targets.js";
+import { fullSizes, measureTargets, quickSizes, targets } from "./targets.js";
 
 function fail(message) {
   console.error(message);
@@ -32,7 +32,7 @@ async function shown(measuring, tableOf) {
 const machine = `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GB`;
 if (!json) console.log(`${machine}, ${type()}, Node ${process.versions.node}.\n`);
 
-const figures = await shown(measureTargets(fullSizes), targetsTable);
+const figures = await shown(measureTargets(quick ? quickSizes : fullSizes), targetsTable);
 const more = !quick && {
   redis: await shown(measureRedis(fullSizes), redisTable),
   stepsPerSecond: await shown(measureThroughput(fullSizes), throughputTable),

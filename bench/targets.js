@@ -23,10 +23,13 @@ export const fullSizes = {
   stageSteps: 20,
   writerDelaysMs,
   waitingTasks: 10_000,
+  wokenShare: 1,
   samples: 1000,
   tasksAtOnce: 16,
   stepsEach: 10,
 };
+
+export const quickSizes = { ...fullSizes, wokenShare: 0.1 };
 
 /** @typedef {typeof fullSizes} Sizes */
 
@@ -34,20 +37,25 @@ export const fullSizes = {
  * Every figure that has a target, with the measurements that it was made from.
  * @param {Sizes} sizes
  */
-export function measureTargets(sizes) {
-  return withRig({}, (waiting) => {
-    // What is not timed runs side by side. What is timed has the machine to itself.
-    const filling = prepareWaiting(waiting, sizes);
-    return withRig({}, async (working) => {
-      const loop = await loopTokens(working);
-      const [commits, acks] = await Promise.all([prepareCommits(working, sizes), filling]);
-      return {
-        ...loop,
-        ...(await commits()),
-        ...(await growth(working, sizes)),
-        ...(await wallTime(working, sizes)),
-        ...(await acks()),
-      };
-    });
+export async function measureTargets(sizes) {
+  // What is not timed runs side by side. What is timed has the machine to itself.
+  let prepared;
+  const preparing = new Promise((resolve) => (prepared = resolve));
+  const acks = withRig({}, async (rig) => {
+    const measure = await prepareWaiting(rig, sizes);
+    await preparing;
+    return measure();
+  });
+  return withRig({}, async (rig) => {
+    const loop = await loopTokens(rig);
+    const commits = await prepareCommits(rig, sizes);
+    prepared();
+    return {
+      ...loop,
+      ...(await acks),
+      ...(await commits()),
+      ...(await growth(rig, sizes)),
+      ...(await wallTime(rig, sizes)),
+    };
   });
 }

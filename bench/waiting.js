@@ -29,9 +29,9 @@ async function ackTimes(slack, roots, samples) {
 /**
  * Fills the store with tasks that wait for a plan's approval. What it returns times acknowledgements.
  * @param {import("./rig.js").Rig} rig
- * @param {{ waitingTasks: number, samples: number }} sizes
+ * @param {{ waitingTasks: number, wokenShare: number, samples: number }} sizes
  */
-export async function prepareWaiting(rig, { waitingTasks, samples }) {
+export async function prepareWaiting(rig, { waitingTasks, wokenShare, samples }) {
   const { slack, host } = rig;
   const bareSlack = await startLocalSlack({ deadlineMs: 60_000 });
   const startingBolt = startChild("bare-bolt.js", bareSlack.env);
@@ -43,7 +43,7 @@ export async function prepareWaiting(rig, { waitingTasks, samples }) {
 
   await host.call("warmUp", original.root, samples);
   const before = await host.call("heapMb");
-  await host.call("copyInto", threads, original.root);
+  await host.call("copyInto", threads, original.root, wokenShare);
   const heapMb = { before, after: await host.call("heapMb") };
 
   // The first tenth only warms up.
