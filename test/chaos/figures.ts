@@ -30,6 +30,10 @@ export function figuresOf({ records, fleet, faults, errors }: Outcome): [string,
   ];
 }
 
+/** A lone process can be killed every time before a job ends, which is the run's doing. */
+const isRetriedFault = (text: string) =>
+  text.includes("asked for a retry") && !text.includes("stopped in the middle of this work");
+
 /** Empty after a clean run. */
 export function problemsIn({ records, fleet, errors }: Outcome) {
   const counted = Object.entries(count(records)).flatMap(([name, found]) =>
@@ -37,7 +41,7 @@ export function problemsIn({ records, fleet, errors }: Outcome) {
   );
   // A rival's Cancel would end such a task in time, and no count would show it.
   const failing = tasksIn(records)
-    .filter(({ cards }) => cards.filter(({ text }) => text.includes("asked for a retry")).length >= 3)
+    .filter(({ cards }) => cards.filter(({ text }) => isRetriedFault(text)).length >= 3)
     .map(({ id }) => `a fault that Retry did not clear: ${id}`);
   return [...counted, ...failing, ...fleet.crashes, ...errors];
 }
