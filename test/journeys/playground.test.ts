@@ -43,6 +43,7 @@ describe.skipIf(lacksChromium())("with nothing configured", () => {
     await button(thread, "Approve").click();
 
     await button(thread, "Accept").waitFor();
+    await page.getByText("Waiting for acceptance of the result").first().waitFor();
     await screenshot(page, "playground-result");
     await page.getByLabel("Acting as").selectOption({ label: "Teammate" });
     await button(thread, "Accept").click();
