@@ -1,5 +1,6 @@
 import { SetupError } from "../core/setup-error.js";
-import { deleteTask, isDeletable } from "../runtime/deletion.js";
+import { isDeletable } from "../core/task.js";
+import { deleteTask } from "../runtime/deletion.js";
 import { openStore } from "../store/open.js";
 import type { Setup } from "./cast.js";
 import { findTask, type Place, readingTask } from "./data.js";

@@ -112,3 +112,8 @@ export type Task = z.infer<typeof Task>;
 export function stageName(task: Task): StageName | null {
   return (task.stage && task.route[task.closed.length]?.name) ?? null;
 }
+
+/** An ended task can still be answering a mention, or waiting to learn what a dropped call cost. */
+export function isDeletable(task: Task): boolean {
+  return task.phase.name === "ended" && task.effects.length === 0;
+}

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Limits } from "../core/policy.js";
-import { Task } from "../core/task.js";
+import { isDeletable, Task } from "../core/task.js";
 import { type Commit, type IndexChange, type Store, StoreUnavailable } from "../store/store.js";
 import { indexChanges, taskKey, taskLists, threadKey } from "./task-keys.js";
 import { due, type Handler } from "./work.js";
@@ -18,11 +18,6 @@ const maxTries = 20;
 const dayMs = 24 * 60 * 60_000;
 const expireAtOnce = 100;
 const lookAgainMs = 60_000;
-
-/** An ended task can still be answering a mention, or waiting to learn what a dropped call cost. */
-export function isDeletable(task: Task): boolean {
-  return task.phase.name === "ended" && task.effects.length === 0;
-}
 
 /** One commit removes everything, and fails if the task has changed, as by a follow-up. */
 export async function deleteTask(deleter: Deleter, id: string, endedByMs = Infinity): Promise<Deletion> {

@@ -1,5 +1,4 @@
 import { nothing, plus, type Spend, times } from "../../core/spend.js";
-import { counted, durationText, spendText } from "../amounts.js";
 import type { Arm } from "./arms.js";
 import type { Stop } from "./cap.js";
 import type { Evaluation } from "./evaluate.js";
@@ -12,7 +11,7 @@ export interface Conditions {
   cap: Spend;
 }
 
-interface ArmSummary {
+export interface ArmSummary {
   arm: Arm;
   finished: number;
   notRun: number;
@@ -22,7 +21,7 @@ interface ArmSummary {
   mean: Omit<Score, "failures"> | null;
 }
 
-type RunLine = { id: string; task: string; arm: Arm; repeat: number } & (
+export type RunLine = { id: string; task: string; arm: Arm; repeat: number } & (
   | { status: "notRun" }
   | ({ status: "usable" | "unusable" } & Score)
 );
@@ -72,50 +71,4 @@ function summary(arm: Arm, all: (Score | null)[]): ArmSummary {
     usableRate: { value: usable / finished, ...wilson(usable, finished) },
     mean: { rounds: mean("rounds"), tokens: mean("tokens"), cost, workedMs: mean("workedMs") },
   };
-}
-
-export function reportText({ arms, runs, models, spent, cap, folder }: Report): string {
-  const header = ["Arm", "Usable", "95% interval", "Rounds", "Tokens", "Cost", "Time", "Not run"];
-  const capText = `${spendText({ ...cap, unpricedTokens: 0 })} and ${counted(cap.unpricedTokens, "unpriced token")}`;
-  return [
-    table([header, ...arms.map(armRow)]),
-    "Rounds, tokens, cost and time are means of the finished runs.",
-    table(usableByTask(runs, arms)),
-    table([["Role", "Tier", "Model"], ...models.map(({ role, tier, model }) => [role, tier, model])]),
-    `Spent ${spendText(spent)}, under a cap of ${capText}. The runs are kept in ${folder}.`,
-  ].join("\n\n");
-}
-
-function armRow({ arm, finished, usable, notRun, usableRate, mean }: ArmSummary): string[] {
-  if (!usableRate || !mean) return [arm, ...Array<string>(6).fill("-"), String(notRun)];
-  const percent = (share: number): string => `${Math.round(share * 100)}%`;
-  return [
-    arm,
-    `${percent(usableRate.value)} (${usable} of ${finished})`,
-    `${percent(usableRate.low)} to ${percent(usableRate.high)}`,
-    mean.rounds.toFixed(1),
-    Math.round(mean.tokens).toLocaleString("en-US"),
-    spendText(mean.cost),
-    durationText(mean.workedMs),
-    String(notRun),
-  ];
-}
-
-function usableByTask(runs: RunLine[], arms: ArmSummary[]): string[][] {
-  const cell = (task: string, arm: Arm): string => {
-    const finished = runs.filter((run) => run.task === task && run.arm === arm && run.status !== "notRun");
-    const usable = finished.filter(({ status }) => status === "usable");
-    return finished.length === 0 ? "-" : `${usable.length} of ${finished.length}`;
-  };
-  const tasks = [...new Set(runs.map(({ task }) => task))];
-  return [
-    ["Usable by task", ...arms.map(({ arm }) => arm)],
-    ...tasks.map((task) => [task, ...arms.map(({ arm }) => cell(task, arm))]),
-  ];
-}
-
-function table(rows: string[][]): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  const line = (row: string[]): string => row.map((cell, column) => cell.padEnd(width(column))).join("  ");
-  return rows.map((row) => line(row).trimEnd()).join("\n");
 }
