@@ -1,4 +1,4 @@
-import { packaged } from "../dist/cli/package-files.js";
+import { packaged } from "../dist/settings/package-files.js";
 import { loadExamples, play } from "../dist/playground/playback.js";
 import { promptTokens, sum } from "./measure.js";
 

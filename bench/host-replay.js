@@ -1,4 +1,4 @@
-import { learnFollower } from "../dist/insight/learn.js";
+import { learnFollower } from "../dist/memory/learn.js";
 import { Tasks } from "../dist/runtime/tasks.js";
 import { slackFollower } from "../dist/slack/app.js";
 import { openStore } from "../dist/store/open.js";
@@ -7,7 +7,7 @@ import { artifactTokens, prose } from "./script.js";
 /**
  * Records the events of a real task, and times the commit loop alone as it takes them again.
  * @param {import("../src/runtime/tasks.js").Tasks} tasks
- * @param {import("../src/cli/cast.js").Setup} setup
+ * @param {import("../src/cli/services.js").Setup} setup
  */
 export function recorder(tasks, { logger }) {
   let request;

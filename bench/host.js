@@ -1,7 +1,7 @@
 // Tiller as `tiller start` runs it, with instruments that the benchmarks can call.
 import { join } from "node:path";
 import Database from "libsql";
-import { slackTokens } from "../dist/cli/environment.js";
+import { slackTokens } from "../dist/settings/environment.js";
 import { serve } from "../dist/cli/serve.js";
 import { readSetup } from "../dist/cli/setup.js";
 import { offer } from "./child.js";

@@ -1,4 +1,4 @@
-import { stageNames } from "../dist/core/brief.js";
+import { stageNames } from "../dist/core/intake/brief.js";
 import { BYTES_PER_TOKEN } from "../dist/playground/vendors/meter.js";
 import { range } from "./measure.js";
 

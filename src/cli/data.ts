@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
 import { Task } from "../core/task.js";
-import { readRecord } from "../insight/records.js";
+import { readRecord } from "../memory/records.js";
 import { taskKey, threadKey } from "../runtime/task-keys.js";
 import { openStore } from "../store/open.js";
 import type { Store } from "../store/store.js";
-import type { Setup } from "./cast.js";
-import { type Environment, playgroundFolder } from "./environment.js";
+import type { Setup } from "./services.js";
+import { type Environment, playgroundFolder } from "../settings/environment.js";
 
 export interface Place {
   redisUrl: string | undefined;

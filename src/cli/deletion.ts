@@ -3,11 +3,11 @@ import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { forget } from "../insight/learn.js";
+import { forget } from "../memory/learn.js";
 import { type Deleter, deleteTask } from "../runtime/deletion.js";
 import { forgetThread } from "../slack/app.js";
 import type { Store } from "../store/store.js";
-import type { Config } from "./config.js";
+import type { Config } from "../settings/config.js";
 
 const lookEveryMs = 250;
 const answerWithinMs = 20_000;

@@ -2,26 +2,26 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../core/setup-error.js";
-import { agentLibrary } from "../insight/evals/arms.js";
-import type { Rig } from "../insight/evals/evaluate.js";
-import type { Conditions } from "../insight/evals/report.js";
-import { readThread } from "../insight/evals/requester.js";
-import type { Files, SuiteTask } from "../insight/evals/suite.js";
-import type { Memory } from "../insight/insight.js";
+import { agentLibrary } from "../evals/arms.js";
+import type { Rig } from "../evals/evaluate.js";
+import type { Conditions } from "../evals/report.js";
+import { readThread } from "../evals/requester.js";
+import type { Files, SuiteTask } from "../evals/suite.js";
+import type { Memory } from "../memory/memory.js";
 import { type Catalog, openCatalog } from "../models/catalog.js";
 import { tiers } from "../models/settings.js";
-import { roleNames, seatOf } from "../roles/casting.js";
-import { type Library, loadLibrary } from "../roles/library.js";
-import { toolSchemas } from "../roles/tools.js";
+import { roleNames, seatOf } from "../jobs/agent/roles.js";
+import { type Library, loadLibrary } from "../jobs/prompts/library.js";
+import { toolSchemas } from "../jobs/agent/tool-turn.js";
 import { Tasks } from "../runtime/tasks.js";
 import { git, makeBare } from "../workspace/git/git.js";
 import { RepositorySettings } from "../workspace/settings.js";
 import { WorkspaceFault } from "../workspace/workspace.js";
-import { openCast, type Setup } from "./cast.js";
-import type { Config } from "./config.js";
+import { openServices, type Setup } from "./services.js";
+import type { Config } from "../settings/config.js";
 import { openEngine, performerOf } from "./engine.js";
-import { readFolder } from "./eval-suite.js";
-import { packaged } from "./package-files.js";
+import { readFolder } from "../evals/read-suite.js";
+import { packaged } from "../settings/package-files.js";
 
 /** No run may learn from another, or reuse its work. */
 const noMemory: Memory = { relevantLessons: async () => [], recall: async () => null };
@@ -43,16 +43,16 @@ export async function openRig(
     // The cap takes the place of these.
     limits: { ...team.config.limits, dailyBudgetUsd: Infinity, dailyBudgetTokens: Infinity },
   };
-  const opened = await openCast({ ...team, environment, config, rehearse: true });
+  const opened = await openServices({ ...team, environment, config, rehearse: true });
   const { workspaces, catalog } = opened;
   // The embedded sandbox is the same on every machine, and cannot read a suite's files from the disk.
   const policy = { ...opened.policy, nativeMissing: "An eval runs code in the embedded sandbox only." };
-  const cast = { ...opened, policy, memory: noMemory };
+  const services = { ...opened, policy, memory: noMemory };
   const library = loadLibrary(
     [packaged("prompts/evals"), ...promptFolders],
     Object.keys(toolSchemas(workspaces)),
   );
-  const agentCast = { ...cast, library: agentLibrary(library) };
+  const agentServices = { ...services, library: agentLibrary(library) };
   return {
     suite,
     folder,
@@ -61,9 +61,9 @@ export async function openRig(
     workspaces,
     library,
     logger: team.logger,
-    models: modelsOf(cast.library, catalog),
+    models: modelsOf(services.library, catalog),
     performerFor: (run) =>
-      performerOf(run.arm === "single" ? agentCast : cast, (task, blobs) =>
+      performerOf(run.arm === "single" ? agentServices : services, (task, blobs) =>
         readThread(store, run, task, blobs),
       ),
     async close() {

@@ -7,9 +7,9 @@ import { promisify } from "node:util";
 import type { LocalSlack } from "../playground/slack/server.js";
 import type { Example } from "../playground/web-protocol.js";
 import { identity } from "../workspace/git/scratch.js";
-import { gitVersion } from "./cast.js";
-import { type Config, readConfig } from "./config.js";
-import { packaged } from "./package-files.js";
+import { gitVersion } from "./services.js";
+import { type Config, readConfig } from "../settings/config.js";
+import { packaged } from "../settings/package-files.js";
 
 /**
  * Sets up what each example's own tiller.yml names: its repository, its channel and its actions.

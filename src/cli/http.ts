@@ -3,7 +3,7 @@ import { createServer, type RequestListener, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import type { Registry } from "prom-client";
 import { SetupError } from "../core/setup-error.js";
-import type { Environment } from "./environment.js";
+import type { Environment } from "../settings/environment.js";
 import type { Server } from "./serve.js";
 
 export type Mode = "socket" | "http" | "playground";

@@ -1,8 +1,8 @@
 import { type DestinationStream, type Logger, pino } from "pino";
 import { SetupError } from "../core/setup-error.js";
 import { StoreUnavailable } from "../store/store.js";
-import type { Config } from "./config.js";
-import type { Variables } from "./environment.js";
+import type { Config } from "../settings/config.js";
+import type { Variables } from "../settings/environment.js";
 
 const secretName = /TOKEN|SECRET|KEY|PASSWORD/;
 /** Anything shorter is a placeholder, and hiding it would only garble other words. */

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import { registerMetrics } from "../insight/prometheus.js";
-import { readStats } from "../insight/stats.js";
+import { registerMetrics } from "../reports/prometheus.js";
+import { readStats } from "../memory/stats.js";
 import { dueIndex, lanes } from "../runtime/work.js";
 import type { Store } from "../store/store.js";
 import type { Server } from "./serve.js";

@@ -6,12 +6,12 @@ import { loadExamples, startPlayback } from "../playground/playback.js";
 import { newSecret } from "../playground/slack/options.js";
 import { startLocalSlack } from "../playground/slack/server.js";
 import { startPlaygroundWeb } from "../playground/web.js";
-import type { Setup } from "./cast.js";
+import type { Setup } from "./services.js";
 import { openEngine } from "./engine.js";
-import { playgroundFolder } from "./environment.js";
+import { playgroundFolder } from "../settings/environment.js";
 import { furnishExamples } from "./example-repositories.js";
 import { endpoints, listen } from "./http.js";
-import { packaged } from "./package-files.js";
+import { packaged } from "../settings/package-files.js";
 import { openServer, type Server } from "./serve.js";
 
 /** Tiller on a local Slack. It keeps its own data and never uses Redis, so it cannot touch a team's tasks. */

@@ -1,5 +1,5 @@
 import type { RequestListener } from "node:http";
-import { openInsight } from "../insight/open.js";
+import { openInsight } from "../memory/open.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
@@ -7,11 +7,11 @@ import { connectSlack } from "../slack/api.js";
 import { openSlack, slackFollower } from "../slack/app.js";
 import { Channels } from "../slack/channels.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
-import { openCast, type Setup } from "./cast.js";
+import { openServices, type Setup } from "./services.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
 import { type Engine, openEngine, performerOf } from "./engine.js";
-import type { SlackTokens } from "./environment.js";
-import { scopeAdvice } from "./manifest.js";
+import type { SlackTokens } from "../settings/environment.js";
+import { scopeAdvice } from "./commands/manifest.js";
 
 export interface Server {
   tasks: Tasks;
@@ -38,11 +38,11 @@ export async function openServer(
 ): Promise<Server> {
   const { config, logger } = setup;
   const { store, scheduler } = engine ?? (await openEngine(setup));
-  const [api, cast] = await Promise.all([
+  const [api, services] = await Promise.all([
     connectSlack({ botToken, apiUrl, store, logger, rateScale: setup.environment.slackRateScale }),
-    openCast(setup),
+    openServices(setup),
   ]);
-  const { workspaces, catalog, policy } = cast;
+  const { workspaces, catalog, policy } = services;
   if (workspaces.nativeMissing)
     logger.info(`Code runs in the embedded sandbox only. ${workspaces.nativeMissing}`);
 
@@ -75,7 +75,7 @@ export async function openServer(
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
     logger,
   });
-  const perform = performerOf({ ...cast, memory: insight }, slack.readEffect);
+  const perform = performerOf({ ...services, memory: insight }, slack.readEffect);
   const deleter = deleterOf(store, config);
   const handlers = {
     ...taskHandlers({ tasks, perform, logger }),

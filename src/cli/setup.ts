@@ -1,6 +1,6 @@
-import type { Setup } from "./cast.js";
-import { readConfig } from "./config.js";
-import { readEnvironment } from "./environment.js";
+import type { Setup } from "./services.js";
+import { readConfig } from "../settings/config.js";
+import { readEnvironment } from "../settings/environment.js";
 import { openLog, secretsOf } from "./log.js";
 
 export function readSetup(): Setup {

@@ -1,12 +1,12 @@
-import { advanceActions } from "./actions.js";
-import { advanceAllowances } from "./allowances.js";
-import { type Decision, openStage } from "./decision.js";
-import { need } from "./effects.js";
-import { advanceGate } from "./gate.js";
-import { advanceMoney } from "./money.js";
-import { advanceQuestions } from "./questions.js";
-import { advanceReading } from "./reading.js";
-import { advanceSteps } from "./steps.js";
+import { advanceActions } from "./deliver/actions.js";
+import { advanceAllowances } from "./plan/allowances.js";
+import { type Decision, openStage } from "./kernel/decision.js";
+import { need } from "./kernel/scheduling.js";
+import { advanceGate } from "./gate/gate.js";
+import { advanceMoney } from "./kernel/budget.js";
+import { advanceQuestions } from "./thread/discussion.js";
+import { advanceReading } from "./thread/reading.js";
+import { advanceSteps } from "./step/progress.js";
 
 /** Runs after every event, and alone starts work: it looks at the task and states what is needed now. */
 export function advance(d: Decision): void {

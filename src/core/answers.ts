@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { Brief } from "./brief.js";
-import type { CheckReport } from "./check.js";
-import { Plan, type PlanRecord, StepSpec } from "./plan.js";
-import { Question } from "./question.js";
-import type { Ref, TreeRef } from "./ref.js";
-import { Assessment, Finding, Review } from "./review.js";
+import { Brief } from "./intake/brief.js";
+import type { CheckReport } from "./evidence/check.js";
+import { Plan, type PlanRecord, StepSpec } from "./plan/plan.js";
+import { Question } from "./thread/question.js";
+import type { Ref, TreeRef } from "./kernel/ref.js";
+import { Assessment, Finding, Review } from "./step/review.js";
 import type { Channel } from "./task.js";
-import type { Unreadable } from "./material.js";
+import type { Unreadable } from "./thread/material.js";
 
 const Intake = z.object({
   decision: z.discriminatedUnion("kind", [

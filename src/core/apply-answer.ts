@@ -1,21 +1,21 @@
-import { assessed } from "./acceptance.js";
-import { actionEnded } from "./actions.js";
+import { assessed } from "./deliver/acceptance.js";
+import { actionEnded } from "./deliver/actions.js";
 import type { Answer } from "./answers.js";
-import { type Decision, stepById, sure } from "./decision.js";
-import { type Job, stepOf } from "./effect.js";
-import type { Fault } from "./fault.js";
-import { doubted, tested } from "./gate.js";
-import { grown } from "./growth.js";
-import { intakeAnswered, quickAnswered } from "./intake.js";
-import { planned } from "./planning.js";
-import { heard } from "./questions.js";
-import { digested, threadRead } from "./reading.js";
-import { prepared } from "./repositories.js";
-import { checked, reviewed, screened, workDone } from "./rounds.js";
-import { mentionRead } from "./steering.js";
-import type { Step } from "./step.js";
-import { merged } from "./steps.js";
-import { compensated } from "./stuck.js";
+import { type Decision, stepById, sure } from "./kernel/decision.js";
+import { type Job, stepOf } from "./kernel/effect.js";
+import type { Fault } from "./kernel/fault.js";
+import { doubted, tested } from "./gate/gate.js";
+import { grown } from "./step/growth.js";
+import { intakeAnswered, quickAnswered } from "./intake/request.js";
+import { planned } from "./plan/approval.js";
+import { heard } from "./thread/discussion.js";
+import { digested, threadRead } from "./thread/reading.js";
+import { prepared } from "./intake/repositories.js";
+import { checked, reviewed, screened, workDone } from "./step/rounds.js";
+import { mentionRead } from "./thread/steering.js";
+import type { Step } from "./step/step.js";
+import { merged } from "./step/progress.js";
+import { compensated } from "./step/stuck.js";
 
 /** Hands an answer to the rule that asked for it. A rule that returns a fault has changed nothing. */
 export function applyAnswer(d: Decision, job: Job, answer: Answer): Fault | void {

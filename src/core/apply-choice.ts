@@ -1,20 +1,20 @@
-import { resultChosen } from "./acceptance.js";
-import { actionChosen } from "./actions.js";
-import { renewAllowance } from "./allowances.js";
+import { resultChosen } from "./deliver/acceptance.js";
+import { actionChosen } from "./deliver/actions.js";
+import { renewAllowance } from "./plan/allowances.js";
 import { cancel } from "./control.js";
-import { type Decision, type Refusal, sure } from "./decision.js";
+import { type Decision, type Refusal, sure } from "./kernel/decision.js";
 import type { PersonEvent } from "./events.js";
-import { retry } from "./faults.js";
-import { redGateChosen, sendBack } from "./gate.js";
+import { retry } from "./kernel/retries.js";
+import { redGateChosen, sendBack } from "./gate/gate.js";
 import type { Choice, Hold } from "./hold.js";
-import { closeHold, refuseChoice, unpause } from "./holds.js";
-import { redoInFull } from "./intake.js";
-import { extendBudget } from "./money.js";
-import { planChosen } from "./planning.js";
-import { assume } from "./questions.js";
-import { repositoryChosen } from "./repositories.js";
-import { riskyChosen } from "./steps.js";
-import { diagnosisChosen } from "./stuck.js";
+import { closeHold, refuseChoice, unpause } from "./kernel/waiting.js";
+import { redoInFull } from "./intake/request.js";
+import { extendBudget } from "./kernel/budget.js";
+import { planChosen } from "./plan/approval.js";
+import { assume } from "./thread/discussion.js";
+import { repositoryChosen } from "./intake/repositories.js";
+import { riskyChosen } from "./step/progress.js";
+import { diagnosisChosen } from "./step/stuck.js";
 
 /** The one way that a person settles a hold. */
 export function settleHold(

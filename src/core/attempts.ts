@@ -1,18 +1,18 @@
-import { actionEnded } from "./actions.js";
+import { actionEnded } from "./deliver/actions.js";
 import { applyAnswer } from "./apply-answer.js";
-import { countWork } from "./allowances.js";
-import { type Decision, ignored, type Refusal } from "./decision.js";
-import { type Effect, isAwaited } from "./effect.js";
-import { mayStart } from "./effects.js";
+import { countWork } from "./plan/allowances.js";
+import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
+import { type Effect, isAwaited } from "./kernel/effect.js";
+import { mayStart } from "./kernel/scheduling.js";
 import type { EffectEvent, Result } from "./events.js";
-import { handleFault } from "./faults.js";
-import { affords, dailyFault } from "./money.js";
-import type { Ref } from "./ref.js";
-import { repositoryFault } from "./repositories.js";
-import { recalled, rememberKey } from "./rounds.js";
-import { plus, type Spend } from "./spend.js";
+import { handleFault } from "./kernel/retries.js";
+import { affords, dailyFault } from "./kernel/budget.js";
+import type { Ref } from "./kernel/ref.js";
+import { repositoryFault } from "./intake/repositories.js";
+import { recalled, rememberKey } from "./step/rounds.js";
+import { plus, type Spend } from "./kernel/spend.js";
 import { stageName } from "./task.js";
-import { endLoop, toolsAsked, toolsRan } from "./tool-loop.js";
+import { endLoop, toolsAsked, toolsRan } from "./agent/tool-loop.js";
 
 type EventOf<T> = Extract<EffectEvent, { type: T }>;
 

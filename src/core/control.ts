@@ -1,8 +1,8 @@
-import { soFar } from "./allowances.js";
-import { type Decision, ignored, post, type Refusal } from "./decision.js";
-import { dropJobs } from "./effects.js";
+import { soFar } from "./plan/allowances.js";
+import { type Decision, ignored, post, type Refusal } from "./kernel/decision.js";
+import { dropJobs } from "./kernel/scheduling.js";
 import type { PersonEvent } from "./events.js";
-import { closeHold, refuseUnlessDecider, unpause } from "./holds.js";
+import { closeHold, refuseUnlessDecider, unpause } from "./kernel/waiting.js";
 import type { Ending } from "./task.js";
 
 type EventOf<T> = Extract<PersonEvent, { type: T }>;

@@ -2,13 +2,13 @@ import { advance } from "./advance.js";
 import { settleHold } from "./apply-choice.js";
 import { finishEffect, loseEffect, startEffect } from "./attempts.js";
 import { control, handOver, loseThread } from "./control.js";
-import { type Decision, ignored, type Refusal } from "./decision.js";
+import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import type { Event, Requested, Timed } from "./events.js";
-import { wake } from "./holds.js";
-import { beginTask, newTask, refuseRequest } from "./intake.js";
+import { wake } from "./kernel/waiting.js";
+import { beginTask, newTask, refuseRequest } from "./intake/request.js";
 import type { Policy } from "./policy.js";
-import { changeReply, pickSuggestion } from "./questions.js";
-import { said } from "./steering.js";
+import { changeReply, pickSuggestion } from "./thread/discussion.js";
+import { said } from "./thread/steering.js";
 import type { Task } from "./task.js";
 
 export type Outcome =

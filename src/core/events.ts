@@ -1,10 +1,10 @@
 import type { Answer } from "./answers.js";
-import type { Fault } from "./fault.js";
+import type { Fault } from "./kernel/fault.js";
 import type { Choice } from "./hold.js";
-import type { Person } from "./person.js";
-import type { Question } from "./question.js";
-import type { Ref, TreeRef } from "./ref.js";
-import type { Spend } from "./spend.js";
+import type { Person } from "./kernel/person.js";
+import type { Question } from "./thread/question.js";
+import type { Ref, TreeRef } from "./kernel/ref.js";
+import type { Spend } from "./kernel/spend.js";
 import type { Channel } from "./task.js";
 
 /** The event that makes a task. */

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { StageName } from "./brief.js";
-import { Job } from "./effect.js";
-import { Ref } from "./ref.js";
-import { Spend } from "./spend.js";
-import { Brake, Hurdle } from "./step.js";
+import { StageName } from "./intake/brief.js";
+import { Job } from "./kernel/effect.js";
+import { Ref } from "./kernel/ref.js";
+import { Spend } from "./kernel/spend.js";
+import { Brake, Hurdle } from "./step/step.js";
 import { Ending } from "./task.js";
 
 const ofStep = { stage: StageName, step: z.string(), title: z.string(), role: z.string() };

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { StageName } from "./brief.js";
-import { Delivery } from "./delivery.js";
-import { Action, Job } from "./effect.js";
-import type { StepSpec } from "./plan.js";
-import { Question } from "./question.js";
-import { Ref } from "./ref.js";
-import { Spend } from "./spend.js";
-import { Brake } from "./step.js";
+import { StageName } from "./intake/brief.js";
+import { Delivery } from "./deliver/delivery.js";
+import { Action, Job } from "./kernel/effect.js";
+import type { StepSpec } from "./plan/plan.js";
+import { Question } from "./thread/question.js";
+import { Ref } from "./kernel/ref.js";
+import { Spend } from "./kernel/spend.js";
+import { Brake } from "./step/step.js";
 
 /** Something that a person wrote in the thread. */
-export const Message = z.object({
+export const ThreadMessage = z.object({
   id: z.string(),
   by: z.string(),
   /** Its author may decide for the task. */
@@ -17,7 +17,7 @@ export const Message = z.object({
   mentionsTiller: z.boolean(),
   text: Ref,
 });
-export type Message = z.infer<typeof Message>;
+export type ThreadMessage = z.infer<typeof ThreadMessage>;
 
 export const AskedQuestion = Question.extend({
   state: z.discriminatedUnion("status", [
@@ -61,7 +61,7 @@ export const Subject = z.discriminatedUnion("kind", [
     /** The step that met a gap; null at intake. */
     step: z.object({ id: z.string(), title: z.string() }).nullable(),
     questions: z.array(AskedQuestion),
-    replies: z.array(Message),
+    replies: z.array(ThreadMessage),
     /** Rises with each change to the replies. `heard` is the one that the navigator last read. */
     revision: z.number(),
     heard: z.number(),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Spend } from "./spend.js";
+import type { Spend } from "./kernel/spend.js";
 
 const count = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
 const amount = (byDefault: number): z.ZodDefault<z.ZodNumber> => z.number().positive().default(byDefault);

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Delivery } from "./delivery.js";
-import { Action } from "./effect.js";
+import { Delivery } from "./deliver/delivery.js";
+import { Action } from "./kernel/effect.js";
 import { Closure, Hold } from "./hold.js";
-import { Unreadable } from "./material.js";
-import { Ref } from "./ref.js";
+import { Unreadable } from "./thread/material.js";
+import { Ref } from "./kernel/ref.js";
 
 /** Something final for the thread to show. Posts are filed, and the task keeps only their ids. */
 export const Post = z.discriminatedUnion("kind", [

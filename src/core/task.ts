@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { StageName } from "./brief.js";
-import { Action, Effect } from "./effect.js";
-import { Hold, Message, Overrule } from "./hold.js";
-import { Ref, TreeRef } from "./ref.js";
-import { Spend } from "./spend.js";
-import { ClosedStage, Stage, WorkingSet } from "./stage.js";
+import { StageName } from "./intake/brief.js";
+import { Action, Effect } from "./kernel/effect.js";
+import { Hold, ThreadMessage, Overrule } from "./hold.js";
+import { Ref, TreeRef } from "./kernel/ref.js";
+import { Spend } from "./kernel/spend.js";
+import { ClosedStage, Stage, WorkingSet } from "./plan/stage.js";
 
 export const Channel = z.object({ id: z.string(), name: z.string(), shared: z.boolean() });
 export type Channel = z.infer<typeof Channel>;
@@ -65,7 +65,7 @@ export const Task = z.object({
     .nullable(),
   /** The thread has changed in a way that the next call should see. */
   reread: z.boolean(),
-  mentions: z.array(Message),
+  mentions: z.array(ThreadMessage),
   questionRounds: z.number(),
   constraints: z.array(Ref),
   /** The last quick answer, as text. */

@@ -1,4 +1,4 @@
-import type { Fault } from "../core/fault.js";
+import type { Fault } from "../core/kernel/fault.js";
 import { faultOfEnding, faultOfFailure, isUnbilled, passing, readFailure } from "./faults.js";
 import type { Model, ModelReply, ModelRequest, Turn, Usage } from "./model.js";
 import { costOf, mostCostOf, type Price } from "./prices.js";

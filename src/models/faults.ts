@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Fault } from "../core/fault.js";
+import type { Fault } from "../core/kernel/fault.js";
 import { type Ending, modelName, type Target } from "./protocol.js";
 
 /** The error type under which playback sends a sentence that is already written for a person. */

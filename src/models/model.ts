@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Fault } from "../core/fault.js";
-import type { Spend } from "../core/spend.js";
+import type { Fault } from "../core/kernel/fault.js";
+import type { Spend } from "../core/kernel/spend.js";
 
 export const ToolCall = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Spend } from "../core/spend.js";
+import type { Spend } from "../core/kernel/spend.js";
 import type { Usage } from "./model.js";
 
 const Rate = z.number().nonnegative();

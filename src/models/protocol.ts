@@ -1,4 +1,4 @@
-import type { Fault } from "../core/fault.js";
+import type { Fault } from "../core/kernel/fault.js";
 import type { AssistantTurn, ModelRequest, Part, Turn, Usage } from "./model.js";
 
 /** Where a provider is reached. The setting names let a fault tell the operator what to change. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { minus, nothing, plus, Spend } from "../core/spend.js";
+import { minus, nothing, plus, Spend } from "../core/kernel/spend.js";
 import type { Task } from "../core/task.js";
 import type { RecordChange, Store } from "../store/store.js";
 

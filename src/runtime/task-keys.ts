@@ -1,6 +1,6 @@
-import { callsModel, type Effect } from "../core/effect.js";
-import { dueEffects } from "../core/effects.js";
-import { wakeAtMs } from "../core/holds.js";
+import { callsModel, type Effect } from "../core/kernel/effect.js";
+import { dueEffects } from "../core/kernel/scheduling.js";
+import { wakeAtMs } from "../core/kernel/waiting.js";
 import type { Limits } from "../core/policy.js";
 import type { Task } from "../core/task.js";
 import type { IndexChange } from "../store/store.js";

@@ -4,7 +4,7 @@ import { create, decide, type Outcome } from "../core/decide.js";
 import type { EffectEvent, Event, Requested } from "../core/events.js";
 import type { Fact } from "../core/facts.js";
 import type { Policy } from "../core/policy.js";
-import { fits, nothing } from "../core/spend.js";
+import { fits, nothing } from "../core/kernel/spend.js";
 import { Task } from "../core/task.js";
 import { Blobs } from "../store/blobs.js";
 import {

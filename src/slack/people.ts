@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Person } from "../core/person.js";
+import type { Person } from "../core/kernel/person.js";
 import type { CallOptions, Identity, Outcome, SlackApi } from "./api.js";
 import { Channels } from "./channels.js";
 import { Lookups } from "./lookups.js";

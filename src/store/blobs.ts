@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Ref } from "../core/ref.js";
+import type { Ref } from "../core/kernel/ref.js";
 import { type BlobChange, blobKey, type Store } from "./store.js";
 
 const Bytes = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);

@@ -10,6 +10,6 @@ export interface StoreOptions {
 
 /** Loads only the chosen store, so that a platform without libsql's binary can still use Redis. */
 export async function openStore({ redisUrl, dataDir, readOnly, logger }: StoreOptions): Promise<Store> {
-  if (redisUrl) return (await import("./redis.js")).openRedisStore(redisUrl, { logger, readOnly });
-  return (await import("./embedded.js")).openEmbeddedStore(dataDir, { readOnly });
+  if (redisUrl) return (await import("./redis/store.js")).openRedisStore(redisUrl, { logger, readOnly });
+  return (await import("./embedded/store.js")).openEmbeddedStore(dataDir, { readOnly });
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { CheckReport, Run } from "../core/check.js";
+import type { CheckReport, Run } from "../core/evidence/check.js";
 import { checkFiles } from "./checks/files.js";
 import { countTests } from "./checks/tests.js";
 import type { Copies } from "./copies/copies.js";
@@ -58,7 +58,7 @@ export class CheckRuns {
   }
 
   async onBase(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {
-    const key = JSON.stringify([files.site.base, files.site.sandbox, command]);
+    const key = JSON.stringify([files.workspace.base, files.workspace.sandbox, command]);
     const observed =
       this.#onBase.get(key) ??
       (await this.#observe(

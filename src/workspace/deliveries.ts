@@ -1,12 +1,12 @@
 import { basename } from "node:path/posix";
-import { CheckReport } from "../core/check.js";
-import type { Delivery } from "../core/delivery.js";
-import type { TreeRef } from "../core/ref.js";
+import { CheckReport } from "../core/evidence/check.js";
+import type { Delivery } from "../core/deliver/delivery.js";
+import type { TreeRef } from "../core/kernel/ref.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 import { testReport } from "./reports.js";
-import { siteOf } from "./site.js";
-import type { FileKind, Site, Workspaces } from "./workspace.js";
+import { workspaceOf } from "./task-workspace.js";
+import type { FileKind, TaskWorkspace, Workspaces } from "./workspace.js";
 
 interface File {
   name: string;
@@ -22,7 +22,7 @@ export async function deliveryFiles(
   blobs: Blobs,
   delivery: Delivery,
 ): Promise<File[]> {
-  const packer = new Packer(workspaces, await siteOf(task, blobs));
+  const packer = new Packer(workspaces, await workspaceOf(task, blobs));
   const patchName = `${slug(task.title) || "change"}.patch`;
   switch (delivery.kind) {
     case "stage": {
@@ -66,15 +66,15 @@ function slug(title: string): string {
 
 class Packer {
   readonly #workspaces: Workspaces;
-  readonly #site: Site;
+  readonly #workspace: TaskWorkspace;
 
-  constructor(workspaces: Workspaces, site: Site) {
+  constructor(workspaces: Workspaces, workspace: TaskWorkspace) {
     this.#workspaces = workspaces;
-    this.#site = site;
+    this.#workspace = workspace;
   }
 
   async documentPaths(from: TreeRef, to: TreeRef): Promise<string[]> {
-    const changes = await this.#workspaces.changes(this.#site, from, to);
+    const changes = await this.#workspaces.changes(this.#workspace, from, to);
     return changes
       .filter(({ kind, status }) => kind === "document" && status !== "removed")
       .map(({ path }) => path);
@@ -88,7 +88,7 @@ class Packer {
   async files(tree: TreeRef, paths: string[]): Promise<File[]> {
     const files: File[] = [];
     for (const path of paths) {
-      const bytes = await this.#workspaces.read(this.#site, tree, path);
+      const bytes = await this.#workspaces.read(this.#workspace, tree, path);
       const clashes = paths.some((other) => other !== path && basename(other) === basename(path));
       if (bytes?.length) files.push({ name: clashes ? path.replaceAll("/", "-") : basename(path), bytes });
     }
@@ -96,7 +96,7 @@ class Packer {
   }
 
   async patch(name: string, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<File[]> {
-    const text = await this.#workspaces.patch(this.#site, from, to, kinds);
+    const text = await this.#workspaces.patch(this.#workspace, from, to, kinds);
     return text === "" ? [] : [{ name, bytes: Buffer.from(text) }];
   }
 }

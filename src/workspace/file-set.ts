@@ -1,15 +1,16 @@
 import { createHash } from "node:crypto";
-import type { Ref, TreeRef } from "../core/ref.js";
+import type { Ref, TreeRef } from "../core/kernel/ref.js";
 import type { Blobs } from "../store/blobs.js";
 import { type Base, modes } from "./git/mirror.js";
 import { foldersAbove, isPlainPath, isWithin } from "./paths.js";
 import { addTree, readTree } from "./tree.js";
-import { type Change, type FileKind, type Site, type Tree, threadFolder } from "./workspace.js";
+import { type Change, type FileKind, type TaskWorkspace, type Tree, threadFolder } from "./workspace.js";
 
 type Entry = Tree[number];
 
-/** A site, or a repository that is being prepared and belongs to no task yet. */
-export type Ground = Omit<Site, "taskId" | "blobs"> & Partial<Pick<Site, "taskId" | "blobs">>;
+/** A workspace, or a repository that is being prepared and belongs to no task yet. */
+export type WorkspaceBase = Omit<TaskWorkspace, "taskId" | "blobs"> &
+  Partial<Pick<TaskWorkspace, "taskId" | "blobs">>;
 
 const batchBytes = 8 * 2 ** 20;
 
@@ -34,35 +35,35 @@ function gitObjectId(bytes: Buffer): string {
  * Paths are keys in maps and never reach the disk, so no symbolic link can be followed.
  */
 export class FileSet {
-  readonly site: Ground;
+  readonly workspace: WorkspaceBase;
   readonly base: Base | null;
   readonly #overlay: Map<string, Entry>;
   readonly #thread: Map<string, Ref>;
 
-  constructor(site: Ground, base: Base | null, tree: Tree) {
-    this.site = site;
+  constructor(workspace: WorkspaceBase, base: Base | null, tree: Tree) {
+    this.workspace = workspace;
     this.base = base;
     this.#overlay = new Map(tree.map((entry) => [entry.path, entry]));
     this.#thread = new Map(
-      Object.entries(site.threadFiles)
+      Object.entries(workspace.threadFiles)
         .map(([name, blob]) => [`${threadFolder}/${name}`, blob] as const)
         .filter(([path]) => isPlainPath(path)),
     );
   }
 
   get #blobs(): Blobs {
-    if (!this.site.blobs) throw new Error("Only a task has blobs.");
-    return this.site.blobs;
+    if (!this.workspace.blobs) throw new Error("Only a task has blobs.");
+    return this.workspace.blobs;
   }
 
   /** Another tree of the same task. */
   async at(tree: TreeRef): Promise<FileSet> {
-    return new FileSet(this.site, this.base, tree === null ? [] : await readTree(this.#blobs, tree));
+    return new FileSet(this.workspace, this.base, tree === null ? [] : await readTree(this.#blobs, tree));
   }
 
   /** The base with only some of the tree's entries, and without the thread. */
   only(keep: (entry: Entry) => boolean): FileSet {
-    return new FileSet({ ...this.site, threadFiles: {} }, this.base, this.entries().filter(keep));
+    return new FileSet({ ...this.workspace, threadFiles: {} }, this.base, this.entries().filter(keep));
   }
 
   entries(): Tree {

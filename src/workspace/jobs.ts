@@ -1,14 +1,14 @@
 import type { Answer } from "../core/answers.js";
-import { stepById, sure } from "../core/decision.js";
-import type { Action, Job } from "../core/effect.js";
+import { stepById, sure } from "../core/kernel/decision.js";
+import type { Action, Job } from "../core/kernel/effect.js";
 import type { Result } from "../core/events.js";
 import { named, type Policy } from "../core/policy.js";
-import { draftOf } from "../core/step.js";
+import { draftOf } from "../core/step/step.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
-import { readSpec } from "../store/filed.js";
+import { readSpec } from "../store/read-blobs.js";
 import { pullRequestBody } from "./reports.js";
-import { siteOf } from "./site.js";
+import { workspaceOf } from "./task-workspace.js";
 import { type ActionRequest, WorkspaceFault, type Workspaces } from "./workspace.js";
 
 export interface Bench {
@@ -44,7 +44,7 @@ async function answerTo(
   signal: AbortSignal,
 ): Promise<Answer> {
   const { workspaces, policy } = bench;
-  const site = await siteOf(task, blobs);
+  const workspace = await workspaceOf(task, blobs);
   switch (job.kind) {
     case "prepare": {
       const { commit, survey } = await workspaces.prepare(job.repository, task.sandbox, signal);
@@ -57,25 +57,25 @@ async function answerTo(
       const operatorChecks = named(policy.workers, step.role)?.writes !== "document";
       return {
         job: "check",
-        value: await workspaces.runChecks(site, { tree, outputs, checks, operatorChecks }, signal),
+        value: await workspaces.runChecks(workspace, { tree, outputs, checks, operatorChecks }, signal),
       };
     }
     case "merge": {
       const { base, tree } = sure(draftOf(stepById(task, job.step)), "a draft");
       return {
         job: "merge",
-        value: await workspaces.merge(site, { base, ours: task.set.tree, theirs: tree }),
+        value: await workspaces.merge(workspace, { base, ours: task.set.tree, theirs: tree }),
       };
     }
     case "test": {
       const checks = task.set.tests.map((command) => ({ kind: "tests", command }) as const);
       const request = { tree: task.set.tree, outputs: [], checks, operatorChecks: true };
-      return { job: "test", value: await workspaces.runChecks(site, request, signal) };
+      return { job: "test", value: await workspaces.runChecks(workspace, request, signal) };
     }
     case "act":
       return {
         job: "act",
-        value: await workspaces.runAction(site, await requestFor(bench, task, job.action, blobs)),
+        value: await workspaces.runAction(workspace, await requestFor(bench, task, job.action, blobs)),
       };
     default:
       throw new Error(`A ${job.kind} job is not a workspace's.`);

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import type { Logger } from "pino";
-import type { TreeRef } from "../core/ref.js";
+import type { TreeRef } from "../core/kernel/ref.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
 import { Copies } from "./copies/copies.js";
 import { claimFolder, removeFolder } from "./copies/disk.js";
-import { FileSet, type Ground } from "./file-set.js";
+import { FileSet, type WorkspaceBase } from "./file-set.js";
 import { Mirror } from "./git/mirror.js";
 import { exactPatch } from "./git/patch.js";
 import { mergeInto } from "./merge.js";
@@ -14,8 +14,8 @@ import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
 import type { GitHubSettings, Limits, RepositorySettings } from "./settings.js";
 import { survey } from "./survey.js";
-import { Batch } from "./tools/batch.js";
-import { toolInputs } from "./tools/inputs.js";
+import { Batch } from "../tools/batch.js";
+import { toolInputs } from "../tools/inputs.js";
 import { WorkspaceFault, type Workspaces } from "./workspace.js";
 
 export interface WorkspaceOptions {
@@ -36,9 +36,9 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
   const copies = new Copies(folder, commandRunner(sandboxes, options.limits), options.logger);
   const checks = new CheckRuns(copies);
   const mirror = mirrors(options);
-  const open = async (site: Ground, tree: TreeRef): Promise<FileSet> => {
-    const base = site.base && (await mirror(site.base.repository).base(site.base.commit));
-    return new FileSet(site, base, []).at(tree);
+  const open = async (workspace: WorkspaceBase, tree: TreeRef): Promise<FileSet> => {
+    const base = workspace.base && (await mirror(workspace.base.repository).base(workspace.base.commit));
+    return new FileSet(workspace, base, []).at(tree);
   };
 
   return {
@@ -53,35 +53,36 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       return { commit, survey: await survey(files, checks, signal) };
     },
 
-    async read(site, tree, path) {
+    async read(workspace, tree, path) {
       const parsed = parsePath(path);
-      return "path" in parsed ? (await open(site, tree)).read(parsed.path) : null;
+      return "path" in parsed ? (await open(workspace, tree)).read(parsed.path) : null;
     },
 
-    async existing(site, tree, paths) {
-      const files = await open(site, tree);
+    async existing(workspace, tree, paths) {
+      const files = await open(workspace, tree);
       return paths.filter((path) => {
         const parsed = parsePath(path);
         return "path" in parsed && files.paths(parsed.path).length > 0;
       });
     },
 
-    changes: async (site, from, to) => (await open(site, to)).changesSince(await open(site, from)),
+    changes: async (workspace, from, to) =>
+      (await open(workspace, to)).changesSince(await open(workspace, from)),
 
-    async patch(site, fromTree, toTree, kinds) {
-      const [from, to] = [await open(site, fromTree), await open(site, toTree)];
+    async patch(workspace, fromTree, toTree, kinds) {
+      const [from, to] = [await open(workspace, fromTree), await open(workspace, toTree)];
       const changes = to.changesSince(from).filter((change) => kinds.includes(change.kind));
       return exactPatch(folder, { from, to, paths: changes.map((change) => change.path) });
     },
 
-    runTools: async (site, batch, signal) =>
-      new Batch({ folder, copies }, await open(site, batch.tree), batch, signal).outcome(),
+    runTools: async (workspace, batch, signal) =>
+      new Batch({ folder, copies }, await open(workspace, batch.tree), batch, signal).outcome(),
 
-    runChecks: async (site, request, signal) =>
-      checks.report(await open(site, request.tree), request, signal),
+    runChecks: async (workspace, request, signal) =>
+      checks.report(await open(workspace, request.tree), request, signal),
 
-    async merge(site, trees) {
-      const ours = await open(site, trees.ours);
+    async merge(workspace, trees) {
+      const ours = await open(workspace, trees.ours);
       const conflicts = await mergeInto(folder, {
         base: await ours.at(trees.base),
         ours,
@@ -90,7 +91,8 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       return { tree: ours.save(), conflicts };
     },
 
-    runAction: (site, action) => runAction({ folder, copies, github, rehearse, open }, site, action),
+    runAction: (workspace, action) =>
+      runAction({ folder, copies, github, rehearse, open }, workspace, action),
 
     async close() {
       copies.close();

@@ -1,9 +1,9 @@
-import { Brief } from "../core/brief.js";
-import { CheckReport, type Run } from "../core/check.js";
-import { sure } from "../core/decision.js";
-import { runVerdict } from "../core/evidence.js";
+import { Brief } from "../core/intake/brief.js";
+import { CheckReport, type Run } from "../core/evidence/check.js";
+import { sure } from "../core/kernel/decision.js";
+import { runVerdict } from "../core/evidence/verdict.js";
 import { Post, postRef } from "../core/post.js";
-import { Assessment } from "../core/review.js";
+import { Assessment } from "../core/step/review.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 

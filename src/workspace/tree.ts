@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { z } from "zod";
-import { Ref, type TreeRef } from "../core/ref.js";
+import { Ref, type TreeRef } from "../core/kernel/ref.js";
 import type { Blobs } from "../store/blobs.js";
 import { Tree } from "./workspace.js";
 

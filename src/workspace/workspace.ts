@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Check, CheckReport } from "../core/check.js";
-import type { Fault } from "../core/fault.js";
-import type { Question } from "../core/question.js";
-import { Ref, type TreeRef } from "../core/ref.js";
+import type { Check, CheckReport } from "../core/evidence/check.js";
+import type { Fault } from "../core/kernel/fault.js";
+import type { Question } from "../core/thread/question.js";
+import { Ref, type TreeRef } from "../core/kernel/ref.js";
 import type { Blobs } from "../store/blobs.js";
 
 /** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
@@ -21,7 +21,7 @@ export type Tree = z.infer<typeof Tree>;
 export type SandboxKind = "native" | "embedded";
 
 /** All that it takes to rebuild a task's files on any replica. */
-export interface Site {
+export interface TaskWorkspace {
   taskId: string;
   blobs: Blobs;
   /** Null for a task that starts from an empty folder. */
@@ -115,20 +115,20 @@ export interface Workspaces {
     signal: AbortSignal,
   ): Promise<{ commit: string; survey: Survey }>;
   /** Null if there is no such file. */
-  read(site: Site, tree: TreeRef, path: string): Promise<Buffer | null>;
+  read(workspace: TaskWorkspace, tree: TreeRef, path: string): Promise<Buffer | null>;
   /** Those of the paths that name a file or folder. */
-  existing(site: Site, tree: TreeRef, paths: string[]): Promise<string[]>;
-  changes(site: Site, from: TreeRef, to: TreeRef): Promise<Change[]>;
+  existing(workspace: TaskWorkspace, tree: TreeRef, paths: string[]): Promise<string[]>;
+  changes(workspace: TaskWorkspace, from: TreeRef, to: TreeRef): Promise<Change[]>;
   /** A patch that `git apply` accepts, of the files of those kinds; "" if none differs. */
-  patch(site: Site, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
-  runTools(site: Site, batch: ToolBatch, signal: AbortSignal): Promise<ToolOutcome>;
-  runChecks(site: Site, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
+  patch(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
+  runTools(workspace: TaskWorkspace, batch: ToolBatch, signal: AbortSignal): Promise<ToolOutcome>;
+  runChecks(workspace: TaskWorkspace, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
   /** A three-way merge. Files in conflict carry git's markers in the tree that is returned. */
   merge(
-    site: Site,
+    workspace: TaskWorkspace,
     trees: { base: TreeRef; ours: TreeRef; theirs: TreeRef },
   ): Promise<{ tree: TreeRef; conflicts: string[] }>;
   /** Takes no signal: an action that has begun is never interrupted. */
-  runAction(site: Site, action: ActionRequest): Promise<ActionOutcome>;
+  runAction(workspace: TaskWorkspace, action: ActionRequest): Promise<ActionOutcome>;
   close(): Promise<void>;
 }

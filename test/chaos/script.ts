@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { outputs } from "../../src/core/answers.js";
-import type { StepSpec } from "../../src/core/plan.js";
+import type { StepSpec } from "../../src/core/plan/plan.js";
 import type { Answer, VendorCall } from "../../src/playground/vendors/call.js";
 
 /** A request says how it is to be played, so the script remembers nothing and any call can be repeated. */

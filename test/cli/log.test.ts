@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readConfig } from "../../src/cli/config.js";
+import { readConfig } from "../../src/settings/config.js";
 import { openLog, secretsOf } from "../../src/cli/log.js";
 
 function logAt(level: string, secrets: string[] = []) {

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import Database from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startLocalSlack } from "../../src/playground/slack/server.js";
-import { redisKeys } from "../../src/store/redis-commit.js";
+import { redisKeys } from "../../src/store/redis/commit.js";
 import { formatVersion } from "../../src/store/store.js";
 import { lacksRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readConfig } from "../../src/cli/config.js";
-import { readEnvironment, slackTokens } from "../../src/cli/environment.js";
+import { readConfig } from "../../src/settings/config.js";
+import { readEnvironment, slackTokens } from "../../src/settings/environment.js";
 import { temporaryFolder } from "../support/store.js";
 import { projectRoot } from "../support/tiller.js";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { StepSpec } from "../../src/core/plan.js";
+import type { StepSpec } from "../../src/core/plan/plan.js";
 import { answer, approver, brief, numbers, outsiders, plan, requester, step, teammate } from "./samples.js";
 import { given } from "./scenario.js";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import type { Run } from "../../src/core/check.js";
-import { barredCommands } from "../../src/core/effect.js";
-import { runVerdict } from "../../src/core/evidence.js";
+import type { Run } from "../../src/core/evidence/check.js";
+import { barredCommands } from "../../src/core/kernel/effect.js";
+import { runVerdict } from "../../src/core/evidence/verdict.js";
 import {
   answer,
   approver,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { minuteMs } from "../../src/core/policy.js";
-import { nothing } from "../../src/core/spend.js";
+import { nothing } from "../../src/core/kernel/spend.js";
 import { brief, finding, numbers, step, usd } from "./samples.js";
 import { gap, given, grows, reviews } from "./scenario.js";
 

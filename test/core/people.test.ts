@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { isAwaited } from "../../src/core/effect.js";
+import { isAwaited } from "../../src/core/kernel/effect.js";
 import {
   answer,
   brief,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { withTrueQuotes } from "../../src/core/review.js";
-import { draftOf } from "../../src/core/step.js";
+import { withTrueQuotes } from "../../src/core/step/review.js";
+import { draftOf } from "../../src/core/step/step.js";
 import { answer, fault, finding, numbers, question, report, step, toolsRan } from "./samples.js";
 import { compensates, gap, given, grows, rejects, reviews, type Scenario } from "./scenario.js";
 

@@ -1,8 +1,8 @@
-import type { Refusal } from "../../src/core/decision.js";
+import type { Refusal } from "../../src/core/kernel/decision.js";
 import type { Event } from "../../src/core/events.js";
 import type { Hold } from "../../src/core/hold.js";
 import type { Post } from "../../src/core/post.js";
-import { draftOf } from "../../src/core/step.js";
+import { draftOf } from "../../src/core/step/step.js";
 import { stageName, type Task } from "../../src/core/task.js";
 import type { Sighting } from "./simulation/checker/sighting.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { loadLibrary } from "../../src/roles/library.js";
-import { toolInputs } from "../../src/workspace/tools/inputs.js";
+import { loadLibrary } from "../../src/jobs/prompts/library.js";
+import { toolInputs } from "../../src/tools/inputs.js";
 import { projectRoot } from "../support/tiller.js";
 import {
   brief,

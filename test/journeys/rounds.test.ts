@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Check } from "../../src/core/check.js";
+import type { Check } from "../../src/core/evidence/check.js";
 import { buttonsOf } from "../../src/playground/slack/reading.js";
 import {
   type Call,

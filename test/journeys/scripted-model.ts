@@ -1,6 +1,6 @@
-import type { Brief, StageName } from "../../src/core/brief.js";
-import type { StepSpec } from "../../src/core/plan.js";
-import type { Finding, Review } from "../../src/core/review.js";
+import type { Brief, StageName } from "../../src/core/intake/brief.js";
+import type { StepSpec } from "../../src/core/plan/plan.js";
+import type { Finding, Review } from "../../src/core/step/review.js";
 import type { CallLabel } from "../../src/models/model.js";
 import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
-import { fits } from "../../src/core/spend.js";
+import { fits } from "../../src/core/kernel/spend.js";
 import type { Turn } from "../../src/models/model.js";
 import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 import {

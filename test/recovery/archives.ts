@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { openEmbeddedStore } from "../../src/store/embedded.js";
+import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { formatVersion } from "../../src/store/store.js";
 import type { StoreKind } from "../chaos/installation.js";
 import { reply } from "../chaos/script.js";

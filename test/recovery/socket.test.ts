@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
 import { startLocalSlack } from "../../src/playground/slack/server.js";
-import { socketConnection } from "../../src/slack/inbound/connection.js";
+import { socketConnection } from "../../src/sources/slack/connection.js";
 import { latch } from "../runtime/scheduler-contract.js";
 
 test("a payload whose socket closes before its acknowledgement is handled to the end", async () => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { pino } from "pino";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { exportTask } from "../../src/insight/export/export.js";
+import { exportTask } from "../../src/reports/export/export.js";
 import { taskLists } from "../../src/runtime/task-keys.js";
 import { openStore } from "../../src/store/open.js";
 import { formatVersion } from "../../src/store/store.js";

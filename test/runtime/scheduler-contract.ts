@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
-import type { SchedulerOptions } from "../../src/runtime/scheduler-runner.js";
+import type { SchedulerOptions } from "../../src/runtime/schedulers/dispatcher.js";
 import { watched } from "../../src/runtime/watched.js";
 import { due, dueIndex, type Lane, type Scheduler } from "../../src/runtime/work.js";
 import { type Store, StoreUnavailable } from "../../src/store/store.js";

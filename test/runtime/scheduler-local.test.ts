@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { localScheduler } from "../../src/runtime/scheduler-local.js";
+import { localScheduler } from "../../src/runtime/schedulers/local.js";
 import { watched } from "../../src/runtime/watched.js";
 import { due, type Lane } from "../../src/runtime/work.js";
 import { type IndexChange, type Store, StoreUnavailable } from "../../src/store/store.js";

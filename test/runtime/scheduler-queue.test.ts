@@ -4,9 +4,9 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { queueScheduler } from "../../src/runtime/scheduler-queue.js";
-import type { SchedulerOptions } from "../../src/runtime/scheduler-runner.js";
-import { openRedisStore } from "../../src/store/redis.js";
+import { queueScheduler } from "../../src/runtime/schedulers/queue.js";
+import type { SchedulerOptions } from "../../src/runtime/schedulers/dispatcher.js";
+import { openRedisStore } from "../../src/store/redis/store.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
 import { concurrency, latch, many, replica, schedulerContract } from "./scheduler-contract.js";
 

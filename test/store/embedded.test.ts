@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import Database from "libsql";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { SetupError } from "../../src/core/setup-error.js";
-import { openEmbeddedStore } from "../../src/store/embedded.js";
+import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { formatVersion, StoreUnavailable } from "../../src/store/store.js";
 import { temporaryFolder, temporaryStore } from "../support/store.js";
 import { put, storeContract } from "./contract.js";
@@ -14,7 +14,7 @@ import { put, storeContract } from "./contract.js";
 /** Another process, which commits without end and prints each version that was acknowledged. */
 async function startWriter(folder: string) {
   const script = `
-    const { openEmbeddedStore } = await import("${new URL("../../dist/store/embedded.js", import.meta.url).href}");
+    const { openEmbeddedStore } = await import("${new URL("../../dist/store/embedded/store.js", import.meta.url).href}");
     const store = await openEmbeddedStore(process.argv[1]);
     for (let version = (await store.get("count"))?.version ?? 0; ; version++) {
       await store.commit({

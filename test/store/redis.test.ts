@@ -3,7 +3,7 @@ import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { SetupError } from "../../src/core/setup-error.js";
 import { openStore } from "../../src/store/open.js";
-import { openRedisStore, type RedisOptions } from "../../src/store/redis.js";
+import { openRedisStore, type RedisOptions } from "../../src/store/redis/store.js";
 import { formatVersion, type Store, StoreUnavailable } from "../../src/store/store.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";

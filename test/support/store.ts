@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openEmbeddedStore } from "../../src/store/embedded.js";
+import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 
 /** Call inside a test. The folder is removed when the test ends. */
 export function temporaryFolder(atEnd: (cleanUp: () => void) => void = onTestFinished) {

@@ -13,7 +13,7 @@ async function onGitHub() {
   const settings = { url: github.cloneUrl, github: github.repository };
   const task = await startTask({ repository: settings, github, folder });
   const propose = (title = "Add a cache", body = "Evidence") =>
-    task.workspaces.runAction(task.site, { kind: "pullRequest", tree: task.tree, title, body });
+    task.workspaces.runAction(task.workspace, { kind: "pullRequest", tree: task.tree, title, body });
   const onBranch = () => git(repository.remote, ["ls-tree", "--name-only", "tiller/T1"]).split("\n");
   return { ...repository, github, folder, settings, task, propose, onBranch };
 }
@@ -103,7 +103,7 @@ it("only says what it would do in a rehearsal", async () => {
   expect((await propose()).detail).toContain("would have pushed tiller/T1");
   expect(git(remote, ["branch"])).toBe("* main");
   const action = { kind: "command" as const, tree: null, command: "exit 1", hosts: [], env: {} };
-  expect(await task.workspaces.runAction(task.site, action)).toMatchObject({
+  expect(await task.workspaces.runAction(task.workspace, action)).toMatchObject({
     succeeded: true,
     detail: expect.stringContaining("would have run: exit 1"),
   });
@@ -114,7 +114,7 @@ describe.skipIf(await lacksNative())("an operator's command", () => {
     const task = await startTask({ sandbox: "embedded" });
     await task.batch([write("deploy.sh", 'echo "deployed with $KEY"; exit $1')]);
     const deploy = (command: string) =>
-      task.workspaces.runAction(task.site, {
+      task.workspaces.runAction(task.workspace, {
         kind: "command",
         tree: task.tree,
         command,
@@ -136,7 +136,7 @@ describe.skipIf(await lacksNative())("an operator's command", () => {
     const server = await startGitHub(temporaryRepository({}));
     const task = await startTask();
     const call = (hosts: string[]) =>
-      task.workspaces.runAction(task.site, {
+      task.workspaces.runAction(task.workspace, {
         kind: "command",
         tree: null,
         command: `curl -s -m 20 ${server.apiUrl}`,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Check } from "../../src/core/check.js";
+import type { Check } from "../../src/core/evidence/check.js";
 import { checkFiles } from "../../src/workspace/checks/files.js";
 
 const format = (path: string, name: "markdown" | "json" | "yaml" | "csv"): Check => ({

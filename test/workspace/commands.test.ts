@@ -16,7 +16,7 @@ it("keeps a file's mode when a command in the embedded sandbox rewrites, moves o
   const task = await startTask({ sandbox: "embedded" });
   await task.batch([run("echo 1 | tee a b c; chmod +x a b c")]);
   await task.batch([run("sed -i s/1/2/ a; echo 2 > b; mv c d; cp d e")]);
-  const patch = await task.workspaces.patch(task.site, null, task.tree, ["code"]);
+  const patch = await task.workspaces.patch(task.workspace, null, task.tree, ["code"]);
   expect(patch.match(/(?<=^new file mode )\d+/gm)).toEqual(Array(4).fill("100755"));
 });
 
@@ -128,15 +128,17 @@ describe.skipIf(await lacksNative())("run", () => {
         String.raw`rm gone swap; mkdir swap; echo 2 > swap/in; chmod +x go.sh; printf '\0\1\377' > bin; printf 'caf\351\n' > latin`,
       ),
     ]);
-    const patch = await task.workspaces.patch(task.site, null, task.tree, ["code", "test"]);
+    const patch = await task.workspaces.patch(task.workspace, null, task.tree, ["code", "test"]);
     expect(patch).toContain("+no final newline");
     git(clone, ["apply"], patch);
     const paths = ["bin", "crlf", "go.sh", "latin", "open", "swap/in", '休暇 "1".txt'];
     expect(readdirSync(clone).sort()).toEqual([".git", ...paths.map((path) => path.split("/")[0])]);
     for (const path of paths) {
-      expect(readFileSync(join(clone, path))).toEqual(await task.workspaces.read(task.site, task.tree, path));
+      expect(readFileSync(join(clone, path))).toEqual(
+        await task.workspaces.read(task.workspace, task.tree, path),
+      );
     }
     expect(statSync(join(clone, "go.sh")).mode & 0o100).toBe(0o100);
-    expect(await task.workspaces.patch(task.site, null, task.tree, ["test"])).toBe("");
+    expect(await task.workspaces.patch(task.workspace, null, task.tree, ["test"])).toBe("");
   });
 });

@@ -7,7 +7,7 @@ async function merged(ourCalls: Call[], theirCalls: Call[], writes: FileKind = "
   const { tree: base } = await task.batch([write("a", "1\n2\n3\n4\n5\n"), write("b", "b\n")]);
   const { tree: ours } = await task.batch(ourCalls, { tree: base, writes });
   const { tree: theirs } = await task.batch(theirCalls, { tree: base });
-  const { tree, conflicts } = await task.workspaces.merge(task.site, { base, ours, theirs });
+  const { tree, conflicts } = await task.workspaces.merge(task.workspace, { base, ours, theirs });
   task.tree = tree;
   return { ...task, conflicts };
 }

@@ -75,10 +75,10 @@ describe.skipIf(noNative)("setup", () => {
     ).runs;
     expect(check.exitCode).toBe(0);
     expect(await id()).toBe(first);
-    task.site.taskId = "T2";
+    task.workspace.taskId = "T2";
     expect((await task.call(run("cat node_modules/id"))).output).toContain(first);
 
-    task.site.base = { repository: "app", commit: commit({ "a.js": "" }) };
+    task.workspace.base = { repository: "app", commit: commit({ "a.js": "" }) };
     expect(await id()).toBe(first);
     await task.batch([write("deps.lock", "2\n")]);
     expect(await id()).not.toBe(first);
@@ -87,7 +87,7 @@ describe.skipIf(noNative)("setup", () => {
   it("is run again for another commit if it built something from the sources", async () => {
     const { remote, commit } = temporaryRepository({ "deps.lock": "1\n", source: "old" });
     const task = await startTask({ repository: { path: remote, setup: "cp source built" } });
-    task.site.base = { repository: "app", commit: commit({ source: "new" }) };
+    task.workspace.base = { repository: "app", commit: commit({ source: "new" }) };
     expect((await task.call(run("cat built"))).output).toBe("new\n[Exit status 0]");
   });
 

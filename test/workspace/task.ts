@@ -1,12 +1,12 @@
 import { pino } from "pino";
 import { onTestFinished, vi } from "vitest";
 import type { z } from "zod";
-import type { TreeRef } from "../../src/core/ref.js";
+import type { TreeRef } from "../../src/core/kernel/ref.js";
 import { Blobs } from "../../src/store/blobs.js";
 import { openWorkspaces, type WorkspaceOptions } from "../../src/workspace/open.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
 import { RepositorySettings } from "../../src/workspace/settings.js";
-import type { CheckRequest, SandboxKind, Site, ToolBatch } from "../../src/workspace/workspace.js";
+import type { CheckRequest, SandboxKind, TaskWorkspace, ToolBatch } from "../../src/workspace/workspace.js";
 import { lacks } from "../support/needs.js";
 import { temporaryFolder, temporaryStore } from "../support/store.js";
 
@@ -61,10 +61,10 @@ export async function startTask(setting: Setting = {}) {
   const blobs = new Blobs(await temporaryStore(), "task");
   const base = prepared ? { repository: "app", commit: prepared.commit } : null;
   const threadFiles = { "thread.md": blobs.addBytes(Buffer.from("Requester: add a cache\n")) };
-  const site: Site = { taskId: "T1", blobs, base, sandbox, threadFiles };
+  const workspace: TaskWorkspace = { taskId: "T1", blobs, base, sandbox, threadFiles };
   const task = {
     workspaces,
-    site,
+    workspace,
     survey: prepared?.survey,
     tree: null as TreeRef,
     async batch(calls: Call[], options: Partial<ToolBatch> = {}, stop = signal) {
@@ -81,18 +81,20 @@ export async function startTask(setting: Setting = {}) {
         barred: [],
         ...options,
       };
-      const outcome = await task.workspaces.runTools(site, batch, stop);
+      const outcome = await task.workspaces.runTools(workspace, batch, stop);
       task.tree = outcome.tree;
       return outcome;
     },
     call: async (call: Call, options: Partial<ToolBatch> = {}) =>
       (await task.batch([call], options)).results[0],
-    text: async (path: string) => (await task.workspaces.read(site, task.tree, path))?.toString(),
+    text: async (path: string) => (await task.workspaces.read(workspace, task.tree, path))?.toString(),
     changes: async () =>
-      (await task.workspaces.changes(site, null, task.tree)).map((c) => `${c.status} ${c.kind} ${c.path}`),
+      (await task.workspaces.changes(workspace, null, task.tree)).map(
+        (c) => `${c.status} ${c.kind} ${c.path}`,
+      ),
     check: (request: Partial<CheckRequest>) =>
       task.workspaces.runChecks(
-        site,
+        workspace,
         { tree: task.tree, outputs: [], checks: [], operatorChecks: false, ...request },
         signal,
       ),

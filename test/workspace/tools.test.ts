@@ -24,7 +24,7 @@ describe("a tree", () => {
     const task = await startTask();
     await task.batch([write("docs/a.md", "a")]);
     const paths = ["docs", "docs/", "doc", "docs/a.md", "_thread/thread.md", "../docs"];
-    expect(await task.workspaces.existing(task.site, task.tree, paths)).toEqual([
+    expect(await task.workspaces.existing(task.workspace, task.tree, paths)).toEqual([
       "docs",
       "docs/",
       "docs/a.md",

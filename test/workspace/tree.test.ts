@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished } from "vitest";
-import { recall, remember } from "../../src/insight/cache.js";
+import { recall, remember } from "../../src/memory/cache.js";
 import { taskKey } from "../../src/runtime/task-keys.js";
 import { Blobs } from "../../src/store/blobs.js";
-import { openEmbeddedStore } from "../../src/store/embedded.js";
+import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { addTree, readTree } from "../../src/workspace/tree.js";
 import { temporaryFolder } from "../support/store.js";
 

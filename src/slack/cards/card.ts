@@ -1,5 +1,5 @@
 import type { KnownBlock } from "@slack/types";
-import type { Delivery } from "../../core/delivery.js";
+import type { Delivery } from "../../core/deliver/delivery.js";
 import type { Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Blobs } from "../../store/blobs.js";

@@ -1,5 +1,5 @@
 import type { SubjectOf } from "../../core/hold.js";
-import { ancestors, type PlanRecord, type StepSpec } from "../../core/plan.js";
+import { ancestors, type PlanRecord, type StepSpec } from "../../core/plan/plan.js";
 import { named, type Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import { type Arrangement, maxInput, type Values } from "./form.js";

@@ -1,5 +1,5 @@
 import type { InputBlock, KnownBlock, ModalView, SectionBlock } from "@slack/types";
-import type { StepSpec } from "../../core/plan.js";
+import type { StepSpec } from "../../core/plan/plan.js";
 import { type Editing, editedSteps, original, shown, type TextField, textFields } from "./edited-steps.js";
 import { field, form, option, type Purpose } from "./form.js";
 import { note } from "./layout.js";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ModalView } from "@slack/types";
-import { holdsOf } from "../../core/holds.js";
-import { PlanRecord } from "../../core/plan.js";
-import { stepProblems } from "../../core/planning.js";
+import { holdsOf } from "../../core/kernel/waiting.js";
+import { PlanRecord } from "../../core/plan/plan.js";
+import { stepProblems } from "../../core/plan/approval.js";
 import { type Editing, editedSteps, original, shown } from "./edited-steps.js";
 import { editorView, needsBlockId } from "./editor-view.js";
 import {

@@ -1,6 +1,6 @@
-import type { CheckReport, Run } from "../../core/check.js";
-import { runVerdict } from "../../core/evidence.js";
-import type { Finding } from "../../core/review.js";
+import type { CheckReport, Run } from "../../core/evidence/check.js";
+import { runVerdict } from "../../core/evidence/verdict.js";
+import type { Finding } from "../../core/step/review.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
 import { phrase } from "./markdown.js";

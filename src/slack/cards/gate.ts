@@ -1,12 +1,12 @@
-import { CheckReport } from "../../core/check.js";
-import { runVerdict } from "../../core/evidence.js";
+import { CheckReport } from "../../core/evidence/check.js";
+import { runVerdict } from "../../core/evidence/verdict.js";
 import type { SubjectOf } from "../../core/hold.js";
-import { StageSummary } from "../../core/stage.js";
-import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step.js";
-import type { Issue } from "../../core/review.js";
+import { StageSummary } from "../../core/plan/stage.js";
+import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step/step.js";
+import type { Issue } from "../../core/step/review.js";
 import type { Blobs } from "../../store/blobs.js";
 import { findingLine, reportParts } from "./evidence.js";
-import type { Face, Showing } from "./face.js";
+import type { HoldContent, Showing } from "./hold-content.js";
 import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
 import { item, phrase } from "./markdown.js";
 import { checklist } from "./steps.js";
@@ -58,7 +58,7 @@ function caughtLines(histories: History[]): Line[] {
 export async function gateFace(
   subject: SubjectOf<"greenGate" | "redGate">,
   { blobs }: Showing,
-): Promise<Face> {
+): Promise<HoldContent> {
   const summary = await blobs.read(subject.summary, StageSummary);
   const report = summary.report === null ? null : await blobs.read(summary.report, CheckReport);
   const histories = await Promise.all(summary.steps.map((step) => historyOf(step, blobs)));

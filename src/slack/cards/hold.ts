@@ -3,7 +3,7 @@ import type { Closure, Hold } from "../../core/hold.js";
 import type { CardSource, File, Message } from "./card.js";
 import { closureText } from "./closure.js";
 import { holdButtons } from "./controls.js";
-import type { Face } from "./face.js";
+import type { HoldContent } from "./hold-content.js";
 import { gateFace } from "./gate.js";
 import {
   budgetFace,
@@ -30,7 +30,7 @@ export interface Held {
 const reasonRoom = 1500;
 const maxDeciders = 10;
 
-async function faceOf({ id, subject, choices }: Hold, source: CardSource): Promise<Face> {
+async function faceOf({ id, subject, choices }: Hold, source: CardSource): Promise<HoldContent> {
   const showing = { ...source, holdId: id, choices };
   switch (subject.kind) {
     case "questions":
@@ -70,7 +70,7 @@ function noted({ blocks, cut }: Fitted, file: string): KnownBlock[] {
   return cut ? [...blocks, cutNote(file)] : blocks;
 }
 
-function openMessage(hold: Hold, face: Face, { task }: CardSource): Message {
+function openMessage(hold: Hold, face: HoldContent, { task }: CardSource): Message {
   const { title, ask, smallPrint } = face;
   const deciders = (face.deciders ?? [task.requester]).slice(0, maxDeciders);
   const tokens = deciders.map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`));
@@ -93,7 +93,7 @@ function openMessage(hold: Hold, face: Face, { task }: CardSource): Message {
   };
 }
 
-function closedMessage(hold: Hold, closure: Closure, { title, parts }: Face): Message {
+function closedMessage(hold: Hold, closure: Closure, { title, parts }: HoldContent): Message {
   // Questions that were answered and a gate that was passed speak for themselves.
   const decided = closure.how === "done" ? [] : [line(...closureText(closure))];
   // The body is fitted as it was when open, so that it is cut exactly when its file was attached.

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { type Job, stepOf } from "../../core/effect.js";
+import { type Job, stepOf } from "../../core/kernel/effect.js";
 import type { SubjectOf } from "../../core/hold.js";
-import { Plan } from "../../core/plan.js";
-import { plus } from "../../core/spend.js";
-import { type Brake, type Hurdle, RoundRecord } from "../../core/step.js";
+import { Plan } from "../../core/plan/plan.js";
+import { plus } from "../../core/kernel/spend.js";
+import { type Brake, type Hurdle, RoundRecord } from "../../core/step/step.js";
 import { findingLine } from "./evidence.js";
-import type { Face, Showing } from "./face.js";
+import type { HoldContent, Showing } from "./hold-content.js";
 import { bold, bullet, code, headed, joined, type Line, line, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 import { emboldened, stepLines } from "./steps.js";
 import { counted, spendText } from "./text.js";
 
-export function repositoryFace({ repositories }: SubjectOf<"repository">): Face {
+export function repositoryFace({ repositories }: SubjectOf<"repository">): HoldContent {
   return {
     title: "Which repository?",
     ask: "please choose the one to work on.",
@@ -19,7 +19,10 @@ export function repositoryFace({ repositories }: SubjectOf<"repository">): Face 
   };
 }
 
-export async function riskyFace({ step, spec }: SubjectOf<"risky">, { blobs }: Showing): Promise<Face> {
+export async function riskyFace(
+  { step, spec }: SubjectOf<"risky">,
+  { blobs }: Showing,
+): Promise<HoldContent> {
   const { steps } = await blobs.read(spec, Plan.pick({ steps: true }));
   return {
     title: "A risky step is next",
@@ -51,7 +54,7 @@ const jobs: Record<Job["kind"], string> = {
   act: "run the action",
 };
 
-export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing): Face {
+export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing): HoldContent {
   const step = task.stage?.steps.find(({ id }) => id === stepOf(job));
   return {
     title: `Tiller could not ${jobs[job.kind]}`,
@@ -61,7 +64,7 @@ export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing)
   };
 }
 
-export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): Face {
+export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): HoldContent {
   const inUse = plus(spent, extension);
   return {
     title: "More budget is needed",
@@ -76,7 +79,7 @@ export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): F
   };
 }
 
-export function limitFace({ limit, reached }: SubjectOf<"limit">): Face {
+export function limitFace({ limit, reached }: SubjectOf<"limit">): HoldContent {
   const titles = {
     growth: `This stage has grown by ${counted(reached, "step")}`,
     stageTime: `This stage has worked for ${counted(reached, "minute")}`,
@@ -115,7 +118,10 @@ function roundLine({ round, failedAt, score }: RoundRecord): Line {
   );
 }
 
-export async function diagnosisFace(subject: SubjectOf<"diagnosis">, { blobs }: Showing): Promise<Face> {
+export async function diagnosisFace(
+  subject: SubjectOf<"diagnosis">,
+  { blobs }: Showing,
+): Promise<HoldContent> {
   const { title, brake, open, guidance, bestScore, dependants } = subject;
   const rounds = await Promise.all(subject.rounds.map((ref) => blobs.read(ref, RoundRecord)));
   const issues = new Map(rounds.flatMap(({ issues }) => issues).map((issue) => [issue.id, issue]));

@@ -1,4 +1,4 @@
-import { Plan } from "../../core/plan.js";
+import { Plan } from "../../core/plan/plan.js";
 import { named, type Policy } from "../../core/policy.js";
 import type { Post } from "../../core/post.js";
 import type { Task } from "../../core/task.js";

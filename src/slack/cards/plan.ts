@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { Brief } from "../../core/brief.js";
+import { Brief } from "../../core/intake/brief.js";
 import type { SubjectOf } from "../../core/hold.js";
-import { PlanRecord, type StepSpec } from "../../core/plan.js";
-import type { Face, Showing } from "./face.js";
+import { PlanRecord, type StepSpec } from "../../core/plan/plan.js";
+import type { HoldContent, Showing } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
 import { bold, bullet, code, headed, joined, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
@@ -99,7 +99,7 @@ function ask({ grant, passesGate, stages, stage }: Proposal, { choices }: Showin
   return `please approve ${what}.${passesGate ? ` Approve also passes the ${passesGate} gate and starts ${stages[stage]}.` : ""}`;
 }
 
-export async function planFace(subject: Proposal, showing: Showing): Promise<Face> {
+export async function planFace(subject: Proposal, showing: Showing): Promise<HoldContent> {
   const { blobs, choices } = showing;
   const { stages, stage, version, grant, kept } = subject;
   const plan = await blobs.read(subject.plan, PlanRecord);

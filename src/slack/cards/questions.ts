@@ -1,6 +1,6 @@
 import type { AskedQuestion, SubjectOf } from "../../core/hold.js";
 import { buttonLength, suggestionButtons } from "./controls.js";
-import type { Face, Showing } from "./face.js";
+import type { HoldContent, Showing } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
 import { bold, italic, type Line, line, mention, plainText, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
@@ -41,7 +41,7 @@ function questionParts(question: AskedQuestion, index: number, { task, holdId }:
   ];
 }
 
-export function questionsFace({ questions, step }: SubjectOf<"questions">, showing: Showing): Face {
+export function questionsFace({ questions, step }: SubjectOf<"questions">, showing: Showing): HoldContent {
   const one = questions.length === 1;
   const how = questions.some(({ suggestions }) => suggestions.length > 0) ? ", or pick a suggestion" : "";
   return {

@@ -1,4 +1,4 @@
-import type { Refusal } from "../../core/decision.js";
+import type { Refusal } from "../../core/kernel/decision.js";
 import type { Closure } from "../../core/hold.js";
 import type { Task } from "../../core/task.js";
 import type { Message } from "./card.js";

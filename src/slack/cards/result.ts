@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { Brief } from "../../core/brief.js";
-import { CheckReport } from "../../core/check.js";
-import type { Action } from "../../core/effect.js";
+import { Brief } from "../../core/intake/brief.js";
+import { CheckReport } from "../../core/evidence/check.js";
+import type { Action } from "../../core/kernel/effect.js";
 import type { Overrule, SubjectOf } from "../../core/hold.js";
 import { named } from "../../core/policy.js";
-import { Assessment } from "../../core/review.js";
+import { Assessment } from "../../core/step/review.js";
 import type { Blobs } from "../../store/blobs.js";
 import { reportParts } from "./evidence.js";
-import type { Face, Showing } from "./face.js";
+import type { HoldContent, Showing } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
@@ -48,7 +48,7 @@ function treeLine({ repository, tree }: Action, { task }: Showing): Line {
 const pullRequestText =
   "Pushes a tiller/… branch and opens a draft pull request, or updates the one that this task opened.";
 
-export async function resultFace(subject: SubjectOf<"result">, showing: Showing): Promise<Face> {
+export async function resultFace(subject: SubjectOf<"result">, showing: Showing): Promise<HoldContent> {
   const { blobs } = showing;
   const { delivery, unmet, final, pullRequest } = subject;
   const brief = await blobs.read(subject.brief, Brief);
@@ -85,7 +85,7 @@ function earlierLines(earlier: SubjectOf<"action">["earlier"]): Line[] {
   return [line(bold(what)), quote(earlier.detail)];
 }
 
-export function actionFace({ action, earlier }: SubjectOf<"action">, showing: Showing): Face {
+export function actionFace({ action, earlier }: SubjectOf<"action">, showing: Showing): HoldContent {
   const { name, command } = action;
   if (command === null) {
     return {
@@ -112,7 +112,7 @@ export function actionFace({ action, earlier }: SubjectOf<"action">, showing: Sh
   };
 }
 
-export async function quickFace({ answer }: SubjectOf<"quick">, { blobs }: Showing): Promise<Face> {
+export async function quickFace({ answer }: SubjectOf<"quick">, { blobs }: Showing): Promise<HoldContent> {
   const source = await blobs.read(answer, z.string());
   return {
     title: "Quick answer, unreviewed",

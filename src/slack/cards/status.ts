@@ -1,7 +1,7 @@
 import type { ActionsBlock } from "@slack/types";
 import { z } from "zod";
-import { stepOf } from "../../core/effect.js";
-import type { Step } from "../../core/step.js";
+import { stepOf } from "../../core/kernel/effect.js";
+import type { Step } from "../../core/step/step.js";
 import type { Task } from "../../core/task.js";
 import type { CardSource, File, Message } from "./card.js";
 import { statusButtons } from "./controls.js";

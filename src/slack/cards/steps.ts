@@ -1,6 +1,6 @@
-import type { Check } from "../../core/check.js";
-import type { StepSpec } from "../../core/plan.js";
-import type { Step } from "../../core/step.js";
+import type { Check } from "../../core/evidence/check.js";
+import type { StepSpec } from "../../core/plan/plan.js";
+import type { Step } from "../../core/step/step.js";
 import type { Part } from "./layout.js";
 import {
   bold,

@@ -1,8 +1,8 @@
 import type { PlainTextElement } from "@slack/types";
 import { type Hold, isWaitedOn } from "../../core/hold.js";
-import type { Spend } from "../../core/spend.js";
-import type { Stage } from "../../core/stage.js";
-import { isOver } from "../../core/step.js";
+import type { Spend } from "../../core/kernel/spend.js";
+import type { Stage } from "../../core/plan/stage.js";
+import { isOver } from "../../core/step/step.js";
 import { stageName, type Task } from "../../core/task.js";
 import { beginning } from "./lines.js";
 

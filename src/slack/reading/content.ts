@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { imageMeta } from "image-meta";
-import { documentText } from "./document.js";
+import { documentText } from "../../documents/document.js";
 import { limits, megabytes, type Unread, unread } from "./limits.js";
 
 /** `text` is null for an image. */

@@ -1,5 +1,5 @@
 import { extname } from "node:path";
-import type { Attachment, Material } from "../../core/material.js";
+import type { Attachment, Material } from "../../core/thread/material.js";
 import type { Blobs } from "../../store/blobs.js";
 import { describeFailure, type SlackApi } from "../api.js";
 import { contentOf, formatOf } from "./content.js";

@@ -1,5 +1,5 @@
-import type { Fault } from "../../core/fault.js";
-import type { Material } from "../../core/material.js";
+import type { Fault } from "../../core/kernel/fault.js";
+import type { Material } from "../../core/thread/material.js";
 import type { Blobs } from "../../store/blobs.js";
 import { describeFailure, type Failure, type Outcome, type SlackApi } from "../api.js";
 import { Channels } from "../channels.js";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { StoreUnavailable } from "../../store/store.js";
 import type { CallOptions, Failure, Outcome } from "../api.js";
 import type { Card, Content, File, Message } from "../cards/card.js";
-import { callOff, land, takeOff } from "./flights.js";
+import { callOff, land, takeOff } from "./pending-posts.js";
 import { markOf } from "./look-up.js";
 import { type Obstacle, obstacleOf, type Pass, threadDeleted, wait } from "./pass.js";
 import type { Flight, Place, Shown } from "./record.js";

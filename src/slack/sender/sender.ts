@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Delivery } from "../../core/delivery.js";
+import type { Delivery } from "../../core/deliver/delivery.js";
 import type { Task } from "../../core/task.js";
 import { taskKey } from "../../runtime/task-keys.js";
 import type { Tasks } from "../../runtime/tasks.js";
@@ -9,7 +9,7 @@ import type { SlackApi } from "../api.js";
 import type { Card, File } from "../cards/card.js";
 import { cardsOf } from "../cards/cards.js";
 import { post, update } from "./deliver.js";
-import { opening, resolveFlight, settleDoubts } from "./flights.js";
+import { opening, resolveFlight, settleDoubts } from "./pending-posts.js";
 import { type Obstacle, type Pass, wait } from "./pass.js";
 import { SentRecord, sendDue, unpostedHolds } from "./record.js";
 import { refusalNotice } from "./refusal-notice.js";

@@ -3,7 +3,7 @@ import type { FileSet } from "../file-set.js";
 import { scrub } from "../git/remote.js";
 import { cutMiddle } from "../cut.js";
 import type { GitHubSettings } from "../settings.js";
-import { type ActionOutcome, type ActionRequest, type Site, WorkspaceFault } from "../workspace.js";
+import { type ActionOutcome, type ActionRequest, type TaskWorkspace, WorkspaceFault } from "../workspace.js";
 import { branchFor, failure, openPullRequest } from "./pull-request.js";
 
 const maxDetailCharacters = 2500;
@@ -13,20 +13,25 @@ export interface ActionContext {
   copies: Copies;
   github: GitHubSettings;
   rehearse: boolean;
-  open(site: Site, tree: ActionRequest["tree"]): Promise<FileSet>;
+  open(workspace: TaskWorkspace, tree: ActionRequest["tree"]): Promise<FileSet>;
 }
 
 export async function runAction(
   context: ActionContext,
-  site: Site,
+  workspace: TaskWorkspace,
   action: ActionRequest,
 ): Promise<ActionOutcome> {
-  if (context.rehearse) return { succeeded: true, detail: rehearsal(site, action), url: null };
+  if (context.rehearse) return { succeeded: true, detail: rehearsal(workspace, action), url: null };
   try {
     // The command is the operator's, but it runs code that a model wrote, so it too is sandboxed.
-    const files = await context.open({ ...site, sandbox: "native", threadFiles: {} }, action.tree);
+    const files = await context.open({ ...workspace, sandbox: "native", threadFiles: {} }, action.tree);
     if (action.kind === "pullRequest")
-      return await openPullRequest(context.folder, files, { ...action, taskId: site.taskId }, context.github);
+      return await openPullRequest(
+        context.folder,
+        files,
+        { ...action, taskId: workspace.taskId },
+        context.github,
+      );
     const { command, hosts, env } = action;
     const never = new AbortController().signal;
     const { exitCode, output } = await context.copies.runFresh(
@@ -44,10 +49,10 @@ export async function runAction(
   }
 }
 
-function rehearsal(site: Site, action: ActionRequest): string {
+function rehearsal(workspace: TaskWorkspace, action: ActionRequest): string {
   const would =
     action.kind === "command"
       ? `run: ${action.command}`
-      : `pushed ${branchFor(site.taskId)} and opened the draft pull request "${action.title}".`;
+      : `pushed ${branchFor(workspace.taskId)} and opened the draft pull request "${action.title}".`;
   return `Nothing was run, because this is a rehearsal. Tiller would have ${would}`;
 }

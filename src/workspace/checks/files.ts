@@ -1,4 +1,4 @@
-import type { Check, CheckReport } from "../../core/check.js";
+import type { Check, CheckReport } from "../../core/evidence/check.js";
 import {
   extensionOf,
   parseCsv,

@@ -1,4 +1,4 @@
-import type { Run } from "../../core/check.js";
+import type { Run } from "../../core/evidence/check.js";
 
 export type Tally = NonNullable<Run["tests"]>;
 

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Run } from "../../core/check.js";
+import type { Run } from "../../core/evidence/check.js";
 import { goTallies } from "./go.js";
 import { jestTallies } from "./jest.js";
 import { findReports, junitTally } from "./junit.js";

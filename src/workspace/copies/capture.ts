@@ -4,8 +4,8 @@ import type { FileSet } from "../file-set.js";
 import { tryGit } from "../git/git.js";
 import { modes } from "../git/mirror.js";
 import { withScratch } from "../git/scratch.js";
-import { permission } from "../tools/permission.js";
-import { maxFileBytes } from "../tools/reading.js";
+import { permission } from "../../tools/permission.js";
+import { maxFileBytes } from "../../tools/reading.js";
 import type { FileKind } from "../workspace.js";
 import type { Copy, Found, Touched } from "./copy.js";
 

@@ -44,7 +44,11 @@ export class Copies {
   ): Promise<Ran & { notes: string[] }> {
     const installed = await this.#dependencies.for(files, signal);
     if ("failed" in installed) return { ...installed.failed, notes: [] };
-    const key = JSON.stringify([files.site.taskId, files.site.base, installed.installation?.folder]);
+    const key = JSON.stringify([
+      files.workspace.taskId,
+      files.workspace.base,
+      installed.installation?.folder,
+    ]);
     const index = this.#idle.findLastIndex((idle) => idle.key === key);
     const [idle] = index < 0 ? [] : this.#idle.splice(index, 1);
     const copy = await this.#ready(files, installed.installation, idle?.copy);
@@ -115,7 +119,7 @@ export class Copies {
     // Installed links and compiled programs can name the folder that they were made in.
     const readOnly = installed ? [installed.folder] : [];
     return copy.watch(() =>
-      this.#run(files.site.sandbox, { ...command, folder: copy.folder, readOnly }, signal),
+      this.#run(files.workspace.sandbox, { ...command, folder: copy.folder, readOnly }, signal),
     );
   }
 

@@ -30,7 +30,7 @@ export class Dependencies {
     files: FileSet,
     signal: AbortSignal,
   ): Promise<{ installation: Installation | null } | { failed: Ran }> {
-    const { base, site } = files;
+    const { base, workspace } = files;
     const setup = base?.mirror.settings.setup;
     if (!base || !setup) return { installation: null };
     // Setup has the network, so of all that a model wrote it sees only the lists of dependencies.
@@ -40,7 +40,12 @@ export class Dependencies {
       .paths()
       .filter(isManifest)
       .map((path) => [path, input.version(path)]);
-    const anyCommit = JSON.stringify([base.mirror.name, site.sandbox, isOwn && site.taskId, manifests]);
+    const anyCommit = JSON.stringify([
+      base.mirror.name,
+      workspace.sandbox,
+      isOwn && workspace.taskId,
+      manifests,
+    ]);
     const thisCommit = anyCommit + base.commit;
 
     while (this.#installing.has(anyCommit)) await settledOrAborted(this.#installing.get(anyCommit), signal);
@@ -88,7 +93,7 @@ export class Dependencies {
       await copy.sync(input);
       this.#logger.info({ repository: mirror.name }, "Running the setup command");
       const ran = await this.#run(
-        input.site.sandbox,
+        input.workspace.sandbox,
         { folder, command, allowedHosts: mirror.settings.setupHosts },
         signal,
       );

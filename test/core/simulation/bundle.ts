@@ -17,7 +17,7 @@ function mutating({ file, from, to }: Mutation): Plugin {
   return {
     name: "mutate",
     setup(bundler) {
-      bundler.onLoad({ filter: /src.core.[a-z-]+\.ts$/ }, async ({ path }) => {
+      bundler.onLoad({ filter: /src.core.+\.ts$/ }, async ({ path }) => {
         if (basename(path) !== file) return undefined;
         const source = await readFile(path, "utf8");
         if (source.split(from).length !== 2) throw new Error(`${file} must hold "${from}" exactly once.`);

@@ -1,9 +1,9 @@
-import { type Brief, stageNames } from "../../../src/core/brief.js";
-import type { CheckReport } from "../../../src/core/check.js";
-import { callsModel, type Effect } from "../../../src/core/effect.js";
+import { type Brief, stageNames } from "../../../src/core/intake/brief.js";
+import type { CheckReport } from "../../../src/core/evidence/check.js";
+import { callsModel, type Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
-import type { StepSpec } from "../../../src/core/plan.js";
-import type { Review } from "../../../src/core/review.js";
+import type { StepSpec } from "../../../src/core/plan/plan.js";
+import type { Review } from "../../../src/core/step/review.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import type { Dice } from "./dice.js";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { ChoiceName, Subject } from "../../../src/core/hold.js";
 import { Post } from "../../../src/core/post.js";
-import { Brake, Hurdle } from "../../../src/core/step.js";
+import { Brake, Hurdle } from "../../../src/core/step/step.js";
 import { Ending } from "../../../src/core/task.js";
 import { bundledSimulation } from "./bundle.js";
 
@@ -37,16 +37,16 @@ it("has a checker that imports only types from outside its folder", () => {
 
 /** Each changes one piece of the core's real source. If that piece is rewritten, rewrite its row. */
 const breaks: [rule: number, what: string, file: string, from: string, to: string][] = [
-  [1, "a plan runs unapproved", "planning.ts", "if (inAdvance === null) return;", ""],
-  [1, "a risky step does not wait", "steps.ts", 'step.flags.includes("risky")', "false"],
+  [1, "a plan runs unapproved", "approval.ts", "if (inAdvance === null) return;", ""],
+  [1, "a risky step does not wait", "progress.ts", 'step.flags.includes("risky")', "false"],
   [1, "growth has no cap", "allowances.ts", "added > allowance.addedSteps ||", ""],
   [1, "an action runs unapproved", "actions.ts", "if (!task.phase.approved)", "if (false)"],
-  [2, "anyone decides", "holds.ts", "person.id === task.requester || person.approver", "true"],
-  [2, "steering leaves old holds open", "effects.ts", "&& !keeps(hold)", "&& false"],
+  [2, "anyone decides", "waiting.ts", "person.id === task.requester || person.approver", "true"],
+  [2, "steering leaves old holds open", "scheduling.ts", "&& !keeps(hold)", "&& false"],
   [3, "any review is a pass", "rounds.ts", "!passes(review, [...draft.open, ...findings])", "false"],
   [3, "failed checks are ignored", "rounds.ts", "failures.length > 0", "false"],
   [3, "no gate is red", "gate.ts", "failures.length > 0", "false"],
-  [4, "calls in flight reserve nothing", "money.ts", "plus(task.spent, reserved(task))", "task.spent"],
+  [4, "calls in flight reserve nothing", "budget.ts", "plus(task.spent, reserved(task))", "task.spent"],
   [
     4,
     "an unknown cost is free",
@@ -55,9 +55,9 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
     "cost ?? { microUsd: 0, unpricedTokens: 0 }",
   ],
   [5, "rounds have no limit", "rounds.ts", "draft.round >= draft.lastRound", "false"],
-  [5, "a starved task asks nobody", "money.ts", "if (hold || !largest", "if (true || !largest"],
+  [5, "a starved task asks nobody", "budget.ts", "if (hold || !largest", "if (true || !largest"],
   [6, "a cancel stops nothing", "control.ts", "dropJobs(d, () => true, closure);", ""],
-  [6, "a cancel forgets a running action", "effects.ts", 'job.kind !== "act" &&', ""],
+  [6, "a cancel forgets a running action", "scheduling.ts", 'job.kind !== "act" &&', ""],
 ];
 
 it.each(breaks)("catches a breach of rule %d: %s", async (rule, _, file, from, to) => {

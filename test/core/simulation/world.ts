@@ -1,11 +1,11 @@
 import { deepStrictEqual } from "node:assert";
 import { create, decide } from "../../../src/core/decide.js";
-import { callsModel, type Effect, isAwaited } from "../../../src/core/effect.js";
-import { dueEffects } from "../../../src/core/effects.js";
+import { callsModel, type Effect, isAwaited } from "../../../src/core/kernel/effect.js";
+import { dueEffects } from "../../../src/core/kernel/scheduling.js";
 import type { Event, Timed } from "../../../src/core/events.js";
 import { type Hold, isWaitedOn } from "../../../src/core/hold.js";
 import { hourMs, minuteMs, type Policy } from "../../../src/core/policy.js";
-import { nothing, times } from "../../../src/core/spend.js";
+import { nothing, times } from "../../../src/core/kernel/spend.js";
 import { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";

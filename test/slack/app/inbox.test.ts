@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
-import { expireKeys } from "../../../src/slack/inbound/entries.js";
+import { expireKeys } from "../../../src/sources/slack/entries.js";
 import { runningApp } from "./running-app.js";
 import { repliesTo } from "./scripted-performer.js";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Answer } from "../../../src/core/answers.js";
-import type { Brief } from "../../../src/core/brief.js";
-import type { Effect } from "../../../src/core/effect.js";
+import type { Brief } from "../../../src/core/intake/brief.js";
+import type { Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
-import { holdsOf } from "../../../src/core/holds.js";
-import type { PlanRecord } from "../../../src/core/plan.js";
+import { holdsOf } from "../../../src/core/kernel/waiting.js";
+import type { PlanRecord } from "../../../src/core/plan/plan.js";
 import type { Task } from "../../../src/core/task.js";
 import { freeAttempt, type Performer } from "../../../src/runtime/runner.js";
 import type { SlackApp } from "../../../src/slack/app.js";

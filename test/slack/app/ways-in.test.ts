@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { Material } from "../../../src/core/material.js";
+import { Material } from "../../../src/core/thread/material.js";
 import { textOf } from "../../../src/playground/slack/reading.js";
 import { TEAM } from "../../../src/playground/slack/shapes.js";
 import { runningApp } from "./running-app.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { CheckReport } from "../../../src/core/check.js";
+import type { CheckReport } from "../../../src/core/evidence/check.js";
 import { pingsOf } from "../../../src/playground/slack/reach.js";
 import { validateMessage } from "../../../src/playground/slack/validate.js";
 import { cardsOf, statusStamp } from "../../../src/slack/cards/cards.js";

@@ -1,6 +1,6 @@
 import type { ModalView } from "@slack/types";
 import { expect, test } from "vitest";
-import type { StepSpec } from "../../../src/core/plan.js";
+import type { StepSpec } from "../../../src/core/plan/plan.js";
 import { validateView } from "../../../src/playground/slack/validate.js";
 import { readClick } from "../../../src/slack/cards/controls.js";
 import { modalAfterClick, modalFor, readSubmission } from "../../../src/slack/cards/modals.js";

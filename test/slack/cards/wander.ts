@@ -1,10 +1,10 @@
 import type { Answers } from "../../../src/core/answers.js";
-import type { CheckReport } from "../../../src/core/check.js";
-import type { Effect } from "../../../src/core/effect.js";
+import type { CheckReport } from "../../../src/core/evidence/check.js";
+import type { Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
 import type { Choice, Hold } from "../../../src/core/hold.js";
 import { hourMs } from "../../../src/core/policy.js";
-import { issuesToMark } from "../../../src/core/rounds.js";
+import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
 
 export interface Whim {

@@ -1,4 +1,4 @@
-import type { StepSpec } from "../../../../src/core/plan.js";
+import type { StepSpec } from "../../../../src/core/plan/plan.js";
 import type { Limits } from "../../../../src/core/policy.js";
 import { type Check, demand, isLive, isStepWork, type Sighting } from "./sighting.js";
 

@@ -1,5 +1,5 @@
-import type { CheckReport } from "../../../../src/core/check.js";
-import type { Review } from "../../../../src/core/review.js";
+import type { CheckReport } from "../../../../src/core/evidence/check.js";
+import type { Review } from "../../../../src/core/step/review.js";
 import type { StepBook } from "./approvals.js";
 import { type Check, demand, type Sighting } from "./sighting.js";
 

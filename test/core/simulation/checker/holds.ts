@@ -1,5 +1,5 @@
 import type { Hold } from "../../../../src/core/hold.js";
-import type { Person } from "../../../../src/core/person.js";
+import type { Person } from "../../../../src/core/kernel/person.js";
 import { type Check, demand, isLive, type Sighting } from "./sighting.js";
 
 /** Rule 2: a hold is settled once, by someone who may, for the version that they saw. */

@@ -1,5 +1,5 @@
 import type { Event, Timed } from "../../../../src/core/events.js";
-import type { Effect } from "../../../../src/core/effect.js";
+import type { Effect } from "../../../../src/core/kernel/effect.js";
 import type { Fact } from "../../../../src/core/facts.js";
 import type { Choice, Hold } from "../../../../src/core/hold.js";
 import type { Post } from "../../../../src/core/post.js";

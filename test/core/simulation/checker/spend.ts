@@ -1,5 +1,5 @@
 import type { Limits } from "../../../../src/core/policy.js";
-import type { Spend } from "../../../../src/core/spend.js";
+import type { Spend } from "../../../../src/core/kernel/spend.js";
 import { type Check, demand } from "./sighting.js";
 
 /** Rule 4: what is spent and what may yet be spent stay within what people have granted. */

@@ -1,0 +1,63 @@
+import { Octokit } from "@octokit/core";
+import { publicApiUrl } from "../../../workspace/git/remote.js";
+import type { RepositorySettings } from "../../../workspace/settings.js";
+import type { Workspaces } from "../../../workspace/workspace.js";
+import type { Variables } from "../../../settings/environment.js";
+import { repositoryPolicy } from "../../../settings/policy.js";
+import { type Finding, fail, note, ok } from "./finding.js";
+
+const timeoutMs = 15_000;
+
+export function checkSandbox(workspaces: Workspaces): Finding[] {
+  const { nativeMissing } = workspaces;
+  return nativeMissing === null
+    ? [ok(`The native sandbox works, with ${workspaces.toolchain("native").join(", ")}.`)]
+    : [note(`Code runs in the embedded sandbox only. ${nativeMissing}`)];
+}
+
+/** Does what a task does before its first step: fetch, set up, and run the checks on the base. */
+export async function checkRepository(
+  workspaces: Workspaces,
+  name: string,
+  settings: RepositorySettings,
+): Promise<Finding[]> {
+  const sandbox = repositoryPolicy(settings).sandbox ?? "embedded";
+  if (sandbox === "native" && workspaces.nativeMissing !== null)
+    return [fail(`Its commands need the native sandbox. ${workspaces.nativeMissing}`)];
+  const { commit, survey } = await workspaces.prepare(name, sandbox, new AbortController().signal);
+  const failing = survey.failingAlready.map((line) =>
+    fail(`On the base, ${line}. Repair it, or correct repositories.${name}.checks in tiller.yml.`),
+  );
+  const passing =
+    settings.checks.length > 0
+      ? ok("Its checks pass.")
+      : note(`It has no checks: add repositories.${name}.checks.`);
+  return [
+    ok(`Fetched ${commit.slice(0, 12)}${settings.setup ? ", and its setup command passes" : ""}.`),
+    ...(failing.length > 0 ? failing : [passing]),
+  ];
+}
+
+export async function checkGitHub(repository: string, variables: Variables): Promise<Finding[]> {
+  const { GITHUB_TOKEN: auth, GITHUB_API_URL: apiUrl = publicApiUrl } = variables;
+  const remedy = `set GITHUB_TOKEN to a token that may write contents and pull requests in ${repository}`;
+  if (!auth) return [fail(`Pull requests need a token: ${remedy}.`)];
+  const [owner = "", repo = ""] = repository.split("/");
+  const octokit = new Octokit({ auth, baseUrl: apiUrl.replace(/\/$/, ""), userAgent: "tiller" });
+  const request = { signal: AbortSignal.timeout(timeoutMs) };
+  try {
+    await octokit.request("GET /repos/{owner}/{repo}/pulls", { owner, repo, per_page: 1, request });
+    return [
+      ok(`GITHUB_TOKEN reads the pull requests of ${repository}. Only a push can prove that it may write.`),
+    ];
+  } catch (error) {
+    const { response } = error as { response?: { status: number } };
+    return [
+      fail(
+        response
+          ? `GitHub answered HTTP ${response.status}: ${remedy}.`
+          : "GitHub could not be reached: check the network and GITHUB_API_URL.",
+      ),
+    ];
+  }
+}

@@ -1,0 +1,102 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import type { Logger } from "pino";
+import { minuteMs } from "../core/policy.js";
+import { SetupError } from "../core/setup-error.js";
+import { openCatalog } from "../models/catalog.js";
+import { seatOf } from "../jobs/agent/roles.js";
+import { type Library, loadLibrary } from "../jobs/prompts/library.js";
+import type { Services } from "../jobs/context.js";
+import { toolSchemas } from "../jobs/agent/tool-turn.js";
+import type { Bench } from "../workspace/jobs.js";
+import { openWorkspaces } from "../workspace/open.js";
+import type { Workspaces } from "../workspace/workspace.js";
+import type { Config } from "../settings/config.js";
+import type { Environment } from "../settings/environment.js";
+import { packaged } from "../settings/package-files.js";
+import { policyOf } from "../settings/policy.js";
+import { checkTemplates } from "./templates.js";
+
+export interface Setup {
+  environment: Environment;
+  config: Config;
+  logger: Logger;
+  /** Actions only say what they would run. */
+  rehearse: boolean;
+}
+
+/** Models, prompts and workspaces: all that does a task's work, and nothing that stores it. */
+export async function openServices(setup: Setup): Promise<Omit<Services, "memory"> & Bench> {
+  const { environment, config, rehearse } = setup;
+  const catalog = openCatalog(config.models, environment.variables);
+  const access = accessOf(config, environment.variables, rehearse);
+  const [, workspaces] = await Promise.all([gitVersion(), workspacesOf(setup)]);
+  const library = libraryOf(config, workspaces);
+  return {
+    catalog,
+    workspaces,
+    library,
+    access,
+    policy: policyOf(setup, library, catalog, workspaces.nativeMissing),
+  };
+}
+
+export function gitVersion(): Promise<string> {
+  return promisify(execFile)("git", ["--version"]).then(
+    ({ stdout }) => stdout.trim(),
+    () => {
+      throw new SetupError(
+        "Tiller needs git on PATH: install it, as with apt-get install git or brew install git.",
+      );
+    },
+  );
+}
+
+export function workspacesOf({ environment, config, logger, rehearse }: Setup): Promise<Workspaces> {
+  const { variables, dataDir } = environment;
+  return openWorkspaces({
+    folder: join(dataDir, "workspaces"),
+    repositories: config.repositories,
+    limits: { commandMs: config.limits.commandMinutes * minuteMs, memoryMb: config.limits.commandMemoryMb },
+    github: { token: variables.GITHUB_TOKEN, apiUrl: variables.GITHUB_API_URL },
+    rehearse,
+    logger,
+  }).catch((error: NodeJS.ErrnoException) => {
+    if (!error.path || !(error.path.startsWith(dataDir) || dataDir.startsWith(error.path))) throw error;
+    throw new SetupError(
+      `${dataDir} cannot be written (${error.code}): set TILLER_DATA_DIR to a folder that this user can write.`,
+    );
+  });
+}
+
+export function libraryOf(config: Config, workspaces: Workspaces): Library {
+  const own = packaged("prompts");
+  if (config.prompts) checkTemplates(config.prompts, own);
+  const folders = config.prompts ? [config.prompts, own] : [own];
+  const library = loadLibrary(folders, Object.keys(toolSchemas(workspaces)));
+  const seats = [...new Set([...library.roles.keys()].map(seatOf))];
+  const unknown = Object.keys(config.models.roles ?? {}).find((role) => !seats.includes(role));
+  if (unknown)
+    throw new SetupError(
+      `models.roles.${unknown} in tiller.yml is not a role. Allowed: ${seats.join(", ")}.`,
+    );
+  return library;
+}
+
+export function accessOf(
+  { actions }: Config,
+  variables: Environment["variables"],
+  rehearse: boolean,
+): Bench["access"] {
+  const entries = Object.entries(actions).map(([action, { hosts, env }]) => {
+    const values = (rehearse ? [] : env).map((name) => {
+      const value = variables[name];
+      if (value === undefined)
+        throw new SetupError(`actions.${action}.env in tiller.yml needs ${name} to be set.`);
+      return [name, value];
+    });
+    return [action, { hosts, env: Object.fromEntries(values) }];
+  });
+  return Object.fromEntries(entries);
+}

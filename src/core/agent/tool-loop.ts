@@ -1,0 +1,44 @@
+import { clip, type Decision, post, stepById, sure } from "../kernel/decision.js";
+import { barredCommands, type Effect } from "../kernel/effect.js";
+import { carryOn, newLoop } from "../kernel/scheduling.js";
+import type { Result } from "../events.js";
+import { handleFault } from "../kernel/retries.js";
+import { gapReported } from "../step/growth.js";
+import type { Ref } from "../kernel/ref.js";
+import { workDone } from "../step/rounds.js";
+import { draftOf } from "../step/step.js";
+
+export function toolsAsked(d: Decision, { job, loop }: Effect, transcript: Ref): void {
+  carryOn(d, job, { ...loop, transcript, tools: true, repair: null });
+}
+
+export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { type: "toolsRan" }>): void {
+  const { job, loop } = effect;
+  let earlier = loop.failedCommands;
+  // Only a worker's tools change anything, or end its round.
+  if (job.kind === "work") {
+    const step = stepById(d.task, job.step);
+    const draft = sure(draftOf(step), "a draft");
+    if (draft.tree !== result.tree) earlier = [];
+    draft.tree = result.tree;
+    if (result.end?.kind === "finished") return workDone(d, step, result.end.summary);
+    if (result.end?.kind === "gap") return gapReported(d, step, result.end.question);
+  }
+  if (loop.turn >= d.policy.limits.turnsPerRound) return endLoop(d, effect);
+
+  const failedCommands = [...earlier, ...result.failedCommands].slice(-20);
+  const next = { ...loop, turn: loop.turn + 1, transcript: result.transcript, tools: false, failedCommands };
+  const known = barredCommands(loop);
+  const barred = barredCommands(next).find((command) => !known.includes(command));
+  if (job.kind === "work" && barred !== undefined) {
+    post(d, { kind: "barred", step: stepById(d.task, job.step).title, command: clip(barred, 500) });
+  }
+  carryOn(d, job, next);
+}
+
+/** At the bound on turns or tokens a worker's files are judged as they are; any other role has failed. */
+export function endLoop(d: Decision, effect: Effect): void {
+  if (effect.job.kind === "work") return workDone(d, stepById(d.task, effect.job.step), "");
+  const cause = "The model used up its turns or its room for input without giving an answer.";
+  handleFault(d, { ...effect, loop: newLoop }, { kind: "lasting", cause }, null);
+}

@@ -1,0 +1,107 @@
+import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
+import { constrain, type Decision, storeBlob, openStage, sure, takeId } from "../kernel/decision.js";
+import type { Fault } from "../kernel/fault.js";
+import { invalid } from "../kernel/retries.js";
+import { leaveStage } from "../gate/gate.js";
+import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
+import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
+import type { StepSpec } from "../plan/plan.js";
+import { toStep } from "../plan/approval.js";
+import { type Assessment, coverageProblem } from "../step/review.js";
+import { stageName, type Task } from "../task.js";
+
+function isLastStage(task: Task): boolean {
+  return task.closed.length === task.route.length - 1;
+}
+
+/** After `verify` and after the last stage, but never twice for unchanged artifacts. */
+export function needsAcceptance(task: Task): boolean {
+  const { accepted } = task;
+  const unchanged =
+    accepted !== null && accepted.tree === task.set.tree && accepted.brief === task.brief?.ref;
+  return (stageName(task) === "verify" || isLastStage(task)) && !unchanged;
+}
+
+export function assessed(d: Decision, assessment: Assessment): Fault | void {
+  const { task } = d;
+  const stage = openStage(task);
+  const brief = sure(task.brief, "a brief");
+  if (stage.phase.name !== "assessing") throw new Error("This stage is not being assessed.");
+  const problem = coverageProblem(assessment.criteria, brief.criteria);
+  if (problem !== null) return invalid([problem]);
+
+  const final = isLastStage(task);
+  const pullRequest = final ? pullRequestFor(d) : null;
+  const moreToCome = !final || actionsFor(d).length > 0;
+  const criteria = assessment.criteria
+    .toSorted((a, b) => a.number - b.number)
+    .map((row) => (row.status === "later" && !moreToCome ? { ...row, status: "unmet" as const } : row));
+  const { summary, report } = stage.phase;
+  const { tree, deliverables } = task.set;
+  const subject: SubjectOf<"result"> = {
+    kind: "result",
+    stages: task.route.slice(0, task.closed.length + 1).map(({ name }) => name),
+    brief: brief.ref,
+    assessment: storeBlob(d, { ...assessment, criteria }),
+    unmet: criteria.filter(({ status }) => status === "unmet").length,
+    overrules: [...task.overrules],
+    final,
+    pullRequest,
+    delivery: { kind: "result", tree, documents: deliverables, report, changed: stage.changing },
+  };
+  const accept: ChoiceName[] = pullRequest ? ["accept", "acceptAndOpen"] : ["accept"];
+  // After an overruled gate no summary is open, so the result offers the way back itself.
+  const back: ChoiceName[] = holdsOf(task, "greenGate").length === 0 ? ["sendBack"] : [];
+  stage.phase = { name: "accepting", summary };
+  openHold(d, subject, [...accept, "requestChanges", ...back]);
+}
+
+export function resultChosen(
+  d: Decision,
+  holdId: number,
+  subject: SubjectOf<"result">,
+  choice: Choice,
+  by: string,
+): void {
+  const { task } = d;
+  const { phase } = openStage(task);
+  if (phase.name !== "accepting") throw new Error("This stage has no result to accept.");
+  if (choice.name === "requestChanges") return requestChange(d, choice.reason, by);
+
+  if (subject.unmet > 0) {
+    const name = sure(stageName(task), "a stage");
+    task.overrules.push({ by, stage: task.closed.length, what: "criteria", subject: name, reason: null });
+  }
+  task.accepted = { tree: task.set.tree, brief: subject.brief, result: holdId };
+  for (const gate of holdsOf(task, "greenGate")) closeHold(d, gate, { how: "done" });
+  leaveStage(d, phase.summary);
+  if (choice.name === "acceptAndOpen") approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
+}
+
+/** The person's own words are the step, and their click is its approval. */
+function requestChange(d: Decision, change: string, by: string): void {
+  const { task } = d;
+  const stage = openStage(task);
+  const code = task.brief?.result === "code";
+  const { tests, deliverables } = task.set;
+  const spec: StepSpec = {
+    id: `change-${takeId(d)}`,
+    title: change,
+    role: code ? "coder" : "writer",
+    action: change,
+    needs: [],
+    inputs: deliverables,
+    outputs: [],
+    criteria: [change],
+    checks: tests.map((command) => ({ kind: "tests", command })),
+    serves: [],
+    critical: true,
+    risky: false,
+    secondReview: false,
+    deliver: false,
+  };
+  constrain(d, { source: "change", about: "", text: change, by });
+  stage.steps.push(toStep(spec, storeBlob(d, { steps: [spec] }), "change"));
+  stage.changing = { from: task.set.tree };
+  stage.phase = { name: "working" };
+}

@@ -1,0 +1,69 @@
+import type { CheckReport, Run } from "./check.js";
+import type { Finding } from "../step/review.js";
+
+/** What a run shows. Only the control plane's own runs come here; a model's word is no evidence. */
+export type RunVerdict =
+  | { kind: "passed" }
+  /** A command that gave no test counts, judged by its exit status. */
+  | { kind: "uncounted" }
+  /** It fails, but in no way that the untouched base does not. */
+  | { kind: "failingAlready" }
+  | { kind: "testsFailed"; names: string[] }
+  | { kind: "broken"; problem: string };
+
+export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
+  if (exitCode === null) return { kind: "broken", problem: "It was stopped at its time or memory limit." };
+  const counted = tests !== null && tests.passed + tests.failed.length > 0;
+  if (counted && tests.failed.length > 0) {
+    const names = beyond(tests.failed, onBase?.failed ?? []);
+    // A plan's own run with nothing green in it proves nothing, whatever the base did.
+    if (names.length === 0 && (kind === "operator" || tests.passed > 0)) return { kind: "failingAlready" };
+    return { kind: "testsFailed", names: names.length > 0 ? names : tests.failed };
+  }
+  if (exitCode !== 0) {
+    // A plan's command may be meant to fail before the change, so only an operator's is excused.
+    const sameOnBase = kind === "operator" && onBase?.exitCode === exitCode && onBase.failed.length === 0;
+    return sameOnBase
+      ? { kind: "failingAlready" }
+      : { kind: "broken", problem: `It exited with ${exitCode}.` };
+  }
+  if (counted) return { kind: "passed" };
+  if (kind === "tests" || (kind === "operator" && tests !== null)) {
+    return { kind: "broken", problem: "It ran no tests that could be counted from TAP or JUnit XML." };
+  }
+  return { kind: "uncounted" };
+}
+
+/** Tests in different files can share a name, so each failure of the base excuses only one. */
+function beyond(failed: string[], known: string[]): string[] {
+  const excuses = new Map<string, number>();
+  for (const name of known) excuses.set(name, (excuses.get(name) ?? 0) + 1);
+  return failed.filter((name) => {
+    const left = excuses.get(name) ?? 0;
+    excuses.set(name, left - 1);
+    return left <= 0;
+  });
+}
+
+export function hasFailingTests(report: CheckReport): boolean {
+  return report.runs.some((run) => runVerdict(run).kind === "testsFailed");
+}
+
+/**
+ * Every failed check. For a tester a failing test is a bug found, and sending the work back for it
+ * would teach the tester to weaken the test; the gate still needs that test to pass.
+ */
+export function failedChecks(report: CheckReport, { byTester }: { byTester: boolean }): Finding[] {
+  const finding = (location: string, problem: string): Finding[] => [
+    { severity: "high", location, problem, suggestion: "" },
+  ];
+  const files = report.files.flatMap(({ path, problem }) => (problem === null ? [] : finding(path, problem)));
+  const runs = report.runs.flatMap((run) => {
+    const verdict = runVerdict(run);
+    if (verdict.kind === "broken") return finding(run.command, verdict.problem);
+    if (verdict.kind !== "testsFailed" || byTester) return [];
+    const { names } = verdict;
+    return finding(run.command, `${names.length} failed: ${names.slice(0, 5).join("; ")}`);
+  });
+  return [...files, ...runs];
+}

@@ -1,0 +1,138 @@
+import type { Answers } from "../answers.js";
+import { type Brief, briefProblems } from "./brief.js";
+import { endTask } from "../control.js";
+import { clip, type Decision, storeBlob, type Refusal } from "../kernel/decision.js";
+import { outdateWork } from "../kernel/scheduling.js";
+import type { Requested, Timed } from "../events.js";
+import type { Fault } from "../kernel/fault.js";
+import { invalid } from "../kernel/retries.js";
+import { openHold } from "../kernel/waiting.js";
+import { startingBudget } from "../kernel/budget.js";
+import { minuteMs, type Policy } from "../policy.js";
+import { ask, questionProblems } from "../thread/discussion.js";
+import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
+import { nothing } from "../kernel/spend.js";
+import type { Task } from "../task.js";
+
+export function refuseRequest({ by, running }: Requested, { limits }: Policy): Refusal | undefined {
+  if (by.standing !== "member") return { reason: "notMember" };
+  const limit = limits.runningTasksPerPerson;
+  return running >= limit ? { reason: "tooManyTasks", limit } : undefined;
+}
+
+export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Policy): Task {
+  return {
+    id: event.taskId,
+    title: clip(event.text, 80),
+    channel: event.channel,
+    thread: event.thread,
+    requester: event.by.id,
+    createdAtMs: event.atMs,
+    nextId: 1,
+    phase: { name: "intake", mayBeQuick: true },
+    paused: null,
+    requests: [],
+    material: null,
+    reread: true,
+    mentions: [],
+    questionRounds: 0,
+    constraints: [],
+    quickAnswer: null,
+    brief: null,
+    route: [],
+    approvedAllBy: null,
+    base: null,
+    sandbox: nativeMissing === null ? "native" : "embedded",
+    mayReuse: true,
+    closed: [],
+    stage: null,
+    set: { tree: null, tests: [], deliverables: [] },
+    overrules: [],
+    accepted: null,
+    holds: [],
+    effects: [],
+    posts: [],
+    budget: startingBudget(limits),
+    spent: nothing,
+    clock: { workedMs: 0, countedToMs: event.atMs, allowanceMs: limits.taskMinutes * minuteMs },
+  };
+}
+
+export function beginTask(d: Decision, request: string): void {
+  d.task.requests.push(storeBlob(d, request));
+}
+
+/** Has the brief written again. What has passed stays, and nothing more runs until a new approval. */
+export function returnToIntake(d: Decision): void {
+  const { task } = d;
+  outdateWork(d);
+  task.approvedAllBy = null;
+  // Once there has been a brief, an unreviewed answer would be a way round its gates.
+  task.phase = { name: "intake", mayBeQuick: task.brief === null };
+}
+
+export function mayAsk(task: Task, { limits }: Policy): boolean {
+  return task.questionRounds < limits.questionRounds;
+}
+
+export function intakeAnswered(d: Decision, { decision }: Answers["intake"]): Fault | void {
+  const { task } = d;
+  switch (decision.kind) {
+    case "questions": {
+      if (!mayAsk(task, d.policy))
+        return invalid(["No more questions: write the brief, and state your assumptions."]);
+      const problems = questionProblems(decision.questions);
+      if (problems.length > 0) return invalid(problems);
+      task.questionRounds += 1;
+      task.phase = { name: "asking" };
+      return ask(d, decision.questions, null);
+    }
+    case "quick":
+      if (task.phase.name === "intake" && !task.phase.mayBeQuick)
+        return invalid(["This needs a full task: write the brief."]);
+      task.phase = { name: "quick" };
+      return;
+    case "brief":
+      return adoptBrief(d, decision.brief);
+  }
+}
+
+function adoptBrief(d: Decision, brief: Brief): Fault | void {
+  const { task, policy } = d;
+  const offered = offeredActions(task, policy);
+  const unknown = brief.actions.filter((name) => !offered.includes(name));
+  const problems = [...briefProblems(brief), ...unknown.map((name) => `There is no action named "${name}".`)];
+  if (problems.length > 0) return invalid(problems);
+  const fault = workspaceFault(d, brief);
+  if (fault) return fault;
+
+  const firstStage = task.closed.length;
+  task.title = clip(brief.title, 80) || task.title;
+  task.brief = {
+    ref: storeBlob(d, brief),
+    criteria: brief.criteria.length,
+    result: brief.result,
+    actions: [...new Set(brief.actions)],
+    firstStage,
+    approved: false,
+  };
+  const legs = brief.route.map(({ stage, goal, steps }) => ({
+    name: stage,
+    goal: storeBlob(d, goal),
+    steps: Math.min(Math.max(Math.round(steps), 1), policy.limits.stepsPerStage),
+  }));
+  task.route = [...task.route.slice(0, firstStage), ...legs];
+  chooseWorkspace(d, brief);
+}
+
+export function quickAnswered(d: Decision, text: string): Fault | void {
+  if (text.trim() === "") return invalid(["The answer is empty."]);
+  const answer = storeBlob(d, text);
+  d.task.quickAnswer = answer;
+  openHold(d, { kind: "quick", answer }, ["redo"]);
+  endTask(d, "answered");
+}
+
+export function redoInFull({ task }: Decision): void {
+  task.phase = { name: "intake", mayBeQuick: false };
+}

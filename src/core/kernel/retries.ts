@@ -1,0 +1,57 @@
+import { clip, type Decision, sure } from "./decision.js";
+import type { Effect } from "./effect.js";
+import { addEffect, carryOn, newLoop } from "./scheduling.js";
+import type { Fault } from "./fault.js";
+import type { SubjectOf } from "../hold.js";
+import { openHold } from "./waiting.js";
+import { minuteMs } from "../policy.js";
+import type { Ref } from "./ref.js";
+
+export function invalid(problems: string[]): Fault {
+  return { kind: "invalid", cause: problems.slice(0, 10).join(" ") };
+}
+
+/** The first level of failure, for an effect that has left the task: retry by rule, else ask a person. */
+export function handleFault(d: Decision, effect: Effect, fault: Fault, transcript: Ref | null): void {
+  const { job, loop } = effect;
+  const cause = clip(fault.cause, 2000);
+  switch (fault.kind) {
+    case "passing":
+      return backOff(d, effect, cause, fault.retryAfterMs);
+    case "invalid":
+      if (loop.repair !== null)
+        return askPerson(d, { ...effect, loop: newLoop }, `The model's answer was unusable twice. ${cause}`);
+      return carryOn(d, job, { ...loop, transcript: transcript ?? loop.transcript, repair: cause });
+    case "cutOff":
+      if (loop.roomy)
+        return askPerson(d, effect, `${cause} If this goes on, mention Tiller and ask for smaller steps.`);
+      return carryOn(d, job, { ...loop, roomy: true });
+    case "lasting":
+      return askPerson(d, effect, cause);
+  }
+}
+
+function backOff(d: Decision, effect: Effect, cause: string, retryAfterMs: number | null): void {
+  const { attemptsPerCall, retryMinutes } = d.policy.limits;
+  const faults = { count: (effect.faults?.count ?? 0) + 1, sinceMs: effect.faults?.sinceMs ?? d.atMs };
+  const dueAtMs = d.atMs + (retryAfterMs ?? Math.min(1000 * 2 ** (faults.count - 1), minuteMs));
+  if (faults.count >= attemptsPerCall || dueAtMs > faults.sinceMs + retryMinutes * minuteMs) {
+    return askPerson(d, effect, cause);
+  }
+  addEffect(d, { ...effect, dueAtMs, faults, state: { phase: "due" } });
+}
+
+function askPerson(d: Decision, effect: Effect, cause: string): void {
+  const { id, job } = addEffect(d, { ...effect, faults: null, state: { phase: "failed" } });
+  openHold(d, { kind: "fault", effectId: id, job, cause }, ["retry", "cancel"]);
+}
+
+export function retry(d: Decision, { effectId }: SubjectOf<"fault">): void {
+  const effect = sure(
+    d.task.effects.find(({ id }) => id === effectId),
+    "the failed effect",
+  );
+  effect.state = { phase: "due" };
+  effect.dueAtMs = d.atMs;
+  d.task.mayReuse = false;
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { StageName } from "../intake/brief.js";
+import { Ref, TreeRef } from "../kernel/ref.js";
+import { Finding } from "../step/review.js";
+import { Spend } from "../kernel/spend.js";
+import { Step } from "../step/step.js";
+
+/** Everything that has passed so far. Sending back restores an earlier one. */
+export const WorkingSet = z.object({
+  tree: TreeRef,
+  /** Test commands of the passed steps, which every later gate runs again. */
+  tests: z.array(z.string()),
+  /** Paths of the documents that belong in the result. */
+  deliverables: z.array(z.string()),
+});
+export type WorkingSet = z.infer<typeof WorkingSet>;
+
+/** What a gate found, as it is filed. It is also all that a closed stage keeps. */
+export const StageSummary = z.object({
+  name: StageName,
+  steps: z.array(Step),
+  /** Why the gate is red; none if it is green. */
+  failures: z.array(z.string()),
+  risks: z.array(Finding),
+  /** The `CheckReport` of the tests, run on `to`. */
+  report: Ref.nullable(),
+  cost: Spend,
+  from: TreeRef,
+  to: TreeRef,
+  /** The navigator's decisions, archived. */
+  log: Ref,
+});
+export type StageSummary = z.infer<typeof StageSummary>;
+
+/** Why the navigator is asked for a plan. The reasons that people gave are constraints. */
+export const PlanCause = z.enum(["entered", "rejected", "steered", "stuck", "redGate"]);
+export type PlanCause = z.infer<typeof PlanCause>;
+
+const StagePhase = z.discriminatedUnion("name", [
+  z.object({ name: z.literal("planning"), cause: PlanCause }),
+  z.object({ name: z.literal("proposed"), steps: z.array(Step), minScore: z.number() }),
+  z.object({ name: z.literal("working") }),
+  z.object({ name: z.literal("testing") }),
+  z.object({ name: z.literal("doubting"), report: Ref.nullable(), failures: z.array(z.string()) }),
+  z.object({ name: z.literal("red"), summary: Ref, report: Ref.nullable() }),
+  z.object({ name: z.literal("assessing"), summary: Ref, report: Ref.nullable() }),
+  z.object({ name: z.literal("accepting"), summary: Ref }),
+]);
+
+export const DecisionLog = z.object({
+  /** One line for each step, as things stood when older entries were folded away. */
+  checkpoint: z.array(z.string()),
+  entries: z.array(z.string()),
+  /** The log as it was before that fold. */
+  folded: Ref.nullable(),
+});
+export type DecisionLog = z.infer<typeof DecisionLog>;
+
+/** The open stage. Its place in the route is the number of stages that are closed. */
+export const Stage = z.object({
+  phase: StagePhase,
+  /** The newest `PlanRecord`, and its number. */
+  plan: Ref.nullable(),
+  version: z.number(),
+  rejections: z.number(),
+  /** Only ever steps of an approved plan, or of its growth. */
+  steps: z.array(Step),
+  minScore: z.number(),
+  /** Passed tester steps whose failing tests the navigator has yet to see. */
+  bugs: z.array(z.string()),
+  log: DecisionLog,
+  /** The `StageSummary` of its last gate, if that was red. The log has too little room for every reason. */
+  redGate: Ref.nullable(),
+  /** The last result that was shown, once a person has asked for changes to it. */
+  changing: z.object({ from: TreeRef }).nullable(),
+  workedMs: z.number(),
+  /** How far the stage may go before a person is asked. */
+  allowance: z.object({ addedSteps: z.number(), steps: z.number(), workMs: z.number() }),
+  before: WorkingSet,
+  spentBefore: Spend,
+});
+export type Stage = z.infer<typeof Stage>;
+
+export const ClosedStage = z.object({ summary: Ref, before: WorkingSet });

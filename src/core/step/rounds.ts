@@ -1,0 +1,206 @@
+import type { Answers } from "../answers.js";
+import type { CheckReport } from "../evidence/check.js";
+import { aboutStep, clip, type Decision, storeBlob, stepById, sure } from "../kernel/decision.js";
+import { type Job, stepOf } from "../kernel/effect.js";
+import type { Result } from "../events.js";
+import { failedChecks, hasFailingTests } from "../evidence/verdict.js";
+import type { Fault } from "../kernel/fault.js";
+import { invalid } from "../kernel/retries.js";
+import { type Limits, named } from "../policy.js";
+import type { TreeRef } from "../kernel/ref.js";
+import { type Finding, passes, type Review, reviewProblem, worstFirst } from "./review.js";
+import { type Brake, type Draft, draftOf, type Hurdle, type RoundRecord, type Step } from "./step.js";
+import { getStuck } from "./stuck.js";
+
+const maxIssuesPerRound = 10;
+
+/** Work starts from the working set as it is now. A step that starts over keeps its history, and gains no rounds. */
+export function beginDraft({ task, policy }: Decision, earlier: Draft | null): Draft {
+  return {
+    base: task.set.tree,
+    tree: task.set.tree,
+    summary: null,
+    checked: null,
+    round: earlier?.round ?? 1,
+    lastRound: earlier?.lastRound ?? policy.limits.roundsPerStep,
+    rounds: earlier?.rounds ?? [],
+    open: [],
+    handed: [],
+    best: earlier?.best ?? null,
+    roundsSinceBest: 0,
+    caught: earlier?.caught ?? 0,
+    guidance: earlier?.guidance ?? null,
+    cacheKey: null,
+  };
+}
+
+function draftIn(step: Step): Draft {
+  return sure(draftOf(step), `a draft of ${step.id}`);
+}
+
+export function rememberKey({ task }: Decision, job: Job, cacheKey: string): void {
+  if (job.kind === "work") draftIn(stepById(task, job.step)).cacheKey = cacheKey;
+}
+
+/** A reused result was reviewed when it was made. Its checks are free, so they run again. */
+export function recalled(d: Decision, job: Job, result: Extract<Result, { type: "recalled" }>): void {
+  const step = stepById(d.task, sure(stepOf(job), "a step's job"));
+  const draft = {
+    ...draftIn(step),
+    tree: result.tree,
+    summary: storeBlob(d, result.summary),
+    cacheKey: null,
+  };
+  step.state = { phase: "checking", draft, recalledScore: result.score };
+}
+
+export function workDone(d: Decision, step: Step, summary: string): void {
+  const draft = { ...draftIn(step), summary: storeBlob(d, clip(summary, 1000)), checked: null };
+  step.state = { phase: "checking", draft, recalledScore: null };
+}
+
+export function checked(d: Decision, step: Step, report: CheckReport): void {
+  const draft = draftIn(step);
+  const byTester = named(d.policy.workers, step.role)?.writes === "test";
+  const tests = report.runs.filter(({ kind }) => kind === "tests").map(({ command }) => command);
+  draft.checked = { report: storeBlob(d, report), tests, foundBug: byTester && hasFailingTests(report) };
+  const failures = failedChecks(report, { byTester });
+  if (failures.length > 0) return failRound(d, step, { failedAt: "checks", findings: failures, reviews: [] });
+
+  draft.open = draft.open.filter(({ from }) => from !== "checks");
+  const score = step.state.phase === "checking" ? step.state.recalledScore : null;
+  step.state =
+    score === null
+      ? { phase: "screening", draft }
+      : { phase: "merging", draft, pass: { how: "reused", score } };
+}
+
+export function screened(d: Decision, step: Step, { faults }: Answers["screen"]): void {
+  const findings = faults.map((fault): Finding => ({ ...fault, severity: "high" }));
+  if (findings.length > 0) return failRound(d, step, { failedAt: "screen", findings, reviews: [] });
+  const draft = draftIn(step);
+  draft.open = draft.open.filter(({ from }) => from !== "screen");
+  step.state = { phase: "reviewing", draft, first: null };
+}
+
+/** The issues that a reviewer must mark as fixed or open. The second reviewer starts with a clean slate. */
+export function issuesToMark({ state }: Step): string[] {
+  return state.phase === "reviewing" && !state.first ? state.draft.open.map(({ id }) => id) : [];
+}
+
+export function reviewed(d: Decision, step: Step, review: Review): Fault | void {
+  const { state } = step;
+  if (state.phase !== "reviewing") throw new Error("This step is not in review.");
+  const problem = reviewProblem(review, step.criteria, issuesToMark(step));
+  if (problem !== null) return invalid([problem]);
+
+  const { draft, first } = state;
+  const stillOpen = (id: string): boolean =>
+    review.earlierIssues.some((mark) => mark.id === id && mark.status === "open");
+  if (!first) draft.open = draft.open.filter(({ id }) => stillOpen(id));
+  const reviews = first ? [first, review] : [review];
+  const findings = reviews.flatMap(({ issues }) => issues);
+  if (!passes(review, [...draft.open, ...findings]))
+    return failRound(d, step, { failedAt: "review", findings, reviews });
+  if (!first && step.flags.includes("secondReview")) {
+    state.first = review;
+    return;
+  }
+  const score = recordRound(d, step, { failedAt: null, findings, reviews });
+  step.state = { phase: "merging", draft, pass: { how: "reviewed", score } };
+}
+
+/** A conflict is no fault of the work, so it costs no round. Each one needs another step to have passed. */
+export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string[]): void {
+  const draft = draftIn(step);
+  Object.assign(draft, { base: d.task.set.tree, tree, open: [], best: null, cacheKey: null });
+  const problem =
+    "A step that ran beside this one changed the same lines. The file now has git's conflict markers. If its name ends in ~conflict, it is this step's version of a file whose name was taken: move what is needed to a new file, and remove it.";
+  const finding: Finding = { severity: "high", location: paths.join(", "), problem, suggestion: "" };
+  recordRound(d, step, { failedAt: "merge", findings: [finding], reviews: [] });
+  draft.lastRound += 1;
+  rework(d.policy.limits, step);
+}
+
+interface Verdict {
+  failedAt: Hurdle | null;
+  findings: Finding[];
+  reviews: Review[];
+}
+
+function fingerprint({ location, problem }: Finding): string {
+  return clip(`${location} ${problem}`, 200);
+}
+
+/** Files the round and opens its issues. It gives the round's score: the lower one, if there were two reviews. */
+function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: Verdict): number | null {
+  const draft = draftIn(step);
+  const { round, base, tree } = draft;
+  const from = failedAt ?? "review";
+  const score = reviews.length > 0 ? Math.min(...reviews.map((review) => review.score)) : null;
+  const issues = worstFirst(findings)
+    .slice(0, maxIssuesPerRound)
+    .map((finding, i) => ({ ...finding, id: `${draft.rounds.length + 1}.${i + 1}` }));
+  const report = draft.checked?.report ?? null;
+  const filed = reviews.map((review) => storeBlob(d, review));
+  const record = storeBlob(d, {
+    round,
+    base,
+    tree,
+    failedAt,
+    score,
+    issues,
+    reviews: filed,
+    report,
+  } satisfies RoundRecord);
+  // Checks and the screen say afresh what is wrong. A reviewer's issue stays until a reviewer marks it fixed.
+  const kept = draft.open.filter((issue) => from === "review" || issue.from !== from);
+  const raised = issues.map((issue) => ({
+    id: issue.id,
+    severity: issue.severity,
+    from,
+    fingerprint: from === "checks" ? fingerprint(issue) : "",
+  }));
+  // Lesser issues never decide a verdict, so those past the cap stay in their round's record alone.
+  draft.open = worstFirst([...raised, ...kept]).filter(
+    ({ severity }, place) => severity === "high" || place < maxIssuesPerRound,
+  );
+  draft.rounds.push(record);
+  if (failedAt !== "merge") draft.caught += issues.length;
+  d.facts.push({ type: "roundEnded", ...aboutStep(d.task, step), failedAt, record });
+  return score;
+}
+
+function failRound(d: Decision, step: Step, verdict: Verdict): void {
+  const draft = draftIn(step);
+  const unfixed = draft.open.filter(
+    (issue) =>
+      draft.handed.includes(issue.id) &&
+      (verdict.failedAt === "review" ||
+        verdict.findings.some((finding) => fingerprint(finding) === issue.fingerprint)),
+  );
+  const score = recordRound(d, step, verdict);
+  if (score !== null && score > (draft.best?.score ?? -1)) {
+    const { base, tree, summary, checked } = draft;
+    draft.best = { base, tree, summary, checked, score };
+    draft.roundsSinceBest = 0;
+  } else if (draft.best) {
+    draft.roundsSinceBest += 1;
+  }
+  const brake = brakeFor(draft, unfixed.length, d.policy.limits);
+  if (brake) getStuck(d, step, brake);
+  else rework(d.policy.limits, step);
+}
+
+function brakeFor(draft: Draft, unfixed: number, limits: Limits): Brake | null {
+  if (unfixed > 0 && unfixed === draft.handed.length) return "sameIssues";
+  if (draft.roundsSinceBest >= limits.roundsWithoutProgress) return "noProgress";
+  return draft.round >= draft.lastRound ? "outOfRounds" : null;
+}
+
+export function rework(limits: Limits, step: Step): void {
+  const draft = draftIn(step);
+  draft.round += 1;
+  draft.handed = draft.open.slice(0, limits.issuesPerRework).map(({ id }) => id);
+  step.state = { phase: "working", draft };
+}

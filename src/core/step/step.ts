@@ -1,0 +1,124 @@
+import { z } from "zod";
+import { Ref, TreeRef } from "../kernel/ref.js";
+import { Issue, Review, Severity } from "./review.js";
+
+export const Hurdle = z.enum(["checks", "screen", "review", "merge"]);
+export type Hurdle = z.infer<typeof Hurdle>;
+
+/** One round, as it is filed. */
+export const RoundRecord = z.object({
+  round: z.number(),
+  base: TreeRef,
+  tree: TreeRef,
+  /** Null on a pass. */
+  failedAt: Hurdle.nullable(),
+  score: z.number().nullable(),
+  /** Those first raised in this round. */
+  issues: z.array(Issue),
+  /** `Review`s. */
+  reviews: z.array(Ref),
+  /** A `CheckReport`. */
+  report: Ref.nullable(),
+});
+export type RoundRecord = z.infer<typeof RoundRecord>;
+
+/** An issue's text is in the record of the round that raised it. */
+export const OpenIssue = z.object({
+  id: z.string(),
+  severity: Severity,
+  from: Hurdle,
+  /** Equal for a check that fails in the same way again. */
+  fingerprint: z.string(),
+});
+export type OpenIssue = z.infer<typeof OpenIssue>;
+
+const Version = z.object({
+  /** The working set that the work started from. The artifact is what `tree` changes in it. */
+  base: TreeRef,
+  tree: TreeRef,
+  /** The worker's own account, as text. */
+  summary: Ref.nullable(),
+  /** Its checks, once they have run. */
+  checked: z.object({ report: Ref, tests: z.array(z.string()), foundBug: z.boolean() }).nullable(),
+});
+
+/** A step's work in progress. */
+export const Draft = Version.extend({
+  round: z.number(),
+  lastRound: z.number(),
+  rounds: z.array(Ref),
+  open: z.array(OpenIssue),
+  /** Ids of the issues that this round's worker was asked to fix. */
+  handed: z.array(z.string()),
+  best: Version.extend({ score: z.number() }).nullable(),
+  roundsSinceBest: z.number(),
+  /** Issues raised so far. */
+  caught: z.number(),
+  /** What the navigator or a person said to do differently, as text. */
+  guidance: Ref.nullable(),
+  /** Under which a passed result may be reused; null once anything else has shaped the work. */
+  cacheKey: z.string().nullable(),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export const Brake = z.enum(["outOfRounds", "noProgress", "sameIssues", "tooManyGaps"]);
+export type Brake = z.infer<typeof Brake>;
+
+const Pass = z.object({
+  how: z.enum(["reviewed", "reused", "overruled"]),
+  score: z.number().nullable(),
+});
+export type Pass = z.infer<typeof Pass>;
+
+/** A passed step, as it is filed. */
+export const StepRecord = Version.extend({ rounds: z.array(Ref) });
+export type StepRecord = z.infer<typeof StepRecord>;
+
+const draft = Draft;
+export const StepState = z.discriminatedUnion("phase", [
+  /** It has a draft when it waits for steps that were added on its behalf. */
+  z.object({ phase: z.literal("waiting"), draft: draft.nullable() }),
+  z.object({ phase: z.literal("working"), draft }),
+  /** `recalledScore` is set for a result that is being reused. */
+  z.object({ phase: z.literal("checking"), draft, recalledScore: z.number().nullable() }),
+  z.object({ phase: z.literal("screening"), draft }),
+  /** `first` is set while the second reviewer has it. */
+  z.object({ phase: z.literal("reviewing"), draft, first: Review.nullable() }),
+  z.object({ phase: z.literal("merging"), draft, pass: Pass }),
+  /** The navigator is deciding what to do about the worker's `Question`. */
+  z.object({ phase: z.literal("gap"), draft, question: Ref }),
+  z.object({ phase: z.literal("asking"), draft }),
+  z.object({ phase: z.literal("stuck"), draft, brake: Brake }),
+  z.object({ phase: z.literal("passed"), pass: Pass, rounds: z.number(), caught: z.number(), record: Ref }),
+  z.object({ phase: z.literal("setAside"), draft, brake: Brake }),
+  /** `rounds` are the `RoundRecord`s of what was tried before. */
+  z.object({ phase: z.literal("skipped"), by: z.string(), rounds: z.array(Ref) }),
+]);
+export type StepState = z.infer<typeof StepState>;
+
+/** What the rules need of a step. The rest is in its `StepSpec`. */
+export const Step = z.object({
+  id: z.string(),
+  title: z.string(),
+  role: z.string(),
+  /** A blob whose `steps` hold this step's `StepSpec`. */
+  spec: Ref,
+  origin: z.enum(["plan", "growth", "change"]),
+  needs: z.array(z.string()),
+  criteria: z.number(),
+  delivers: z.array(z.string()),
+  /** `risky` is taken away by the step's own approval; `compensated` is added by the navigator's one try. */
+  flags: z.array(z.enum(["critical", "risky", "secondReview", "compensated"])),
+  gaps: z.number(),
+  state: StepState,
+});
+export type Step = z.infer<typeof Step>;
+
+export function draftOf({ state }: Step): Draft | null {
+  return "draft" in state ? state.draft : null;
+}
+
+/** Nothing more will happen to it in this plan. */
+export function isOver({ state }: Step): boolean {
+  return state.phase === "passed" || state.phase === "setAside" || state.phase === "skipped";
+}

@@ -1,0 +1,97 @@
+import { soFar } from "../plan/allowances.js";
+import type { Answers } from "../answers.js";
+import { aboutStep, type Decision, storeBlob, openStage, stepById, sure } from "../kernel/decision.js";
+import { logDecision } from "../plan/decision-log.js";
+import { need } from "../kernel/scheduling.js";
+import type { Fault } from "../kernel/fault.js";
+import { invalid } from "../kernel/retries.js";
+import { addSteps, additionProblems } from "./growth.js";
+import type { Choice, SubjectOf } from "../hold.js";
+import { holdsOf, openHold } from "../kernel/waiting.js";
+import { replan } from "../plan/approval.js";
+import { named } from "../policy.js";
+import { worstFirst } from "./review.js";
+import { rework } from "./rounds.js";
+import { type Brake, draftOf, type Step } from "./step.js";
+import { dependantsOf, skip } from "./progress.js";
+
+/** The first level: a step that nothing needs is set aside, so that the others go on. */
+export function getStuck(d: Decision, step: Step, brake: Brake): void {
+  const draft = { ...sure(draftOf(step), "a draft"), cacheKey: null };
+  const needed = step.flags.includes("critical") || dependantsOf(openStage(d.task), step).length > 0;
+  step.state = { phase: needed ? "stuck" : "setAside", draft, brake };
+  d.facts.push({ type: "stepStuck", ...aboutStep(d.task, step), brake, rounds: [...draft.rounds] });
+  logDecision(d, `Step ${step.id} is stuck (${brake})${needed ? "" : " and was set aside"}.`);
+}
+
+/** The second level is the navigator, once. The third is a person. */
+export function advanceStuck(d: Decision, step: Step): void {
+  const { task } = d;
+  if (step.state.phase !== "stuck") return;
+  if (!step.flags.includes("compensated")) return need(d, { kind: "compensate", step: step.id });
+  if (holdsOf(task, "diagnosis").some(({ subject }) => subject.step === step.id)) return;
+  const { draft, brake } = step.state;
+  const subject: SubjectOf<"diagnosis"> = {
+    kind: "diagnosis",
+    step: step.id,
+    title: step.title,
+    brake,
+    rounds: [...draft.rounds],
+    open: worstFirst(draft.open).map(({ id }) => id),
+    guidance: draft.guidance,
+    bestScore: draft.best?.score ?? null,
+    dependants: dependantsOf(openStage(task), step).map(({ title }) => title),
+    delivery: soFar(null, [step]),
+  };
+  openHold(d, subject, ["guide", "acceptBest", "skip", "replan", "cancel"]);
+}
+
+export function compensated(d: Decision, step: Step, answer: Answers["compensate"]): Fault | void {
+  const problems = compensationProblems(d, step, answer);
+  if (problems.length > 0) return invalid(problems);
+  step.flags.push("compensated");
+  logDecision(d, `For stuck step ${step.id}, tried another ${answer.kind}: ${answer.guidance}`);
+  if (answer.kind === "role") step.role = answer.role;
+  tryAgain(d, step, answer.guidance);
+  if (answer.kind === "steps") addSteps(d, answer.steps, { reason: answer.guidance, waiting: [step] });
+}
+
+function compensationProblems(d: Decision, step: Step, answer: Answers["compensate"]): string[] {
+  const { workers } = d.policy;
+  if (answer.guidance.trim() === "") return ["Say in the guidance what is to be done differently."];
+  if (answer.kind === "steps") return additionProblems(d, answer, [step]);
+  if (answer.kind === "approach") return [];
+  // A role that writes another kind of file could do what the approved plan did not allow.
+  const peers = Object.keys(workers).filter(
+    (role) => workers[role]?.writes === named(workers, step.role)?.writes,
+  );
+  return peers.includes(answer.role) ? [] : [`The role must be one of: ${peers.join(", ")}.`];
+}
+
+/** A fresh set of rounds. */
+function tryAgain(d: Decision, step: Step, guidance: string): void {
+  const draft = sure(draftOf(step), "a draft");
+  draft.guidance = storeBlob(d, guidance);
+  draft.lastRound = draft.round + d.policy.limits.roundsPerStep;
+  draft.roundsSinceBest = 0;
+  step.gaps = 0;
+  rework(d.policy.limits, step);
+}
+
+export function diagnosisChosen(
+  d: Decision,
+  subject: SubjectOf<"diagnosis">,
+  choice: Choice,
+  by: string,
+): void {
+  const { task } = d;
+  const step = stepById(task, subject.step);
+  if (choice.name === "guide") return tryAgain(d, step, choice.reason);
+  if (choice.name === "skip") return skip(d, step, by);
+  if (choice.name === "replan") return replan(d, "stuck");
+
+  const draft = sure(draftOf(step), "a draft");
+  const { score, ...version } = draft.best ?? { score: null };
+  task.overrules.push({ by, stage: task.closed.length, what: "step", subject: step.title, reason: null });
+  step.state = { phase: "merging", draft: { ...draft, ...version }, pass: { how: "overruled", score } };
+}

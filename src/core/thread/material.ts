@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { Ref } from "../kernel/ref.js";
+
+export const Attachment = z.object({
+  /** Unique in its thread, and safe as a file name. */
+  name: z.string(),
+  sizeBytes: z.number(),
+  mediaType: z.string(),
+  /** The bytes as they were uploaded. */
+  original: Ref,
+  /** The content as UTF-8 bytes. Null for an image. */
+  text: Ref.nullable(),
+});
+export type Attachment = z.infer<typeof Attachment>;
+
+export const Unreadable = z.object({ name: z.string(), reason: z.string() });
+export type Unreadable = z.infer<typeof Unreadable>;
+
+/** What people put in the thread. Tiller's own cards are no part of it. */
+export const Material = z.object({
+  /** The messages in order, as UTF-8 Markdown with authors, times and links. */
+  thread: Ref,
+  attachments: z.array(Attachment),
+  unreadable: z.array(Unreadable),
+});
+export type Material = z.infer<typeof Material>;
+
+/** A thread longer than this reaches roles as digests, one for each part. Workers can still read the original. */
+export const digestAboveBytes = 60_000;
+export const digestPartBytes = 120_000;
+
+export function partsOf(bytes: number): number {
+  return Math.ceil(bytes / digestPartBytes);
+}

@@ -1,0 +1,42 @@
+import type { Answers } from "../answers.js";
+import { type Decision, storeBlob, post, sure } from "../kernel/decision.js";
+import { dropJobs, isUnderWay, need } from "../kernel/scheduling.js";
+import type { Fault } from "../kernel/fault.js";
+import { invalid } from "../kernel/retries.js";
+
+/** Keeps the task's copy of its thread fresh. True once calls can rely on it. */
+export function advanceReading(d: Decision): boolean {
+  const { task } = d;
+  if (task.reread && !isUnderWay(task, "read")) {
+    task.reread = false;
+    need(d, { kind: "read" });
+  }
+  if (!task.material || isUnderWay(task, "read")) return false;
+  if (task.phase.name === "ended" && task.mentions.length === 0) return true;
+  const missing = task.material.digests.flatMap((digest, part) => (digest === null ? [part] : []));
+  for (const part of missing.slice(0, d.policy.limits.stepsAtOnce)) need(d, { kind: "digest", part });
+  return missing.length === 0;
+}
+
+export function threadRead(d: Decision, { material, parts, unreadable, channel }: Answers["read"]): void {
+  const { task } = d;
+  task.channel = channel;
+  if (task.material?.ref === material) return;
+  dropJobs(d, ({ kind }) => kind === "digest");
+
+  const reported = task.material?.reported ?? [];
+  const files = unreadable.filter(({ name }) => !reported.includes(name));
+  if (files.length > 0) post(d, { kind: "unreadable", files });
+  // A thread grows at its end, so only the digest of its last part has to be paid for again.
+  const kept = task.material?.digests.slice(0, -1) ?? [];
+  task.material = {
+    ref: material,
+    digests: Array.from({ length: parts }, (_, part) => kept[part] ?? null),
+    reported: unreadable.map(({ name }) => name),
+  };
+}
+
+export function digested(d: Decision, part: number, text: string): Fault | void {
+  if (text.trim() === "") return invalid(["The digest is empty."]);
+  sure(d.task.material, "material").digests[part] = storeBlob(d, text);
+}

@@ -1,0 +1,73 @@
+import { EventEmitter, once } from "node:events";
+import { fits, minus, nothing, plus, type Spend } from "../core/kernel/spend.js";
+import type { Attempt, Finished } from "../runtime/runner.js";
+import { spendText } from "../reports/amounts.js";
+
+/** Why no run can go on. None of these is a verdict on the run that met it. */
+export interface Stop {
+  why: "cap" | "outage" | "rejected" | "interrupted";
+  cause: string;
+}
+
+/** Lets a call go out only when its worst case fits, and tells the faults that stop an eval from a run's own. */
+export class Cap {
+  readonly #limit: Spend;
+  readonly #stops = new Map<string, Stop>();
+  readonly #calls = new EventEmitter().setMaxListeners(0);
+  #spent: Spend;
+  #reserved = nothing;
+
+  constructor(limit: Spend, spent: Spend) {
+    this.#limit = limit;
+    this.#spent = spent;
+  }
+
+  /** Null for a fault that is the run's own doing, or that an earlier process met. */
+  stopFor(cause: string): Stop | null {
+    return this.#stops.get(cause) ?? null;
+  }
+
+  guard(attempt: Attempt): Attempt {
+    const { worstCase } = attempt;
+    if (fits(worstCase, nothing)) return attempt;
+    return { worstCase, run: (signal) => this.#run(attempt, signal) };
+  }
+
+  async #run(attempt: Attempt, signal: AbortSignal): Promise<Finished> {
+    const { worstCase } = attempt;
+    // A call in flight mostly costs far less than it reserved, so it is worth waiting for.
+    while (!fits(plus(plus(this.#spent, this.#reserved), worstCase), this.#limit)) {
+      if (fits(this.#reserved, nothing)) return this.#refuse(worstCase);
+      await once(this.#calls, "settled");
+    }
+    this.#reserved = plus(this.#reserved, worstCase);
+    let cost = worstCase;
+    try {
+      const finished = await attempt.run(signal);
+      cost = finished.cost ?? worstCase;
+      this.#note(finished);
+      return finished;
+    } finally {
+      this.#spent = plus(this.#spent, cost);
+      this.#reserved = minus(this.#reserved, worstCase);
+      this.#calls.emit("settled");
+    }
+  }
+
+  /** A lasting fault that was not billed never reached a model: a bad key, an unknown model, no credit. */
+  #note({ result, cost }: Finished): void {
+    if (result.type !== "fault") return;
+    const { kind, cause } = result.fault;
+    if (kind === "passing") this.#stops.set(cause, { why: "outage", cause });
+    if (kind === "lasting" && cost && fits(cost, nothing)) this.#stops.set(cause, { why: "rejected", cause });
+  }
+
+  #refuse(worstCase: Spend): Finished {
+    const inTokens = this.#spent.unpricedTokens + worstCase.unpricedTokens > this.#limit.unpricedTokens;
+    const option = inTokens ? "--max-tokens" : "--max-usd";
+    const cause = `The next call could cost ${spendText(worstCase)}, which would pass the cap; raise ${option}.`;
+    this.#stops.set(cause, { why: "cap", cause });
+    const result = { type: "fault", fault: { kind: "lasting", cause }, transcript: null } as const;
+    return { result, cost: nothing, call: null, cacheKey: null };
+  }
+}

@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { stepById } from "../../core/kernel/decision.js";
+import type { Job } from "../../core/kernel/effect.js";
+import { draftOf } from "../../core/step/step.js";
+import { modelFor, roleNameFor } from "./roles.js";
+import { materialOf } from "../inputs/files.js";
+import type { JobContext } from "../context.js";
+import type { Transcript } from "./transcript.js";
+
+/**
+ * Stands for everything that shapes a step's result: the worker's prompt and model, every file that
+ * its tools could read, and who reviews it. Null unless this is a step's untouched first turn.
+ * The prompt holds the request's date on purpose: "by next Friday" has another right answer next week.
+ */
+export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcript): Promise<string | null> {
+  const { task, blobs, library } = context;
+  const step = job.kind === "work" ? stepById(task, job.step) : null;
+  const draft = step && draftOf(step);
+  if (!step || !draft || !task.mayReuse || draft.round > 1 || draft.tree !== draft.base) return null;
+
+  const review: Job = { kind: "review", step: step.id };
+  const reviewer = library.roles.get(roleNameFor(context, review));
+  const { thread, attachments } = await materialOf(context);
+  // People's words are quoted in the thread's text. The rest is times and links, which never repeat.
+  const words = (await blobs.readBytes(thread))
+    .toString()
+    .split("\n")
+    .filter((line) => line.startsWith(">"));
+  const shape = [
+    opening.ref,
+    task.base?.commit,
+    draft.base,
+    words,
+    attachments,
+    step.flags,
+    reviewer && [reviewer.system, modelFor(context, review, reviewer).name],
+  ];
+  return createHash("sha256").update(JSON.stringify(shape)).digest("hex");
+}

@@ -1,0 +1,150 @@
+import { outputs } from "../../core/answers.js";
+import type { Effect } from "../../core/kernel/effect.js";
+import type { Result } from "../../core/events.js";
+import type { Fault } from "../../core/kernel/fault.js";
+import type { Ref } from "../../core/kernel/ref.js";
+import type { Model, ModelRequest } from "../../models/model.js";
+import { type Attempt, type Finished, freeAttempt, type Performer } from "../../runtime/runner.js";
+import { workspaceOf } from "../../workspace/task-workspace.js";
+import { WorkspaceFault } from "../../workspace/workspace.js";
+import { answerOf } from "../answer.js";
+import { cacheKeyOf } from "./cache-key.js";
+import type { CallRecord } from "./call-record.js";
+import { labelFor, modelFor, roleNameFor } from "./roles.js";
+import { firstTurn } from "./first-turn.js";
+import type { Role } from "../prompts/library.js";
+import type { Services, JobContext } from "../context.js";
+import { tokensIn } from "../prompts/token-cap.js";
+import { runTools, toolSchemas } from "./tool-turn.js";
+import { append, appendTo, openTranscript, readTranscript, type Transcript } from "./transcript.js";
+
+/** Does the effects of every job that a role has: one request to its model, or one batch of its tools. */
+export function rolePerformer(services: Services): Performer {
+  return async (task, effect, blobs) => {
+    const context: JobContext = { ...services, task, blobs, workspace: await workspaceOf(task, blobs) };
+    const name = roleNameFor(context, effect.job);
+    const role = services.library.roles.get(name);
+    if (!role)
+      return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
+    if (effect.loop.tools)
+      return freeAttempt((signal) => runTools(context, effect, role, signal).catch(asResult));
+    return modelAttempt(context, effect, role).catch((error: unknown) =>
+      freeAttempt(async () => asResult(error)),
+    );
+  };
+}
+
+function asResult(error: unknown): Result {
+  if (error instanceof WorkspaceFault) return faultResult(error.fault);
+  throw error;
+}
+
+function faultResult(fault: Fault, transcript: Ref | null = null): Result {
+  return { type: "fault", fault, transcript };
+}
+
+function refuse(cause: string): Attempt {
+  return freeAttempt(async () => faultResult({ kind: "lasting", cause }));
+}
+
+async function modelAttempt(context: JobContext, effect: Effect, role: Role): Promise<Attempt> {
+  const { task, blobs, library, memory } = context;
+  const { job, loop } = effect;
+  const model = modelFor(context, job, role);
+  const earlier = loop.transcript === null ? null : await readTranscript(blobs, loop.transcript);
+  // One vendor's turns mean nothing to another, so a change of model starts the conversation again.
+  let transcript = earlier?.model === model.name ? earlier : await begin(context, effect, role, model);
+  if (!transcript) {
+    return refuse(
+      `This call's input does not fit in ${role.inputTokens} tokens. Raise inputTokens in the prompt file ${role.name}.md.`,
+    );
+  }
+  const cacheKey = earlier ? null : await cacheKeyOf(context, job, transcript);
+  const recalled = cacheKey === null ? null : await memory.recall(task, cacheKey, blobs);
+  if (recalled) return freeAttempt(async () => ({ type: "recalled", ...recalled }));
+
+  if (loop.repair !== null) {
+    const text = library.render("repair", { problem: loop.repair });
+    transcript = append(blobs, transcript, { from: "user", parts: [{ type: "text", text }] });
+  }
+  if (sizeOf(transcript) > role.inputTokens) return freeAttempt(async () => ({ type: "outOfRoom" }));
+  const schemas = toolSchemas(context.workspaces);
+  const request: ModelRequest = {
+    system: transcript.system,
+    turns: transcript.turns,
+    tools: transcript.tools.flatMap((tool) => {
+      const input = schemas[tool.name];
+      return input ? [{ ...tool, input }] : [];
+    }),
+    output: role.output ? { name: role.output, schema: outputs[role.output] } : null,
+    maxOutputTokens: role.outputTokens * (loop.roomy ? 2 : 1),
+    label: labelFor(task, effect, role),
+  };
+  const sent = transcript;
+  return {
+    worstCase: model.worstCase(request),
+    run: async (signal) => ({ ...(await ask(context, effect, { model, request, sent }, signal)), cacheKey }),
+  };
+}
+
+async function begin(
+  context: JobContext,
+  { job }: Effect,
+  role: Role,
+  model: Model,
+): Promise<Transcript | null> {
+  const first = await firstTurn(context, job, role, model);
+  if (!first) return null;
+  const tools = role.tools.map((name) => ({ name, description: context.library.tools[name]?.trim() ?? "" }));
+  const opening = { model: model.name, system: role.system, tools, lessons: first.lessons };
+  return append(context.blobs, openTranscript(context.blobs, opening), { from: "user", parts: first.parts });
+}
+
+function sizeOf({ system, turns }: Transcript): number {
+  const texts = turns.flatMap((turn) => {
+    if (turn.from === "user") return turn.parts.map((part) => (part.type === "text" ? part.text : ""));
+    if (turn.from === "tools") return turn.results.map(({ output }) => output);
+    return [turn.text, ...turn.toolCalls.map(({ input }) => input)];
+  });
+  return texts.reduce((sum, text) => sum + tokensIn(text), tokensIn(system));
+}
+
+async function ask(
+  context: JobContext,
+  { job }: Effect,
+  { model, request, sent }: { model: Model; request: ModelRequest; sent: Transcript },
+  signal: AbortSignal,
+): Promise<Omit<Finished, "cacheKey">> {
+  const { blobs } = context;
+  const startedAtMs = Date.now();
+  const reply = await model.call(request, signal);
+  const cost = reply.usage && model.cost(reply.usage);
+  const finish = (answer: CallRecord["answer"], result: Result): Omit<Finished, "cacheKey"> => {
+    const timing = { startedAtMs, durationMs };
+    const record: CallRecord = {
+      label: request.label,
+      model: model.name,
+      prompt: sent.ref,
+      answer,
+      ...timing,
+      usage: reply.usage,
+      cost,
+    };
+    return { result, cost, call: blobs.add(record) };
+  };
+  const durationMs = Date.now() - startedAtMs;
+  if (!reply.ok) return finish({ fault: reply.fault, text: reply.text }, faultResult(reply.fault));
+
+  const { text, toolCalls } = reply.turn;
+  const transcript = appendTo(blobs, sent.ref, reply.turn);
+  if (toolCalls.length > 0) return finish({ transcript }, { type: "toolsAsked", transcript });
+  // Vendors refuse a conversation with an empty turn in it, so an empty answer is not sent back.
+  const repairable = text.trim() === "" ? null : transcript;
+  const answer = await answerOf(context, job, text, sent.lessons);
+  return finish(
+    { transcript },
+    answer.ok
+      ? { type: "answered", answer: answer.value, transcript: repairable }
+      : faultResult({ kind: "invalid", cause: answer.problem }, repairable),
+  );
+}

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { Ref } from "../core/kernel/ref.js";
+import { Note } from "./notes.js";
+import { Outcome } from "./stats.js";
+
+/** How far a task's trail has been read, with all that reading on needs to know of the part before. */
+export const Cursor = z.object({
+  entries: z.number().default(0),
+  atMs: z.number().default(0),
+  /** Ids of the open holds that the task waits on. */
+  waitingOn: z.array(z.number()).default(() => []),
+  /** How the task is counted now. A follow-up can end it again. */
+  outcome: Outcome.nullable().default(null),
+  /** They become lessons at `reflect` or at the end. */
+  notes: z.array(Note).default(() => []),
+  /** Keys in the failure archive. */
+  failures: z.array(z.string()).default(() => []),
+  /** The trees that it put in the cache or took from it. */
+  results: z.array(Ref).default(() => []),
+  /** Tests that have been counted as defects. */
+  failedTests: z.array(z.string()).default(() => []),
+});
+export type Cursor = z.infer<typeof Cursor>;
+
+export const cursorKey = (task: string): string => `cursor/${task}`;

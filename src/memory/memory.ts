@@ -1,0 +1,48 @@
+import type { TreeRef } from "../core/kernel/ref.js";
+import type { Task } from "../core/task.js";
+import type { Blobs } from "../store/blobs.js";
+
+/** A figure as people read it, such as "First-pass rate" and "62% (31 of 50 steps)". */
+export interface Figure {
+  label: string;
+  value: string;
+}
+
+export interface Lesson {
+  id: string;
+  text: string;
+  atMs: number;
+}
+
+export interface Failure {
+  taskId: string;
+  title: string;
+  thread: string | null;
+  /** The stuck step's title; null for a task that failed as a whole. */
+  step: string | null;
+  diagnosis: string;
+  atMs: number;
+}
+
+/** What Tiller has learnt and measured, as far as one channel may know of it. */
+export interface Insight {
+  stats(channel: string): Promise<Figure[]>;
+  /** Newest first. */
+  lessons(channel: string, limit: number): Promise<Lesson[]>;
+  /** False if the channel has no such lesson. */
+  deleteLesson(channel: string, id: string): Promise<boolean>;
+  /** Newest first. */
+  failures(channel: string, limit: number): Promise<Failure[]>;
+}
+
+/** What earlier tasks in the same channel can give to this one. */
+export interface Memory {
+  /** The few lessons that bear most on the query, best first; none if none does. */
+  relevantLessons(task: Task, query: string, limit: number): Promise<string[]>;
+  /** The result that passed under this key, with its files added to `blobs`. */
+  recall(
+    task: Task,
+    cacheKey: string,
+    blobs: Blobs,
+  ): Promise<{ tree: TreeRef; summary: string; score: number } | null>;
+}

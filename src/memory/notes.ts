@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import MarkdownIt from "markdown-it";
+import { z } from "zod";
+import type { Constraint } from "../core/intake/brief.js";
+import { clip } from "../core/kernel/decision.js";
+import type { StageSummary } from "../core/plan/stage.js";
+import type { Blobs } from "../store/blobs.js";
+import { readTree } from "../workspace/tree.js";
+
+/** What a lesson says, before it is put in a channel's book. */
+export const Note = z.object({
+  source: z.enum(["answer", "rejection", "sendBack", "change", "stuck", "guidance", "reflection"]),
+  body: z.string(),
+});
+export type Note = z.infer<typeof Note>;
+
+const bodyLength = 400;
+const maxReflections = 10;
+const maxReflectionBytes = 100_000;
+
+const leads: Record<Note["source"], string> = {
+  answer: "Decided in",
+  rejection: "A plan was rejected in",
+  sendBack: "Work was sent back in",
+  change: "A change was asked for in",
+  stuck: "A step got stuck in",
+  guidance: "Guidance for a stuck step in",
+  reflection: "Learnt in",
+};
+
+export function note(source: Note["source"], body: string): Note {
+  return { source, body: clip(body, bodyLength) };
+}
+
+/** A lesson names its task's title, so that it stands alone. */
+export function lessonText({ source, title, body }: Note & { title: string }): string {
+  return `${leads[source]} "${title}": ${body}`;
+}
+
+/** Equal for notes that differ only in case, spacing or the marks that end sentences. */
+export function idOf({ body }: Note): string {
+  const words = body
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll(/[.!?,。]+(?=\s|$)|\s/gu, "");
+  return createHash("sha256").update(words).digest("hex").slice(0, 16);
+}
+
+/** An assumption is Tiller's own guess, which nobody decided. */
+export function noteOfConstraint({ source, about, text }: Constraint): Note | null {
+  if (source === "assumption") return null;
+  return note(source, about === "" ? text : `${clip(about, bodyLength / 2)} → ${text}`);
+}
+
+const blockParser = new MarkdownIt().disable("inline");
+
+/** The top-level items, each with the text of whatever is nested in it. */
+function listItems(markdown: string): string[] {
+  const items: string[][] = [];
+  let open: string[] | null = null;
+  for (const { type, level, content } of blockParser.parse(markdown, {})) {
+    if (type === "list_item_open" && level === 1) items.push((open = []));
+    else if (level === 0) open = null;
+    else if (content !== "") open?.push(content);
+  }
+  return items.map((lines) => lines.join("\n"));
+}
+
+/** Each top-level list item of the documents that a `reflect` stage wrote. */
+export async function reflections(blobs: Blobs, { from, to }: StageSummary): Promise<Note[]> {
+  const earlier = new Map((await readTree(blobs, from)).map(({ path, blob }) => [path, blob]));
+  const itemsOf = async (blob: string | null | undefined): Promise<string[]> => {
+    const text = blob ? (await blobs.readBytes(blob)).toString("utf8", 0, maxReflectionBytes) : "";
+    return listItems(text);
+  };
+  const items: string[] = [];
+  for (const { path, blob, kind } of await readTree(blobs, to)) {
+    if (kind !== "document" || blob === earlier.get(path) || items.length >= maxReflections) continue;
+    const known = new Set(await itemsOf(earlier.get(path)));
+    items.push(...(await itemsOf(blob)).filter((item) => item.trim() !== "" && !known.has(item)));
+  }
+  return items.slice(0, maxReflections).map((item) => note("reflection", item));
+}

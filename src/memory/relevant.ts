@@ -1,0 +1,81 @@
+import { LRUCache } from "lru-cache";
+import type { Logger } from "pino";
+import type { Task } from "../core/task.js";
+import type { Embedder } from "../models/embedder.js";
+import type { Store } from "../store/store.js";
+import { channelNamed, type KeptLesson, readLessons } from "./lessons.js";
+import type { Memory } from "./memory.js";
+import { lessonText } from "./notes.js";
+import type { InsightSettings } from "./settings.js";
+import { vectorSearch } from "./vector-search.js";
+import { searchWords, termsOf } from "./word-search.js";
+
+export interface LessonSources {
+  store: Store;
+  embedder: Embedder | null;
+  settings: InsightSettings;
+  logger: Logger;
+  /** Asked at each use, since a channel can be made private. Without it no lesson is shared. */
+  isPublic?: (channel: string) => Promise<boolean>;
+}
+
+/** The usual constant of reciprocal rank fusion. */
+const rankDamping = 60;
+
+export function lessonFinder(sources: LessonSources): Memory["relevantLessons"] {
+  const { embedder, settings, logger } = sources;
+  const byMeaning = embedder && vectorSearch(embedder, settings.minSimilarity);
+  const terms = new LRUCache<string, string[]>({ max: 3000, memoMethod: termsOf });
+
+  return async (task, query, limit) => {
+    const lessons = await lessonsFor(sources, task);
+    if (lessons.size === 0 || query.trim() === "") return [];
+    // The lead is left out: it is the same in many lessons, and says nothing of the subject.
+    const texts = [...lessons].map(([id, { title, body }]) => ({ id, text: `${title}\n${body}` }));
+    const close = await byMeaning?.(texts, query).catch((error: unknown) => {
+      logger.warn({ err: error, task: task.id }, "The embedder failed, so lessons were found by words alone");
+    });
+    const worded = searchWords(
+      texts.map(({ id, text }) => ({ id, terms: terms.memo(text) })),
+      query,
+    );
+    return fuse([worded, close ?? []])
+      .slice(0, limit)
+      .flatMap((id) => lessons.get(id) ?? [])
+      .map(lessonText);
+  };
+}
+
+function fuse(rankings: string[][]): string[] {
+  const scores = new Map<string, number>();
+  for (const ranking of rankings) {
+    for (const [rank, id] of ranking.entries())
+      scores.set(id, (scores.get(id) ?? 0) + 1 / (rankDamping + rank));
+  }
+  return [...scores].toSorted(([, a], [, b]) => b - a).map(([id]) => id);
+}
+
+/** By id. A task's own lessons would carry one stage's context into the next. */
+async function lessonsFor(sources: LessonSources, task: Task): Promise<Map<string, KeptLesson>> {
+  const channels = [...(await sharedWith(sources, task)), task.channel.id];
+  const books = await Promise.all(channels.map((channel) => readLessons(sources.store, channel)));
+  const others = books.flat().filter((lesson) => lesson.task !== task.id);
+  return new Map(others.map((lesson) => [lesson.id, lesson]));
+}
+
+async function sharedWith(
+  { store, settings, isPublic, logger }: LessonSources,
+  task: Task,
+): Promise<string[]> {
+  // Lessons are named on the plan card, where the other organisation would read them.
+  if (task.channel.shared || !isPublic) return [];
+  const allowed = settings.share.map(async (entry) => {
+    const channel = entry.startsWith("#") ? await channelNamed(store, entry.slice(1)) : entry;
+    if (channel === undefined || channel === task.channel.id) return [];
+    const open = await isPublic(channel).catch((error: unknown) => {
+      logger.warn({ err: error, channel }, "A channel may not be public, so its lessons were left out");
+    });
+    return open ? [channel] : [];
+  });
+  return (await Promise.all(allowed)).flat();
+}

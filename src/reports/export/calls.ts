@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { Ref } from "../../core/kernel/ref.js";
+import type { Turn, Usage } from "../../models/model.js";
+import { CallRecord } from "../../jobs/agent/call-record.js";
+import { lastTurn, readTranscript } from "../../jobs/agent/transcript.js";
+import type { TrailEntry } from "../../runtime/trail.js";
+import type { Blobs } from "../../store/blobs.js";
+import { durationText, spendText } from "../amounts.js";
+
+interface Passage {
+  label: string;
+  text: string;
+}
+
+export interface CallView {
+  number: number;
+  role: string;
+  place: string;
+  model: string;
+  atMs: number;
+  duration: string;
+  tokens: string;
+  cost: string;
+  fault: string | null;
+  /** The call that shows the earlier part of this one's prompt. */
+  continues: number | null;
+  prompt: Passage[];
+  answer: Passage[];
+}
+
+const Previous = z.object({ previous: Ref });
+
+/** Each call resends its whole conversation, so a turn is shown only with the first call that holds it. */
+export async function callsOf(blobs: Blobs, trail: TrailEntry[]): Promise<CallView[]> {
+  const shownIn = new Map<Ref, number>();
+  const calls: CallView[] = [];
+  for (const fact of trail.flatMap(({ facts }) => facts)) {
+    if (fact.type !== "effectSettled" || fact.call === null) continue;
+    const { label, model, prompt, answer, startedAtMs, durationMs, usage } = await blobs.read(
+      fact.call,
+      CallRecord,
+    );
+    const number = calls.length + 1;
+    const sent = await unseen(blobs, prompt, shownIn, number);
+    const turn = "transcript" in answer ? await lastTurn(blobs, answer.transcript) : null;
+    if ("transcript" in answer) shownIn.set(answer.transcript, number);
+    const partial =
+      "fault" in answer && answer.text !== "" ? [{ label: "Partial answer", text: answer.text }] : [];
+    calls.push({
+      number,
+      role: label.role,
+      place: [label.stage, label.step, label.step && `round ${label.round}`, `turn ${label.turn}`]
+        .filter(Boolean)
+        .join(" · "),
+      model,
+      atMs: startedAtMs,
+      duration: durationText(durationMs),
+      tokens: tokensText(usage),
+      cost: spendText(fact.cost),
+      fault: "fault" in answer ? answer.fault.cause : null,
+      ...sent,
+      answer: turn ? passagesOf(turn) : partial,
+    });
+  }
+  return calls;
+}
+
+async function unseen(
+  blobs: Blobs,
+  last: Ref,
+  shownIn: Map<Ref, number>,
+  call: number,
+): Promise<Pick<CallView, "continues" | "prompt">> {
+  const newestFirst: Passage[][] = [];
+  let ref: Ref | null = last;
+  while (ref !== null && !shownIn.has(ref)) {
+    shownIn.set(ref, call);
+    const turn: Turn | null = await lastTurn(blobs, ref);
+    newestFirst.push(turn ? passagesOf(turn) : await openingOf(blobs, ref));
+    ref = turn && (await blobs.read(ref, Previous)).previous;
+  }
+  return {
+    continues: ref === null ? null : (shownIn.get(ref) ?? null),
+    prompt: newestFirst.reverse().flat(),
+  };
+}
+
+async function openingOf(blobs: Blobs, ref: Ref): Promise<Passage[]> {
+  const { system, tools } = await readTranscript(blobs, ref);
+  const text = tools.map(({ name, description }) => `${name}: ${description}`).join("\n\n");
+  return [{ label: "System", text: system }, ...(text === "" ? [] : [{ label: "Tools", text }])];
+}
+
+function passagesOf(turn: Turn): Passage[] {
+  switch (turn.from) {
+    case "user":
+      return turn.parts.map((part) => ({
+        label: "Input",
+        text: part.type === "text" ? part.text : `(an image, ${part.mediaType})`,
+      }));
+    case "tools":
+      return turn.results.map(({ output, failed }) => ({
+        label: failed ? "Tool error" : "Tool result",
+        text: output,
+      }));
+    case "model":
+      return [
+        ...(turn.text === "" ? [] : [{ label: "Answer", text: turn.text }]),
+        ...turn.toolCalls.map(({ name, input }) => ({ label: `Calls ${name}`, text: input })),
+      ];
+  }
+}
+
+function tokensText(usage: Usage | null): string {
+  if (!usage) return "Tokens unknown, so the reservation was charged";
+  const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = usage;
+  return `Tokens: ${inputTokens} in, ${cacheReadTokens} read from cache, ${cacheWriteTokens} written to cache, ${outputTokens} out`;
+}

@@ -1,0 +1,128 @@
+import type { ReceiverEvent } from "@slack/bolt";
+import { refuseChoice, refuseUnlessDecider } from "../../core/kernel/waiting.js";
+import type { Message } from "../../slack/cards/card.js";
+import { type ModalClick, readClick } from "../../slack/cards/controls.js";
+import type { Loaded } from "../../slack/cards/form.js";
+import { modalAfterClick, modalFor, readSubmission } from "../../slack/cards/modals.js";
+import type { Context } from "./context.js";
+import { enqueue } from "./entries.js";
+import { type Arrival, type Author, type Input, type Intent, threadQueue } from "./input.js";
+import type { Click, Submission } from "./payloads.js";
+import { refusalMessage } from "./refusals.js";
+import { deleteLessonId } from "./reports.js";
+import { readRequestForm } from "./request-form.js";
+import { goneMessage, troubleMessage } from "./wording.js";
+
+type Ack = ReceiverEvent["ack"];
+
+function store({ tasks }: Context, arrival: Arrival): Promise<void> {
+  return enqueue(tasks.store, arrival, tasks.now());
+}
+
+/** Reads a task once, however often it is asked for. */
+function loader({ tasks }: Context): (taskId: string) => Promise<Loaded | null> {
+  let loaded: Promise<Loaded | null> | undefined;
+  return (taskId) =>
+    (loaded ??= tasks
+      .get(taskId)
+      .then((found) => found && { task: found.task, blobs: tasks.blobs(taskId), policy: tasks.policy }));
+}
+
+/** A button that is none of these, as from an older version, is acknowledged and no more. */
+export async function receiveClick(context: Context, payload: Click, ack: Ack): Promise<void> {
+  const { user, message, view, actions, trigger_id: trigger } = payload;
+  if (view) {
+    await ack();
+    const next = await modalAfterClick(payload, loader(context));
+    if (next) await context.api.call("views.update", { view_id: view.id, hash: view.hash, view: next });
+    return;
+  }
+
+  const [action] = actions;
+  const channel = payload.channel?.id ?? null;
+  const author = {
+    user: user.id,
+    channel,
+    thread: message?.thread_ts ?? null,
+    responseUrl: payload.response_url,
+  };
+  const key = `click/${trigger}/${action?.action_ts}`;
+  const queue = channel && message ? threadQueue(channel, message.thread_ts ?? message.ts) : key;
+  const keep = (input: Input): Promise<void> => store(context, { key, queue, input });
+
+  const click = readClick(action);
+  if (click?.kind === "modal") {
+    const loaded = await loader(context)(click.taskId);
+    await ack();
+    const refusal = loaded
+      ? await openModal(context, click, loaded, user.id, trigger).catch((error: unknown) => {
+          context.logger.error({ err: error, taskId: click.taskId }, "A modal could not be opened");
+          return troubleMessage(null);
+        })
+      : goneMessage();
+    if (refusal) await keep({ kind: "refused", author, message: refusal });
+    return;
+  }
+  if (click) await keep({ kind: "intent", author, taskId: click.taskId, intent: click.event });
+  else if (action?.action_id === deleteLessonId && action.value && channel)
+    await keep({ kind: "deleteLesson", author: { ...author, channel }, lesson: action.value });
+  await ack();
+}
+
+/** A trigger lasts three seconds, so this cannot wait its turn in the inbox. Gives the reason if nothing opens. */
+async function openModal(
+  context: Context,
+  click: ModalClick,
+  loaded: Loaded,
+  user: string,
+  trigger: string,
+): Promise<Message | null> {
+  const { task } = loaded;
+  const by = await context.people.identify(user, task.channel.id);
+  if (!by.ok) return troubleMessage(by);
+  const refusal =
+    click.choice === "handOver" || click.holdId === null
+      ? refuseUnlessDecider(task, by.value)
+      : refuseChoice(task, click.holdId, click.choice, by.value);
+  if (refusal) return refusalMessage(context, refusal, task);
+  const opened = await context.api.call("views.open", {
+    trigger_id: trigger,
+    view: await modalFor(click, loaded),
+  });
+  return opened.ok ? null : troubleMessage(opened);
+}
+
+export async function receiveSubmission(
+  context: Context,
+  { user, view }: Submission,
+  ack: Ack,
+): Promise<void> {
+  const key = `form/${view.id}`;
+  const request = readRequestForm(view);
+  if (request) {
+    if (request.text === "")
+      return ack({ response_action: "errors", errors: { request: "Say what you need." } });
+    await store(context, { key, queue: key, input: request });
+    return ack();
+  }
+
+  const load = loader(context);
+  const submission = await readSubmission(view, load);
+  if (!submission) return ack();
+  if (submission.kind === "errors") return ack({ response_action: "errors", errors: submission.errors });
+  if (submission.kind === "update") return ack({ response_action: "update", view: submission.view });
+
+  const { taskId } = submission;
+  const task = (await load(taskId))?.task;
+  const author: Author = {
+    user: user.id,
+    channel: task?.channel.id ?? null,
+    thread: task?.thread ?? null,
+    responseUrl: null,
+  };
+  const queue = task?.thread ? threadQueue(task.channel.id, task.thread) : key;
+  const intent: Intent =
+    submission.kind === "event" ? submission.event : { type: "handOver", to: submission.to };
+  await store(context, { key, queue, input: { kind: "intent", author, taskId, intent } });
+  await ack();
+}

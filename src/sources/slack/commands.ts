@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { overviewMessage, overviewOf } from "../../slack/home.js";
+import { finish, type Handled, type Handling } from "./handling.js";
+import type { InputOf } from "./input.js";
+import { refusalMessage } from "./refusals.js";
+import { failuresMessage, lessonsMessage, statsMessage } from "./reports.js";
+import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
+import { helpMessage, inviteMessage, note } from "./wording.js";
+import type { Message } from "../../slack/cards/card.js";
+
+const listedAtMost = 15;
+
+export async function handleCommand(
+  handling: Handling,
+  { author, text }: InputOf<"command">,
+): Promise<Handled> {
+  const { insight, api } = handling;
+  const { user, channel } = author;
+  switch (text.trim().toLowerCase()) {
+    case "":
+    case "help":
+      return finish(handling, helpMessage());
+    case "list": {
+      const overview = await overviewOf(handling, user);
+      return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity)) : overview;
+    }
+    case "stats":
+      return report(handling, author, async () => statsMessage(await insight.stats(channel)));
+    case "lessons":
+      return report(handling, author, async () =>
+        lessonsMessage(await insight.lessons(channel, listedAtMost)),
+      );
+    case "failures":
+      return report(handling, author, async () =>
+        failuresMessage(await insight.failures(channel, listedAtMost), channel, api.identity),
+      );
+    default:
+      return request(handling, author, text);
+  }
+}
+
+export function handleLessonDeletion(
+  handling: Handling,
+  { author, lesson }: InputOf<"deleteLesson">,
+): Promise<Handled> {
+  return report(handling, author, async () => {
+    const deleted = await handling.insight.deleteLesson(author.channel, lesson);
+    return note(deleted ? "The lesson is deleted." : "That lesson was already deleted.");
+  });
+}
+
+type Asker = { user: string; channel: string };
+
+/** What Tiller knows of a channel is for full members who are in it. */
+async function report(
+  handling: Handling,
+  { user, channel }: Asker,
+  answer: () => Promise<Message>,
+): Promise<Handled> {
+  const profile = await handling.people.profile(user);
+  if (!profile.ok) return profile;
+  if (profile.value.standing !== "member")
+    return finish(handling, await refusalMessage(handling, { reason: "notMember" }, null));
+  const joined = await handling.channels.joinedBy(user);
+  if (!joined.ok) return joined;
+  return finish(handling, joined.value.has(channel) ? await answer() : inviteMessage());
+}
+
+const messageLink =
+  /<?(https?:\/\/[^\s/<>|]+)\/archives\/([A-Z0-9]+)\/p(\d{10})(\d{6})[^\s<>|]*(?:\|[^<>]*)?>?/;
+
+async function request(handling: Handling, { user, channel }: Asker, typed: string): Promise<Handled> {
+  const { api } = handling;
+  const [link = "", origin = "", linked, seconds, micros] = messageLink.exec(typed) ?? [];
+  const ours = origin.endsWith(".slack.com") || `${origin}/` === api.identity.workspaceUrl;
+  // Further on in a request, a link to another channel is only something that it mentions.
+  if (!ours || (linked !== channel && !typed.trimStart().startsWith(link)))
+    return start(handling, {
+      user,
+      channel,
+      thread: null,
+      message: null,
+      text: await textOf(handling, { text: typed }),
+    });
+  if (linked !== channel)
+    return finish(
+      handling,
+      note("That link is to another channel. Run the command there, or mention Tiller in that thread."),
+    );
+
+  const ts = /[?&;]thread_ts=(\d+\.\d+)/.exec(link)?.[1] ?? `${seconds}.${micros}`;
+  const read = await api.call("conversations.replies", { channel, ts, limit: 1 });
+  if (!read.ok && read.kind !== "refused") return read;
+  if (!read.ok) {
+    const gone = read.error === "thread_not_found";
+    return finish(
+      handling,
+      gone ? note("That link leads to no message. It may have been deleted.") : inviteMessage(),
+    );
+  }
+  const thread = z.string().catch(ts).parse(read.value.messages?.[0]?.thread_ts);
+  const text = (await textOf(handling, { text: typed.replace(link, "") })) || takeUpThread;
+  return startOrMention(handling, { user, channel, thread, message: null, text });
+}

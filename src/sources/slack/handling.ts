@@ -1,0 +1,56 @@
+import type { Commit } from "../../store/store.js";
+import type { Input as TaskInput } from "../../runtime/tasks.js";
+import type { Failure } from "../../slack/api.js";
+import type { Message } from "../../slack/cards/card.js";
+import { hintMessage } from "../../slack/cards/refusal.js";
+import type { Context } from "./context.js";
+import { type Entry, finished, loadEntry } from "./entries.js";
+import { refusalMessage } from "./refusals.js";
+import { goneMessage } from "./wording.js";
+
+/** One input's turn. */
+export interface Handling extends Context {
+  entry: Entry<"queued">;
+}
+
+/** Nothing once the input is off its queue. Otherwise what stood in the way, for the inbox to retry or report. */
+export type Handled = Failure | void;
+
+/** Ends an input that changes no task, with a private reply if there is something to say. */
+export async function finish(handling: Handling, message: Message | null): Promise<void> {
+  await handling.tasks.store.commit(ending(handling, message));
+}
+
+/** The same, to commit along with a task. Null if another replica has handled the input meanwhile. */
+export async function finishing(handling: Handling, message: Message | null): Promise<Commit | null> {
+  const { entry, tasks } = handling;
+  const current = await loadEntry(tasks.store, entry.key);
+  return current?.version === entry.version ? ending(handling, message) : null;
+}
+
+function ending({ entry, tasks }: Handling, message: Message | null): Commit {
+  const { input } = entry.state;
+  return finished(entry, message && "author" in input ? { to: input.author, message } : null, tasks.now());
+}
+
+/** Applies an event and takes the input off its queue in one commit, or tells the person why not. */
+export async function applyToTask(
+  handling: Handling,
+  taskId: string,
+  event: TaskInput,
+  confirmation: Message | null = null,
+): Promise<void> {
+  const { tasks } = handling;
+  const applied = await tasks.apply(taskId, event, {
+    also: ({ facts }) =>
+      finishing(handling, facts.some(({ type }) => type === "hinted") ? hintMessage() : confirmation),
+  });
+  if (applied.ok) return;
+  const { refusal } = applied;
+  if (refusal.reason === "superseded") return finish(handling, goneMessage());
+  // Talk that needs no answer gets none, but a click is never left without one.
+  if (refusal.reason === "ignored" && handling.entry.state.input.kind !== "intent")
+    return finish(handling, null);
+  const task = (await tasks.get(taskId))?.task ?? null;
+  return finish(handling, await refusalMessage(handling, refusal, task));
+}

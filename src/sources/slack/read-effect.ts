@@ -1,0 +1,48 @@
+import type { Result } from "../../core/events.js";
+import { digestAboveBytes, partsOf } from "../../core/thread/material.js";
+import type { Channel as TaskChannel, Task } from "../../core/task.js";
+import type { Blobs } from "../../store/blobs.js";
+import { describeFailure } from "../../slack/api.js";
+import { type Channel, Channels } from "../../slack/channels.js";
+import { readThread } from "../../slack/reading/thread.js";
+import { beginningOf } from "./beginning.js";
+import type { Context } from "./context.js";
+
+export function taskChannel({ id, name, external }: Channel): TaskChannel {
+  return { id, name: name ?? "", shared: external };
+}
+
+/** Does the `read` job. */
+export async function readEffect(
+  { api, tasks }: Context,
+  task: Task,
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<Result> {
+  const { request } = await beginningOf(tasks.store, task.id);
+  const reading = await readThread(
+    api,
+    { channel: task.channel.id, thread: task.thread, request },
+    blobs,
+    signal,
+  );
+  if (!reading.ok) return { type: "fault", fault: reading.fault, transcript: null };
+
+  // Whether a channel is shared decides which repositories it may use, so no remembered answer will do.
+  const info = task.thread === null ? null : await new Channels(api).info(task.channel.id);
+  if (info && !info.ok && info.kind !== "refused") {
+    const cause = `Tiller could not look up the channel: ${describeFailure(info)}.`;
+    const retryAfterMs = info.kind === "limited" ? info.retryAfterMs : null;
+    return { type: "fault", fault: { kind: "passing", cause, retryAfterMs }, transcript: null };
+  }
+
+  const { material } = reading;
+  const bytes = (await blobs.readBytes(material.thread)).length;
+  const value = {
+    material: blobs.add(material),
+    parts: bytes > digestAboveBytes ? partsOf(bytes) : 0,
+    unreadable: material.unreadable,
+    channel: info?.ok ? taskChannel(info.value) : task.channel,
+  };
+  return { type: "answered", answer: { job: "read", value }, transcript: null };
+}

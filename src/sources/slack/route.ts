@@ -1,0 +1,76 @@
+import type { Task } from "../../core/task.js";
+import { homeView, overviewOf } from "../../slack/home.js";
+import { handleCommand, handleLessonDeletion } from "./commands.js";
+import { applyToTask, finish, type Handled, type Handling } from "./handling.js";
+import type { Author, InputOf, Intent } from "./input.js";
+import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
+import { handleDeletion, handleEdit, handleMessage } from "./thread-inputs.js";
+import { goneMessage, type Reply, receiptMessage } from "./wording.js";
+
+export async function route(handling: Handling): Promise<Handled> {
+  const { input } = handling.entry.state;
+  switch (input.kind) {
+    case "message":
+      return handleMessage(handling, input);
+    case "edit":
+      return handleEdit(handling, input);
+    case "deletion":
+      return handleDeletion(handling, input);
+    case "shortcut": {
+      const { author, channel, thread, ts } = input;
+      const text = (await textOf(handling, input.content)) || takeUpThread;
+      return startOrMention(handling, { user: author.user, channel, thread, message: ts, text });
+    }
+    case "command":
+      return handleCommand(handling, input);
+    case "form": {
+      const { user, channel } = input.author;
+      return start(handling, { user, channel, thread: null, message: null, text: input.text });
+    }
+    case "intent":
+      return handleIntent(handling, input);
+    case "deleteLesson":
+      return handleLessonDeletion(handling, input);
+    case "home":
+      return publishHome(handling, input.user);
+    case "refused":
+      return finish(handling, input.message);
+  }
+}
+
+async function handleIntent(
+  handling: Handling,
+  { author, taskId, intent }: InputOf<"intent">,
+): Promise<Handled> {
+  const { tasks, people } = handling;
+  const task = (await tasks.get(taskId))?.task;
+  if (!task) return finish(handling, goneMessage());
+  const channel = task.channel.id;
+  const by = await people.identify(author.user, channel);
+  if (!by.ok) return by;
+  const receipt = receiptFor(task, author, intent);
+  if (intent.type !== "handOver") return applyToTask(handling, taskId, { ...intent, by: by.value }, receipt);
+  const to = await people.identify(intent.to, channel);
+  return to.ok ? applyToTask(handling, taskId, { type: "handedOver", to: to.value, by: by.value }) : to;
+}
+
+/** With the thread lost, no card can show what came of a click. */
+function receiptFor(task: Task, { channel, thread }: Author, intent: Intent): Reply | null {
+  const lost = task.paused?.why === "threadLost";
+  // The message about it is at the top level of a direct conversation, and may outlast the loss.
+  const replaces =
+    thread === null && channel?.startsWith("D") === true && (lost || channel !== task.channel.id);
+  const receipt = lost || replaces ? receiptMessage(intent.type, task) : null;
+  return receipt && { ...receipt, replaces };
+}
+
+async function publishHome(handling: Handling, user: string): Promise<Handled> {
+  const { api } = handling;
+  const overview = await overviewOf(handling, user);
+  if (!overview.ok) return overview;
+  const published = await api.call("views.publish", {
+    user_id: user,
+    view: homeView(overview.value, api.identity),
+  });
+  return published.ok ? finish(handling, null) : published;
+}

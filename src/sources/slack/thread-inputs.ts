@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { holdsOf } from "../../core/kernel/waiting.js";
+import { filesOf, Message } from "../../slack/reading/message.js";
+import { threadDeleted } from "../../slack/sender/pass.js";
+import { cardDeleted, openingIn } from "../../slack/sender/record.js";
+import { beginningOf } from "./beginning.js";
+import { isPastHorizon } from "./entries.js";
+import { applyToTask, finish, type Handled, type Handling } from "./handling.js";
+import type { InputOf } from "./input.js";
+import { start, takeUpThread, textOf } from "./requests.js";
+import { helpMessage } from "./wording.js";
+
+/** How long a reply waits for a task to learn that this is its thread. */
+const openingMs = 2 * 60_000;
+const askAgainMs = 250;
+
+export async function handleMessage(handling: Handling, input: InputOf<"message">): Promise<Handled> {
+  const { tasks, people } = handling;
+  const { channel, thread, ts, author, mentionsTiller, content } = input;
+  if (await isPastHorizon(tasks.store, ts)) return finish(handling, null);
+  // Asked first: the commit that ends an opening is the one that gives the thread its task.
+  const opening = await mayBeOpening(handling, input);
+  const taskId = await tasks.idOfThread(channel, thread);
+  if (taskId === null)
+    return opening ? { ok: false, kind: "limited", retryAfterMs: askAgainMs } : startFrom(handling, input);
+
+  const by = await people.identify(author.user, channel);
+  if (!by.ok) return by;
+  // Talk from before the task began is already part of what it read.
+  const { afterTs } = await beginningOf(tasks.store, taskId);
+  if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
+  const text = (await textOf(handling, content)) || (mentionsTiller ? takeUpThread : "");
+  const hasFiles = filesOf(Message.parse(content)).length > 0;
+  return applyToTask(handling, taskId, {
+    type: "said",
+    messageId: ts,
+    text,
+    mentionsTiller,
+    hasFiles,
+    by: by.value,
+  });
+}
+
+async function mayBeOpening({ api, tasks, entry }: Handling, input: InputOf<"message">): Promise<boolean> {
+  const { channel, thread, ts, rootAuthor } = input;
+  if (thread === ts || (rootAuthor ?? api.identity.botUser) !== api.identity.botUser) return false;
+  if (tasks.now() - entry.state.atMs > openingMs && entry.state.failures > 20) return false;
+  return (await tasks.store.range(openingIn(channel), { limit: 1 })).length > 0;
+}
+
+async function startFrom(handling: Handling, input: InputOf<"message">): Promise<Handled> {
+  const { channel, thread, ts, author } = input;
+  if (!input.mentionsTiller) return finish(handling, null);
+  const text = await textOf(handling, input.content);
+  if (text.toLowerCase() === "help" || (text === "" && thread === ts)) return finish(handling, helpMessage());
+  return start(handling, { user: author.user, channel, thread, message: ts, text: text || takeUpThread });
+}
+
+export async function handleEdit(handling: Handling, input: InputOf<"edit">): Promise<Handled> {
+  const { tasks } = handling;
+  const taskId = await tasks.idOfThread(input.channel, input.thread);
+  const task = taskId === null ? undefined : (await tasks.get(taskId))?.task;
+  const replies = task ? holdsOf(task, "questions").flatMap(({ subject }) => subject.replies) : [];
+  const reply = replies.find(({ id }) => id === input.ts);
+  if (!task || !reply) return finish(handling, null);
+  const text = await textOf(handling, input.content);
+  if (text === (await tasks.blobs(task.id).read(reply.text, z.string()))) return finish(handling, null);
+  return applyToTask(handling, task.id, { type: "messageChanged", messageId: input.ts, text });
+}
+
+export async function handleDeletion(
+  handling: Handling,
+  { channel, thread, ts }: InputOf<"deletion">,
+): Promise<Handled> {
+  const { tasks } = handling;
+  const taskId = await tasks.idOfThread(channel, thread);
+  if (taskId === null) return finish(handling, null);
+  await cardDeleted(tasks.store, taskId, ts, tasks.now());
+  return applyToTask(
+    handling,
+    taskId,
+    ts === thread
+      ? { type: "threadLost", cause: threadDeleted }
+      : { type: "messageChanged", messageId: ts, text: null },
+  );
+}

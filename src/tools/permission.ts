@@ -1,0 +1,32 @@
+import { type FileSet, isRegular } from "../workspace/file-set.js";
+import { isTest, isWithin } from "../workspace/paths.js";
+import { type FileKind, threadFolder } from "../workspace/workspace.js";
+
+/** Whether a role may write or remove a path, by tool or by command, and what the file then counts as. */
+export function permission(
+  files: FileSet,
+  path: string,
+  writes: FileKind | null,
+): { kind: FileKind } | { problem: string } {
+  if (writes === null) return { problem: "Your role only reads. Say what should change in your answer." };
+  if (isWithin(path.toLowerCase(), threadFolder)) {
+    return { problem: `${threadFolder}/ is read-only. Write your own file outside it.` };
+  }
+  const version = files.version(path);
+  if (version && !isRegular(version)) {
+    return {
+      problem: `${path} is a symbolic link or a submodule, and cannot be changed. Change the real file.`,
+    };
+  }
+  const current = files.entry(path)?.kind ?? version?.kind;
+  if (current === "test" && writes !== "test") {
+    return {
+      problem: `${path} is the tester's file. Make the code pass it; if the test is wrong, report a gap.`,
+    };
+  }
+  if (current === "code" && writes === "test") {
+    if (isTest(path)) return { kind: "test" };
+    return { problem: `${path} is not a test, and a tester changes only tests. Report the fault instead.` };
+  }
+  return { kind: current ?? writes };
+}

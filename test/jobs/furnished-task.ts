@@ -1,0 +1,180 @@
+import type { Answer } from "../../src/core/answers.js";
+import type { Run } from "../../src/core/evidence/check.js";
+import type { Effect } from "../../src/core/kernel/effect.js";
+import type { Result } from "../../src/core/events.js";
+import type { Material } from "../../src/core/thread/material.js";
+import type { StepSpec } from "../../src/core/plan/plan.js";
+import { Limits } from "../../src/core/policy.js";
+import type { Survey, Tree } from "../../src/workspace/workspace.js";
+import type { Dice } from "../core/simulation/dice.js";
+import { png } from "../slack/reading/documents.js";
+import { DrivenTask, policy, requester } from "../slack/cards/driven-task.js";
+
+const inputs = ["_thread/notes.txt", "_thread/log.txt", "_thread/floor.png", "_thread"];
+const green = { passed: 3, skipped: 0, failed: [] };
+const run: Run = {
+  command: "node --test",
+  kind: "tests",
+  exitCode: 0,
+  tests: green,
+  onBase: null,
+  output: "ok",
+};
+
+/** A wandering task whose trees, thread and repository survey can really be read, in many variations. */
+export class FurnishedTask extends DrivenTask {
+  constructor(readonly dice: Dice) {
+    const limits = {
+      decisionLogTokens: 30,
+      gapsPerStep: dice.pick([1, 3]),
+      roundsPerStep: dice.pick([1, 4]),
+    };
+    super("Write our leave policy", { ...policy, limits: Limits.parse(limits) });
+  }
+
+  override finish(effect: Effect, result: Result) {
+    const cost = { microUsd: 1000, unpricedTokens: this.dice.pick([0, 100]) };
+    if (result.type === "answered")
+      return super.finish(effect, { ...result, answer: this.#furnished(result.answer) }, cost);
+    return super.finish(effect, "tree" in result ? { ...result, ...this.#work(result) } : result, cost);
+  }
+
+  /** What people do too seldom in a wander: answer in each way, take it back, pause, and follow up. */
+  meddle() {
+    const { dice, task } = this;
+    const by = { ...requester, id: task.requester };
+    const messageId = `${task.nextId}.1`;
+    const said = { type: "said", messageId, text: "Well", hasFiles: false, by } as const;
+    const questions = task.holds.find(({ subject }) => subject.kind === "questions");
+    if (questions && dice.chance(0.3)) {
+      this.apply({ type: "suggestionPicked", holdId: questions.id, question: 0, suggestion: 0, by });
+      this.apply({ ...said, mentionsTiller: dice.chance(0.5) });
+    } else if (questions?.subject.kind === "questions") {
+      for (const { id } of dice.some(questions.subject.replies, 0.3))
+        this.apply({ type: "messageChanged", messageId: id, text: null });
+    } else if (dice.chance(task.phase.name === "ended" ? 0.2 : 0.005)) {
+      this.apply({ type: "paused", by });
+      this.apply({ ...said, mentionsTiller: true });
+    }
+  }
+
+  #furnished(answer: Answer): Answer {
+    const { dice, blobs } = this;
+    const changed = (changes: object) => ({ ...answer, value: { ...answer.value, ...changes } }) as Answer;
+    switch (answer.job) {
+      case "read":
+        return changed({ material: blobs.add(this.#material()), parts: dice.pick([0, 0, 2]) });
+      case "intake":
+        if (this.task.quickAnswer && dice.chance(0.5)) return changed({ decision: { kind: "quick" } });
+        if (answer.value.decision.kind !== "brief") return answer;
+        answer.value.decision.brief.constraints = dice.some(["No fees."], 0.5);
+        answer.value.decision.brief.usesRepository = dice.chance(0.5);
+        return answer;
+      case "prepare":
+        return changed({ survey: blobs.add(this.#survey()) });
+      case "plan":
+        return changed({
+          steps: answer.value.steps.slice(0, 3).map((spec) => this.#step(spec)),
+          existing: inputs,
+        });
+      case "check":
+      case "test":
+        return changed(this.#report());
+      case "review":
+        return dice.chance(0.5) && answer.value.issues.length === 0
+          ? changed({
+              issues: [{ severity: "low", location: "Top", problem: "Stiff.", suggestion: "Relax." }],
+            })
+          : changed({
+              earlierIssues: answer.value.earlierIssues.map(({ id }) => ({
+                id,
+                status: dice.pick(["open", "fixed"]),
+              })),
+            });
+      case "merge":
+        return changed({ tree: this.#tree(), conflicts: dice.some(["rules.md"], 0.05) });
+      default:
+        return answer;
+    }
+  }
+
+  /** Gaps are frequent, and wordy summaries overflow the room for earlier stages. */
+  #work(result: Result) {
+    const finished = result.type === "toolsRan" && result.end?.kind === "finished";
+    const question = { text: "Half days?", suggestions: [], assumption: "No." };
+    const end = this.dice.chance(0.2)
+      ? ({ kind: "gap", question } as const)
+      : ({ kind: "finished", summary: "假".repeat(400) } as const);
+    return { tree: this.#tree(), ...(finished && { end }) };
+  }
+
+  #bytes(text: string) {
+    return this.blobs.addBytes(Buffer.from(text));
+  }
+
+  #tree() {
+    const files: Tree = [
+      { path: "leave.js", blob: this.#bytes("export const days = 3;\n"), kind: "code", executable: false },
+      { path: "rules.md", blob: this.#bytes("Ask your manager.\n"), kind: "document", executable: false },
+    ];
+    // A diff starts git, so few trees have code in them.
+    return this.blobs.add(files.filter(({ kind }) => this.dice.chance(kind === "code" ? 0.02 : 0.8)));
+  }
+
+  #material(): Material {
+    const file = (name: string, content: string, image = false) => ({
+      name,
+      sizeBytes: content.length,
+      mediaType: image ? "image/png" : "text/plain",
+      original: image ? this.blobs.addBytes(png(4, 4)) : this.#bytes(content),
+      text: image ? null : this.#bytes(content),
+    });
+    const files = [
+      file("notes.txt", "Short."),
+      file("log.txt", "Long. ".repeat(this.dice.chance(0.15) ? 50_000 : 400)),
+      file("floor.png", "PNG", true),
+    ];
+    return {
+      thread: this.#bytes(this.dice.pick(["", "Requester: we need a policy.\n"])),
+      attachments: this.dice.some(files, 0.7),
+      unreadable: this.dice.some([{ name: "scan.tiff", reason: "It is empty." }], 0.3),
+    };
+  }
+
+  #survey(): Survey {
+    const { dice } = this;
+    return {
+      layout: "leave.js",
+      instructions: dice.pick(["", "Use tabs."]),
+      checkCommands: dice.some(["npm test"], 0.5),
+      failingAlready: dice.some(["npm test: 1 failed"], 0.5),
+    };
+  }
+
+  #step(spec: StepSpec): StepSpec {
+    const { dice } = this;
+    const tester = { role: "tester", checks: [{ kind: "tests" as const, command: run.command }] };
+    return {
+      ...spec,
+      title: "假".repeat(80),
+      inputs: dice.some(inputs, 0.4),
+      deliver: dice.chance(0.5),
+      ...(dice.chance(0.2) && tester),
+    };
+  }
+
+  #report() {
+    const { dice } = this;
+    const red = { exitCode: 1, tests: { ...green, failed: ["rounds up"] } };
+    const runs: Run[] = [
+      { ...run, ...red },
+      { ...run, ...red, onBase: { exitCode: 1, failed: ["rounds up"] } },
+      { ...run, kind: "command", tests: null },
+      { ...run, kind: "operator", exitCode: 1, tests: null, onBase: { exitCode: 1, failed: [] } },
+    ];
+    return {
+      files: dice.some([{ check: "length", path: "rules.md", problem: null }], 0.5),
+      runs: dice.chance(0.3) ? [] : [run, ...dice.some(runs, 0.2)],
+    };
+  }
+}

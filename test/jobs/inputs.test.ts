@@ -1,0 +1,96 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import type { Job } from "../../src/core/kernel/effect.js";
+import { openCatalog } from "../../src/models/catalog.js";
+import { modelFor, roleNameFor, roleNames } from "../../src/jobs/agent/roles.js";
+import { firstTurn } from "../../src/jobs/agent/first-turn.js";
+import { loadLibrary } from "../../src/jobs/prompts/library.js";
+import type { JobContext } from "../../src/jobs/context.js";
+import { tokensIn } from "../../src/jobs/prompts/token-cap.js";
+import { toolSchemas } from "../../src/jobs/agent/tool-turn.js";
+import { workspaceOf } from "../../src/workspace/task-workspace.js";
+import { Dice } from "../core/simulation/dice.js";
+import { wander } from "../slack/cards/wander.js";
+import { temporaryFolder } from "../support/store.js";
+import { projectRoot } from "../support/tiller.js";
+import { replica } from "../workspace/task.js";
+import { FurnishedTask } from "./furnished-task.js";
+
+const prompts = join(projectRoot, "prompts");
+const maxTasks = 400;
+
+/** A copy of the templates in which each, and each of its branches, prints its own place. */
+function markedTemplates() {
+  const folder = temporaryFolder();
+  const places = new Set<string>();
+  mkdirSync(join(folder, "inputs/parts"), { recursive: true });
+  const files = readdirSync(join(prompts, "inputs"), { recursive: true, encoding: "utf8" });
+  for (const file of files.filter((name) => name.endsWith(".md"))) {
+    const source = readFileSync(join(prompts, "inputs", file), "utf8");
+    const marked = source.replaceAll(/^|\{% (?:if|elsif|else|unless|when|for) .*?%\}/g, (tag, at: number) => {
+      const lines = source.slice(0, at).split("\n");
+      const place = `⟦${file}:${lines.length}:${lines.at(-1)!.length + tag.length}⟧`;
+      places.add(place);
+      return tag + place;
+    });
+    writeFileSync(join(folder, "inputs", file), marked);
+  }
+  return { folder, places };
+}
+
+const hasRole = ({ kind }: Job) => kind in roleNames || kind === "work" || kind === "review";
+
+// Variables are strict, so a branch that has never been rendered may be a crash that is waiting for a task.
+test("every branch of every template renders from a real task, within its role's cap", async () => {
+  const { folder, places: unrendered } = markedTemplates();
+  const workspaces = await replica();
+  const library = loadLibrary([folder, prompts], Object.keys(toolSchemas(workspaces)));
+  const catalogs = ["anthropic:claude-opus-5-5", "ollama:text-only"].map((TILLER_MODEL) =>
+    openCatalog({}, { TILLER_MODEL, ANTHROPIC_API_KEY: "dummy" }),
+  );
+  const seen = (text: string) => {
+    expect(text).not.toMatch(/undefined|NaN|\[object /);
+    for (const [place] of text.matchAll(/⟦.*?⟧/g)) unrendered.delete(place);
+  };
+  seen(library.render("repair", { problem: "It is not JSON." }));
+  seen(library.render("lessons", { lessons: [] }));
+
+  for (let seed = 1; seed <= maxTasks && unrendered.size > 0; seed++) {
+    const dice = new Dice(seed);
+    const driven = new FurnishedTask(dice);
+    const rendered = new Set<number>();
+    for (let turn = 0; turn < 150; turn++) {
+      wander({ below: (bound) => dice.between(0, bound - 1), text: (usual) => usual }, driven);
+      driven.meddle();
+      const { task, blobs, rules } = driven;
+      for (const { id, job } of task.effects.filter(
+        (effect) => hasRole(effect.job) && !rendered.has(effect.id),
+      )) {
+        rendered.add(id);
+        const context: JobContext = {
+          task,
+          blobs,
+          library,
+          workspaces,
+          catalog: dice.pick(catalogs),
+          policy: {
+            ...rules,
+            nativeMissing: dice.pick([null, "Install it."]),
+            ...(dice.chance(0.3) && { repositories: {} }),
+          },
+          memory: { relevantLessons: async () => dice.some(["Be brief."], 0.5), recall: async () => null },
+          workspace: { ...(await workspaceOf(task, blobs)), base: null },
+        };
+        const role = library.roles.get(roleNameFor(context, job))!;
+        const first = await firstTurn(context, job, role, modelFor(context, job, role));
+        const text = first!.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+        expect(tokensIn(role.system + text), `Seed ${seed}, ${role.name}`).toBeLessThanOrEqual(
+          role.inputTokens,
+        );
+        seen(text);
+      }
+    }
+  }
+  expect([...unrendered]).toEqual([]);
+}, 600_000);
