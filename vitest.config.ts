@@ -1,12 +1,26 @@
 import { defineConfig } from "vitest/config";
 
+/** Folders of `test/` that start many processes. Any other folder is fast. */
+const slow = "test/{bench,browser,chaos,evals,journeys,operations,recovery,sandboxes}/**/*.test.ts";
+/** Packing builds `dist/` anew, so nothing may run beside it. */
+const packaging = "test/package/*.test.ts";
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     setupFiles: ["test/support/environment.ts"],
+    // Vitest would leave a core free, and so run one file at a time on two.
+    maxWorkers: "100%",
     // Generous, because nothing here measures speed: a time-out only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
+    projects: [
+      { extends: true, test: { name: "fast", include: ["test/**/*.test.ts"], exclude: [slow, packaging] } },
+      { extends: true, test: { name: "slow", include: [slow] } },
+      {
+        extends: true,
+        test: { name: "package", include: [packaging], testTimeout: 900_000, sequence: { groupOrder: 1 } },
+      },
+    ],
   },
 });

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { temporaryFolder } from "../support/store.js";
 import { projectRoot } from "../support/tiller.js";
-import { refusal, run } from "./commands.js";
+import { refusal, run } from "../support/commands.js";
 
 const manifest = (...args: string[]) => run(["manifest", ...args], {}, temporaryFolder());
 

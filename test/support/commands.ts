@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import { buttonsOf } from "../../src/playground/slack/reading.js";
-import { startRedis } from "../support/redis.js";
-import { example, runTiller, type startTiller, until } from "../support/tiller.js";
+import { startRedis } from "./redis.js";
+import { example, runTiller, type startTiller, until } from "./tiller.js";
 
 export type Tiller = Awaited<ReturnType<typeof startTiller>>;
 

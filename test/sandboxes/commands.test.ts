@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { lacksNative, replica, run, startTask, write } from "./task.js";
+import { lacksNative, replica, run, startTask, write } from "../workspace/task.js";
 
 it("runs a writer's script over the thread in the embedded sandbox, and keeps its files", async () => {
   const task = await startTask({ sandbox: "embedded" });

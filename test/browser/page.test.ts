@@ -1,7 +1,7 @@
 import type { Locator, Page } from "playwright-core";
 import { describe, expect, it } from "vitest";
-import { textOf } from "../../../src/playground/slack/reading.js";
-import { lacksChromium, openPage, screenshot } from "../../support/browser.js";
+import { textOf } from "../../src/playground/slack/reading.js";
+import { lacksChromium, openPage, screenshot } from "../support/browser.js";
 import { example, startPlayground } from "./small-app.js";
 
 const press = (scope: Page | Locator, name: string) =>

@@ -10,7 +10,7 @@ import { formatVersion } from "../../src/store/store.js";
 import { lacksRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";
 import { protocols, startTiller } from "../support/tiller.js";
-import { redisForTest, refusal, run } from "./commands.js";
+import { redisForTest, refusal, run } from "../support/commands.js";
 
 /** `tiller start` with sound settings, but for these. */
 async function start(changes: Record<string, string>, files: Record<string, string> = {}) {

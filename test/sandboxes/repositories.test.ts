@@ -5,7 +5,7 @@ import { RepositorySettings } from "../../src/workspace/settings.js";
 import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { edit, lacksNative, remove, replica, run, signal, startTask, write } from "./task.js";
+import { edit, lacksNative, remove, replica, run, signal, startTask, write } from "../workspace/task.js";
 
 const noNative = await lacksNative();
 const noPython = lacks("Python", onPath("python3"), "apt-get install python3");

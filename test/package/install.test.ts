@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { git } from "../../support/repository.js";
-import { temporaryFolder } from "../../support/store.js";
-import { projectRoot, runTiller, startTiller } from "../../support/tiller.js";
-import { acceptLeavePolicy } from "../commands.js";
+import { git } from "../support/repository.js";
+import { temporaryFolder } from "../support/store.js";
+import { projectRoot, runTiller, startTiller } from "../support/tiller.js";
+import { acceptLeavePolicy } from "../support/commands.js";
 
 const execute = promisify(execFile);
 const quietly = ["--prefer-offline", "--no-audit", "--no-fund", "--loglevel=error"];

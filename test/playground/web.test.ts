@@ -1,8 +1,8 @@
 import { request } from "undici";
 import { expect, it, onTestFinished } from "vitest";
-import { SetupError } from "../../../src/core/setup-error.js";
-import { startPlaygroundWeb } from "../../../src/playground/web.js";
-import { open } from "../slack/connect.js";
+import { SetupError } from "../../src/core/setup-error.js";
+import { startPlaygroundWeb } from "../../src/playground/web.js";
+import { open } from "./slack/connect.js";
 
 async function start() {
   const { slack } = await open();

@@ -1,7 +1,7 @@
 import type { BlockAction, types } from "@slack/bolt";
 import { onTestFinished } from "vitest";
-import { startPlaygroundWeb } from "../../../src/playground/web.js";
-import { button, connect, open, plain, section } from "../slack/connect.js";
+import { startPlaygroundWeb } from "../../src/playground/web.js";
+import { button, connect, open, plain, section } from "../playground/slack/connect.js";
 
 export const example = {
   name: "handbook",

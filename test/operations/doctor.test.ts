@@ -10,7 +10,7 @@ import { temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
 import { protocols, startTiller } from "../support/tiller.js";
 import { lacksNative } from "../workspace/task.js";
-import { redisForTest, run } from "./commands.js";
+import { redisForTest, run } from "../support/commands.js";
 
 const noNative = await lacksNative();
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { startGitHub } from "../support/github.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { lacksNative, remove, replica, startTask, write } from "./task.js";
+import { lacksNative, remove, replica, startTask, write } from "../workspace/task.js";
 
 async function onGitHub() {
   const repository = temporaryRepository({ "a.js": "1\n" });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { targetsTable } from "../bench/tables.js";
-import { fullSizes, measureTargets, targets } from "../bench/targets.js";
+import { targetsTable } from "../../bench/tables.js";
+import { fullSizes, measureTargets, targets } from "../../bench/targets.js";
 
 const small = { planSteps: 2, runs: 1, stageSteps: 1, writerDelaysMs: [0, 0], waitingTasks: 20, samples: 10 };
 

@@ -7,7 +7,7 @@ import { brief, faultless } from "../journeys/scripted-model.js";
 import { lacksRedis, type TestRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";
 import { startTiller, threadOf, until } from "../support/tiller.js";
-import { redisForTest, refusal, run, type Tiller } from "./commands.js";
+import { redisForTest, refusal, run, type Tiller } from "../support/commands.js";
 
 /** Its model refuses any request about a canteen, and titles the others with a terminal's escape code. */
 async function deskTiller(redis: TestRedis | null) {

@@ -4,7 +4,7 @@ import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { faultless } from "../journeys/scripted-model.js";
 import { lacksRedis } from "../support/redis.js";
 import { example, runTiller, startTiller, until } from "../support/tiller.js";
-import { acceptLeavePolicy, portOf, redisForTest, type Tiller } from "./commands.js";
+import { acceptLeavePolicy, portOf, redisForTest, type Tiller } from "../support/commands.js";
 
 const onLoopback = { PORT: "0", TILLER_HOST: "127.0.0.1" };
 
