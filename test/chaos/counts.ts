@@ -8,12 +8,12 @@ const roundingUsd = 0.005;
 
 /** What a card says once each button has taken effect. */
 const effects: Record<string, string> = {
-  Approve: "approved this",
-  Accept: "accepted this",
-  Cancel: "cancelled the task",
-  Skip: "skipped this",
-  Retry: "asked for a retry",
-  "Extend budget": "chose to continue",
+  "choose:approve": "approved this",
+  "choose:accept": "accepted this",
+  "choose:cancel": "cancelled the task",
+  "choose:skip": "skipped this",
+  "choose:retry": "asked for a retry",
+  "choose:continue": "chose to continue",
 };
 const decision = new RegExp(`^@\\w+ (${Object.values(effects).join("|")})\\.$|^This card is outdated`, "m");
 const decisionIn = (text: string) => decision.exec(text)?.[0];
@@ -33,9 +33,9 @@ export function tasksIn({ cards }: Records) {
 function lostClicks({ clicks, cards, refusals }: Records) {
   const unused = new Set(refusals);
   const applied = new Set<string>();
-  const wasApplied = ({ card, user, label }: Click) => {
+  const wasApplied = ({ card, user, action }: Click) => {
     const shown = decisionIn(cards.find(({ ts }) => ts === card)?.text ?? "");
-    return shown === `@${user} ${effects[label]}.` && !applied.has(card) && applied.add(card);
+    return shown === `@${user} ${effects[action]}.` && !applied.has(card) && applied.add(card);
   };
   const wasRefused = ({ thread, user, atMs }: Click) => {
     const refusal = [...unused].find((one) => one.thread === thread && one.user === user && one.atMs >= atMs);
@@ -43,7 +43,7 @@ function lostClicks({ clicks, cards, refusals }: Records) {
   };
   return clicks
     .filter((click) => click.acknowledged && !wasApplied(click) && !wasRefused(click))
-    .map(({ user, label, card }) => `${user}'s ${label} on ${card}`);
+    .map(({ user, action, card }) => `${user}'s ${action} on ${card}`);
 }
 
 function lostSayings({ sayings, cards, refusals }: Records) {
@@ -69,12 +69,12 @@ function settledTwice(records: Records) {
     return new Set(texts.flatMap((text) => decisionIn(text) ?? [])).size > 1;
   });
   const overruled = tasksIn(records).flatMap(({ id, cards }) =>
-    cards.filter(({ text }) => {
+    cards.filter(({ kind, text }) => {
       const shown = decisionIn(text) ?? "";
-      if (text.includes("Budget that Approve grants") && shown.includes(effects.Cancel!))
+      if (text.includes("Budget that Approve grants") && shown.includes(effects["choose:cancel"]!))
         return bills.some(({ task, role }) => task === id && !role.startsWith("navigator"));
-      const first = text.startsWith("Run an action") && !text.includes("The last try");
-      return first && shown.includes(effects.Skip!) && deploys.includes(id);
+      const first = kind === "action" && !text.includes("The last try");
+      return first && shown.includes(effects["choose:skip"]!) && deploys.includes(id);
     }),
   );
   return [...wavering, ...overruled].map(({ ts }) => `the card ${ts}`);
@@ -98,11 +98,11 @@ function duplicates({ cards }: Records) {
 function passedBudgets(records: Records) {
   return tasksIn(records).flatMap(({ id, cards }) => {
     const grants = cards
-      .filter(({ text }) => decisionIn(text)?.includes(effects["Extend budget"]!))
+      .filter(({ text }) => decisionIn(text)?.includes(effects["choose:continue"]!))
       .map(({ ts, text }) => ({
         usd: Number(/Budget once extended: \$([\d.]+)/.exec(text)?.[1]) + roundingUsd,
         atMs:
-          records.clicks.find(({ card, label }) => card === ts && label === "Extend budget")?.atMs ??
+          records.clicks.find(({ card, action }) => card === ts && action === "choose:continue")?.atMs ??
           Infinity,
       }));
     let billed = 0;

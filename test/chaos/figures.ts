@@ -7,7 +7,7 @@ export function figuresOf({ records, fleet, faults, errors }: Outcome): [string,
   const clicks = records.clicks.filter(({ acknowledged }) => acknowledged);
   const showing = (text: string) => records.cards.filter((card) => card.text.includes(text)).length;
   const opposed = clicks.filter((one) =>
-    clicks.some(({ card, label }) => card === one.card && label !== one.label),
+    clicks.some(({ card, action }) => card === one.card && action !== one.action),
   );
   return [
     ["tasks", tasks.length],

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
+import { textOf } from "../../src/playground/slack/reading.js";
 import type { LocalSlack } from "../../src/playground/slack/server.js";
-import { APP, type Message } from "../../src/playground/slack/shapes.js";
+import type { Message } from "../../src/playground/slack/shapes.js";
 import { PEOPLE } from "../../src/playground/slack/team.js";
 import type { Dice } from "../core/simulation/dice.js";
+import { actionsOf, kindOf, press } from "../support/cards.js";
 import { type Job, reply, requestFor } from "./script.js";
 
 const { requester, teammate } = PEOPLE;
@@ -12,15 +13,14 @@ const askAgainMs = 20_000;
 
 /** What the requester presses to go on, and what a teammate might press against it. */
 const choices = [
-  { go: "Approve", against: ["Cancel", "Skip"] },
-  { go: "Extend budget", against: ["Cancel"] },
-  { go: "Retry", against: ["Cancel"] },
-  { go: "Accept", against: [] },
+  { go: "choose:approve", against: ["choose:cancel", "choose:skip"] },
+  { go: "choose:continue", against: ["choose:cancel"] },
+  { go: "choose:retry", against: ["choose:cancel"] },
+  { go: "choose:accept", against: [] },
 ];
 
-export const isStatusCard = ({ user, text }: Message) =>
-  user === APP.userId && text.startsWith("Task status");
-export const showsEnd = ({ text }: Message) => /^Task status: (Accepted|Cancelled)/.test(text);
+export const isStatusCard = (message: Message) => kindOf(message) === "status";
+export const showsEnd = (status: Message) => actionsOf(status).length === 0;
 
 /** A requester and a teammate who see only Slack. They try again until Slack acknowledges, and never after. */
 export class People {
@@ -60,9 +60,8 @@ export class People {
     for (const card of this.slack.team.messages.all()) {
       if (this.#taken.has(card.ts) || isStatusCard(card)) continue;
       this.#taken.add(card.ts);
-      const buttons = buttonsOf(card);
-      if (buttons.includes("Use your assumptions"))
-        this.slack.say({ thread: card, text: reply, user: teammate });
+      const buttons = actionsOf(card);
+      if (buttons.includes("choose:assume")) this.slack.say({ thread: card, text: reply, user: teammate });
       else this.#decide(card, buttons);
     }
   }
@@ -71,20 +70,20 @@ export class People {
     const choice = choices.find(({ go }) => buttons.includes(go));
     if (!choice) return;
     // They never approve a second try, so any second run of an action is Tiller's doing.
-    if (textOf(card).includes("The last try")) return void this.#press(card, "Skip", requester);
+    if (textOf(card).includes("The last try")) return void this.#press(card, "choose:skip", requester);
     const presses: [string, string][] = [[choice.go, requester]];
     if (this.dice.chance(this.rivalry)) {
-      const rival = choice.against.find((label) => buttons.includes(label)) ?? choice.go;
+      const rival = choice.against.find((button) => buttons.includes(button)) ?? choice.go;
       presses.splice(this.dice.between(0, 1), 0, [rival, teammate]);
     }
-    for (const [label, user] of presses) void this.#press(card, label, user);
+    for (const [button, user] of presses) void this.#press(card, button, user);
   }
 
-  async #press(card: Message, label: string, user: string) {
-    while (!this.gone.aborted && !(await this.slack.click(card, label, { user })).acknowledged) {
+  async #press(card: Message, button: string, user: string) {
+    while (!this.gone.aborted && !(await press(this.slack, card, button, { user })).acknowledged) {
       await sleep(tryAgainMs);
       const now = this.slack.thread(card).find(({ ts }) => ts === card.ts);
-      if (!now || !buttonsOf(now).includes(label)) return;
+      if (!now || !actionsOf(now).includes(button)) return;
     }
   }
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
 import type { LocalSlack } from "../../src/playground/slack/server.js";
 import { APP, type Message } from "../../src/playground/slack/shapes.js";
+import { type CardKind, kindOf } from "../support/cards.js";
 import { type Installation, price } from "./installation.js";
 
 /** All that the counts go by. It comes from Slack, the vendor and the deploy target, and none from Tiller. */
@@ -25,6 +26,7 @@ export interface Card {
   thread: string;
   /** The key in its metadata, which uploads lack. */
   mark: string | null;
+  kind: CardKind | undefined;
   text: string;
   buttons: string[];
   files: { name: string; content: string }[];
@@ -34,7 +36,7 @@ export interface Click {
   card: string;
   thread: string;
   user: string;
-  label: string;
+  action: string;
   atMs: number;
   acknowledged: boolean;
 }
@@ -52,7 +54,7 @@ const Said = z.object({
 const Pressed = z.object({
   user: z.object({ id: z.string() }),
   container: z.object({ message_ts: z.string(), thread_ts: z.string() }),
-  actions: z.tuple([z.object({ text: z.object({ text: z.string() }) })]),
+  actions: z.tuple([z.object({ action_id: z.string() })]),
 });
 
 export function recordsOf({ slack, vendor, target }: Installation): Records {
@@ -93,6 +95,7 @@ function cardOf(slack: LocalSlack, message: Message): Card {
     ts,
     thread,
     mark: metadata ? String(metadata.event_payload.card) : null,
+    kind: kindOf(message),
     text: textOf(message),
     buttons: buttonsOf(message),
     files: files.map((file) => ({ name: file.name ?? "", content: slack.contentOf(file).toString() })),
@@ -120,6 +123,6 @@ function clicksOf(slack: LocalSlack): Click[] {
     .map(({ payload, atMs, acknowledged }) => {
       const { user, container, actions } = Pressed.parse(payload);
       const { message_ts: card, thread_ts: thread } = container;
-      return { card, thread, user: user.id, label: actions[0].text.text, atMs, acknowledged };
+      return { card, thread, user: user.id, action: actions[0].action_id, atMs, acknowledged };
     });
 }

@@ -3,9 +3,10 @@ import { get } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
-import { buttonsOf, controlsOf, labelsOf, textOf } from "../../src/playground/slack/reading.js";
+import { textOf } from "../../src/playground/slack/reading.js";
 import { CHANNELS, PEOPLE } from "../../src/playground/slack/team.js";
 import type { Act, Snapshot } from "../../src/playground/web-protocol.js";
+import { actionsOf, findButton } from "../support/cards.js";
 import { temporaryFolder } from "../support/store.js";
 import { runTiller, until } from "../support/tiller.js";
 import { nodeAndGitOnly, unpaced } from "./code-script.js";
@@ -32,10 +33,10 @@ async function openPlayground(folder: string) {
     const messages = () => snapshot!.messages.filter((message) => message.channel === channel);
     const text = () => messages().map(textOf).join("\n\n");
     const clicked = new Set<string>();
-    const card = (label: string) =>
+    const card = (button: string) =>
       until(() => {
-        const found = messages().find((one) => buttonsOf(one).includes(label) && !clicked.has(one.ts));
-        expect(found ? label : text()).toBe(label);
+        const found = messages().find((one) => findButton(one, button) && !clicked.has(one.ts));
+        expect(found ? button : text()).toBe(button);
         return found!;
       });
     return {
@@ -43,23 +44,12 @@ async function openPlayground(folder: string) {
       card,
       start: () => act({ type: "send", channel, text: `/tiller ${request}` }),
       answer: () => act({ type: "send", channel, threadTs: messages()[0]!.ts, text: answer! }),
-      ended: () => until(() => expect(messages().flatMap(buttonsOf)).toEqual([])),
-      async click(label: string, user?: string) {
-        const { ts, blocks = [] } = await card(label);
+      ended: () => until(() => expect(messages().flatMap(actionsOf)).toEqual([])),
+      async click(button: string, user?: string) {
+        const shown = await card(button);
+        const { ts } = shown;
         clicked.add(ts);
-        const block = blocks.find((one) => controlsOf(one).flatMap(labelsOf).includes(label))!;
-        const actionId = controlsOf(block).find((one) => labelsOf(one).includes(label))!.action_id;
-        await act(
-          {
-            type: "operate",
-            on: { channel, ts },
-            blockId: block.block_id,
-            actionId,
-            entry: label,
-            entries: {},
-          },
-          user,
-        );
+        await act({ type: "operate", on: { channel, ts }, ...findButton(shown, button)!, entries: {} }, user);
       },
     };
   }
@@ -83,7 +73,14 @@ test("a second playground on the same folder is refused before it touches a file
 test("lru-cache runs in the playground with only Node and git", async () => {
   const cache = (await openPlayground(temporaryFolder())).example("lru-cache");
   await cache.start();
-  for (const label of ["Approve", "Approve", "Approve", "Approve", "Accept"]) await cache.click(label);
+  for (const button of [
+    "choose:approve",
+    "choose:approve",
+    "choose:approve",
+    "choose:approve",
+    "choose:accept",
+  ])
+    await cache.click(button);
   await cache.ended();
   expect(cache.text()).toMatch(/\.patch\]\n\[file: test-report\.md\][^]*4 of 4 criteria met[^]*11 passed/);
   expect(cache.text()).toMatch(/Issues caught: 1 by tests\n• A test found a bug: .*overwriting/);
@@ -96,16 +93,16 @@ test("leave-approval has a channel there, outlasts a kill -9, and only rehearses
   const first = await openPlayground(folder);
   const begun = first.example("leave-approval");
   await begun.start();
-  await begun.card("Approve");
+  await begun.card("choose:approve");
   await first.tiller.kill();
 
   const leave = (await openPlayground(folder)).example("leave-approval");
-  for (const label of ["Approve", "Approve"]) await leave.click(label);
-  await leave.card("Use your assumptions");
+  for (const button of ["choose:approve", "choose:approve"]) await leave.click(button);
+  await leave.card("choose:assume");
   await leave.answer();
-  for (const label of ["Approve", "Accept", "Approve", "Accept and open pull request"])
-    await leave.click(label);
-  await leave.click("Approve", PEOPLE.teammate);
+  for (const button of ["choose:approve", "choose:accept", "choose:approve", "choose:acceptAndOpen"])
+    await leave.click(button);
+  await leave.click("choose:approve", PEOPLE.teammate);
   await leave.ended();
   expect(leave.text()).toMatch(/added 2 steps[^]*10 passed[^]*only rehearsed[^]*would have pushed tiller\//);
   await until(() =>

@@ -39,7 +39,7 @@ test("a task gets the repository that it names, else the only one, else asks, an
   const { start, slack } = await startScripted({ config: { repositories } });
   const { general, private: leads, shared } = slack.channels;
   const plannedOn = async (task: Awaited<ReturnType<typeof start>>) => {
-    await task.card("Approve");
+    await task.card("choose:approve");
     return task.call({ role: "navigator-plan" }).prompt.match(/\b(app|billing|kit)\.js/g);
   };
 
@@ -57,7 +57,9 @@ test("a task gets the repository that it names, else the only one, else asks, an
     ["app", shared],
   ] as const) {
     const refused = await start(smallChange({ repository }), channel);
-    expect(textOf(await refused.card("Retry"))).toContain(`"${repository}" is not available in this channel`);
+    expect(textOf(await refused.card("choose:retry"))).toContain(
+      `"${repository}" is not available in this channel`,
+    );
     expect(refused.roles()).toEqual(["navigator-intake"]);
     expect(refused.calls[0]!.prompt).not.toMatch(new RegExp(`\\b${repository}\\b`));
   }
@@ -77,7 +79,7 @@ test("where there is no native sandbox, work that needs it is refused before pla
   const withChecks = await start(smallChange(), slack.channels.private);
   const withAnAction = await start(smallChange({ actions: ["deploy"] }));
   for (const task of [inPython, withChecks, withAnAction]) {
-    expect(textOf(await task.card("Retry"))).toMatch(
+    expect(textOf(await task.card("choose:retry"))).toMatch(
       /needs the native sandbox.*install bubblewrap socat ripgrep/,
     );
     expect(task.roles()).toEqual(["navigator-intake"]);
@@ -93,17 +95,17 @@ describe.skipIf(lacksNative())("with the native sandbox", () => {
     const { start } = await startScripted({ config: everywhere(remote, { setup: "sh install.sh" }) });
     const task = await start(smallChange());
 
-    expect(textOf(await task.card("Retry"))).toMatch(
+    expect(textOf(await task.card("choose:retry"))).toMatch(
       /app could not be fetched.*does not appear to be a git repository/,
     );
     renameSync(`${remote}.moved`, remote);
-    await task.click("Retry");
-    expect(textOf(await task.card("Retry"))).toMatch(
+    await task.click("choose:retry");
+    expect(textOf(await task.card("choose:retry"))).toMatch(
       /sh install\.sh.*exit status 3.*No such package: left-pad/,
     );
     commit({ "install.sh": "mkdir node_modules" });
-    await task.click("Retry");
-    await task.click("Approve");
+    await task.click("choose:retry");
+    await task.click("choose:approve");
     expect(await task.file(/\.patch$/)).toContain("b/added.js");
   });
 
@@ -144,8 +146,8 @@ class Prices(unittest.TestCase):
           ],
         },
       });
-      await task.click("Approve");
-      const result = textOf(await task.card("Accept"));
+      await task.click("choose:approve");
+      const result = textOf(await task.card("choose:accept"));
 
       for (const role of ["navigator-plan", "coder", "code-reviewer"])
         expect(task.call({ role }).prompt).toContain(rule);
@@ -195,8 +197,8 @@ class Prices(unittest.TestCase):
         ],
       },
     });
-    await task.click("Approve");
-    await task.card("Accept");
+    await task.click("choose:approve");
+    await task.card("choose:accept");
     git(clone, ["apply"], await task.file(/\.patch$/));
     expect(git(clone, ["status", "--short"]).split("\n")).toHaveLength(largest.length + 1);
 

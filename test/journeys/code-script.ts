@@ -2,16 +2,15 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { expect, onTestFinished } from "vitest";
+import { onTestFinished } from "vitest";
 import type { Brief } from "../../src/core/intake/brief.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
 import type { CallLabel } from "../../src/models/model.js";
-import { buttonsOf } from "../../src/playground/slack/reading.js";
 import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { lacks, onPath } from "../support/needs.js";
 import { temporaryFolder } from "../support/store.js";
-import { startTiller, type threadOf, until } from "../support/tiller.js";
+import { startTiller, type threadOf } from "../support/tiller.js";
 import { brief, type Call, faultless, plan, review, step } from "./scripted-model.js";
 
 export type Thread = ReturnType<typeof threadOf>;
@@ -42,9 +41,6 @@ export function nodeTests(cwd: string) {
   const failed = [...output.matchAll(/^not ok \d+ - (.*)$/gm)].map(([, name]) => name);
   return { passed: Number(/^# pass (\d+)$/m.exec(output)?.[1]), failed };
 }
-
-export const ended = (thread: Thread) =>
-  until(() => expect(thread.messages().flatMap(buttonsOf)).toEqual([]));
 
 /** With JOURNEY_TRANSCRIPTS naming a folder, the thread is left there to be read. */
 export function kept(thread: Thread) {

@@ -11,7 +11,6 @@ import { threadOf, until } from "../support/tiller.js";
 import {
   coding,
   edit,
-  ended,
   finish,
   kept,
   lacksNative,
@@ -39,8 +38,8 @@ writeFileSync("report.md", \`# Outages\\n\\n\${rows.length} outages took \${minu
   const rows = Array.from({ length: 20_000 }, (_, i) => `service-${i},${i % 7}\r\n`);
   const files = [{ name: "outages.csv", content: `\uFEFFservice,minutes\r\n${rows.join("")}` }];
   const thread = kept(threadOf(slack, slack.say({ text: `@Tiller ${request}`, files })));
-  await thread.click("Approve");
-  await thread.card("Accept");
+  await thread.click("choose:approve");
+  await thread.card("choose:accept");
 
   expect(await thread.file(/^report\.md$/)).toContain("20000 outages took 59997 minutes.");
   expect(calls.some(({ prompt }) => prompt.includes("service-10000,"))).toBe(false);
@@ -61,8 +60,8 @@ test("steps that change the same line side by side conflict, and the later one r
     steps: [coding("dark"), coding("beta")],
     work: { dark: adding("dark"), beta: adding("beta") },
   });
-  await task.click("Approve");
-  await task.card("Accept");
+  await task.click("choose:approve");
+  await task.card("choose:accept");
 
   const reworks = task.calls.filter(({ label }) => label?.role === "coder" && label.round > 1);
   expect(reworks).toHaveLength(1);
@@ -84,7 +83,7 @@ test("a team's folder adds a role with its own tools, and replaces another's pro
     steps: [coding("table", { role: "migrator" })],
     work: { table: [[[run("true")], [write("001.sql", "create table leave ();\n"), finish]]] },
   });
-  await task.click("Approve");
+  await task.click("choose:approve");
 
   expect(await task.file(/\.patch$/)).toContain("+create table leave ();");
   expect(task.call({ role: "navigator-plan" }).prompt).toMatch(/migrator.*Writes SQL migrations/);
@@ -122,7 +121,7 @@ test("a binary file, a huge file, a missed edit and an unknown tool are each exp
       ],
     },
   });
-  await task.click("Approve");
+  await task.click("choose:approve");
 
   expect(await task.file(/\.patch$/)).toContain("+export const days = 5;");
   const results = task.results({ role: "coder", turn: 2 }).join("\n");
@@ -139,9 +138,9 @@ test("a test that never ends is stopped, and both the model and the person are t
     steps: [coding("spin", { checks: [{ kind: "tests", command: tap }] })],
     work: { spin: [[[write("spin.test.mjs", endless), run(tap)], [finish]], [[finish]]] },
   });
-  await task.click("Approve");
+  await task.click("choose:approve");
 
-  expect(textOf(await task.card("Retry with guidance"))).toContain("stopped at its time or memory limit");
+  expect(textOf(await task.card("choose:guide"))).toContain("stopped at its time or memory limit");
   expect(task.results({ role: "coder", round: 1, turn: 2 })[1]).toContain(
     "Stopped at the time limit of 1.2 seconds",
   );
@@ -171,7 +170,7 @@ for (const sandbox of ["embedded", "native"] as const) {
         steps: [coding("spin")],
         work: { spin: [[[run(command)]]] },
       });
-      await busy.click("Approve");
+      await busy.click("choose:approve");
       await until(() =>
         expect(execFileSync("find", [tiller.folder, "-name", marker]).length).toBeGreaterThan(0),
       );
@@ -182,9 +181,9 @@ for (const sandbox of ["embedded", "native"] as const) {
       const alive = () => processes().filter(({ pid }) => sandboxed.indexOf(pid!) > 0);
 
       const other = await start(smallChange());
-      await other.click("Approve");
-      await other.click("Accept");
-      await ended(other);
+      await other.click("choose:approve");
+      await other.click("choose:accept");
+      await other.ended();
       await slack.delivered();
       expect(slack.deliveries.filter(({ acknowledged }) => !acknowledged)).toEqual([]);
       expect(
@@ -193,8 +192,8 @@ for (const sandbox of ["embedded", "native"] as const) {
           .join(),
       ).toContain(`${sandbox}-child.js`);
 
-      await busy.click("Cancel");
-      await ended(busy);
+      await busy.click("task:cancelled");
+      await busy.ended();
       await until(() => expect(alive()).toEqual([]));
       expect(busy.roles().filter((role) => role === "coder")).toHaveLength(1);
     });

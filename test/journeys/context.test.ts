@@ -53,14 +53,14 @@ describe("context", () => {
       "navigator-compensate": (call) => compensation("approach", mark(call, "guidance")),
     });
     await task.click("Staff only");
-    await task.click("Approve");
-    await task.click("Approve");
-    await task.card("Accept");
+    await task.click("choose:approve");
+    await task.click("choose:approve");
+    await task.card("choose:accept");
     const before = task.calls();
     sentBack = true;
-    await task.fill("Send back", { stage: "1. Define", reason: "Cover standing desks." });
-    await task.click("Approve");
-    await task.click("Approve");
+    await task.fill("choose:sendBack", { stage: "1. Define", reason: "Cover standing desks." });
+    await task.click("choose:approve");
+    await task.click("choose:approve");
     await task.accept();
     const after = task.calls().slice(before.length);
 
@@ -104,9 +104,9 @@ describe("context", () => {
       },
       [{ text: "The bookings.", files: [{ name: "bookings.txt", content }] }, ...talk],
     );
-    await task.click("Redo as a full task");
-    await task.click("Approve");
-    await task.card("Accept");
+    await task.click("choose:redo");
+    await task.click("choose:approve");
+    await task.card("choose:accept");
     task.say("@Tiller where are we?");
     await task.called("navigator-mention");
 

@@ -17,11 +17,11 @@ describe.concurrent("a model that fails", () => {
   ])("%s is named on a card, and Retry carries on", async ([, role, fault, attempts, cause], t) => {
     const task = await ask(t, { [role]: ({ nth }) => (nth <= attempts ? fault : undefined) });
     const planned = !role.startsWith("navigator");
-    if (planned) await task.click("Approve");
-    expect(await task.read("Retry")).toMatch(cause);
+    if (planned) await task.click("choose:approve");
+    expect(await task.read("choose:retry")).toMatch(cause);
     expect(task.calls(role)).toHaveLength(attempts);
-    await task.click("Retry");
-    if (!planned) await task.click("Approve");
+    await task.click("choose:retry");
+    if (!planned) await task.click("choose:approve");
     await task.accept();
   });
 
@@ -33,7 +33,7 @@ describe.concurrent("a model that fails", () => {
       writer: once({ fault: "dropped", text: "First I" }),
       reviewer: once({ fault: "cutOff", text: "{" }),
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
 
     expect(task.text()).not.toContain("could not");
@@ -64,9 +64,9 @@ describe("a request that cannot start", () => {
 
   test("a model that hangs is given up on, and Retry asks it again", async (t) => {
     const task = await ask(t, { "navigator-intake": () => ({ fault: "hang" }) });
-    expect(await task.read("Retry")).toMatch(/sent nothing for 1 second/);
+    expect(await task.read("choose:retry")).toMatch(/sent nothing for 1 second/);
     const attempts = task.calls().length;
-    await task.click("Retry");
+    await task.click("choose:retry");
     await task.called("navigator-intake", attempts + 1);
   });
 });
@@ -79,12 +79,12 @@ describe("a wrong key", () => {
 
   test("a wrong key is named and not shown, and Retry carries on once it is put right", async (t) => {
     const task = await ask(t);
-    expect(await task.read("Retry")).toContain("ANTHROPIC_API_KEY");
+    expect(await task.read("choose:retry")).toContain("ANTHROPIC_API_KEY");
     expect(task.text()).not.toContain("sk-wrong-secret");
     Object.assign(tiller().env, { ANTHROPIC_API_KEY: "right-key" });
     await tiller().crash();
-    await task.click("Retry");
-    await task.card("Approve");
+    await task.click("choose:retry");
+    await task.card("choose:approve");
   });
 });
 
@@ -105,7 +105,7 @@ describe("calls that hang", () => {
     await slack.command({ text: "list", user: reading.user, channel: reading.channel });
     await reading.toldPrivately(/Running\n.*desk rules/);
     for (const task of [thinking, reading]) {
-      await task.click("Cancel");
+      await task.click("task:cancelled");
       await until(() => expect(task.messages().map(textOf).join()).toContain("cancelled this task"));
     }
     await slack.delivered();

@@ -18,12 +18,12 @@ describe.concurrent("gates", () => {
       "navigator-plan": ({ nth }) => (nth === 1 ? twoSteps : plan([step("visitors")])),
       sceptic: ({ nth }) => (nth === 1 ? risk : undefined),
     });
-    await task.click("Approve");
-    expect(await task.read("Have it fixed")).toMatch(
+    await task.click("choose:approve");
+    expect(await task.read("choose:replan")).toMatch(
       /Why it is red\n• Visitors have nowhere.*Low: The tone/s,
     );
-    await task.click("Have it fixed");
-    await task.click("Approve");
+    await task.click("choose:replan");
+    await task.click("choose:approve");
     await task.accept();
 
     expect(task.calls("navigator-plan")[1]?.prompt).toContain("Visitors have nowhere to sit.");
@@ -38,9 +38,9 @@ describe.concurrent("gates", () => {
 
   test("the result says who overruled a red gate, and why", async (t) => {
     const task = await ask(t, { "navigator-plan": () => twoSteps, sceptic: () => risk });
-    await task.click("Approve");
-    await task.fill("Overrule", { reason: "We have no visitors." });
-    expect(await task.read("Accept")).toContain(
+    await task.click("choose:approve");
+    await task.fill("choose:overrule", { reason: "We have no visitors." });
+    expect(await task.read("choose:accept")).toContain(
       `@${task.user} overruled the red build gate: We have no visitors.`,
     );
     await task.accept();
@@ -54,8 +54,8 @@ describe.concurrent("gates", () => {
       "navigator-plan": ({ nth }) => (nth === 1 ? twoSteps : plan([step("exceptions")])),
       sceptic: () => json({ risks: problems.map((problem) => finding(problem)) }),
     });
-    await task.click("Approve");
-    await task.click("Have it fixed");
+    await task.click("choose:approve");
+    await task.click("choose:replan");
     await task.called("navigator-plan", 2);
 
     const { prompt } = task.calls("navigator-plan")[1]!;

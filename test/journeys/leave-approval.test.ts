@@ -5,6 +5,7 @@ import { play } from "../../src/playground/playback.js";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { PEOPLE } from "../../src/playground/slack/team.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
+import { press } from "../support/cards.js";
 import { startGitHub } from "../support/github.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { example, projectRoot, startTiller, until } from "../support/tiller.js";
@@ -12,7 +13,6 @@ import {
   answerFrom,
   coding,
   edit,
-  ended,
   finish,
   kept,
   lacksNative,
@@ -94,44 +94,44 @@ describe.skipIf(lacksNative())("in a private GitHub repository", () => {
     const called = () => vendor.requests.map(({ call }) => `${call?.label?.role} ${call?.label?.step}`);
     const branches = () => git(remote, ["branch", "--format=%(refname:short)"]).split("\n");
     const thread = kept(await tiller.command(leaveApproval.request));
-    await thread.click("Approve");
-    await thread.click("Approve");
+    await thread.click("choose:approve");
+    await thread.click("choose:approve");
 
     // Only the step that asked, and the one that needs it, wait for the answer.
-    expect(textOf(await thread.card("Use your assumptions"))).toContain("Do weekends count");
+    expect(textOf(await thread.card("choose:assume"))).toContain("Do weekends count");
     await until(() => expect(called()).toContain("code-reviewer decisions"));
     expect(called()).not.toContain("code-reviewer routing");
     expect(called()).not.toContain("coder book");
     thread.say(leaveApproval.answer!, PEOPLE.teammate);
 
-    await thread.click("Approve");
-    await thread.click("Accept");
+    await thread.click("choose:approve");
+    await thread.click("choose:accept");
     expect(
       vendor.requests.find(
         ({ call }) => call?.label?.role === "navigator-grow" && call.label.step === "tests",
       )?.call?.prompt,
     ).toMatch(/not ok \d+ - 4 days is approved once the director approves/);
     expect(thread.text()).toMatch(/added 2 steps[^]*Update the status[^]*Add a regression test/);
-    await thread.click("Approve");
-    await thread.click("Accept");
+    await thread.click("choose:approve");
+    await thread.click("choose:accept");
     expect(await thread.file(/^user-guide\.md$/)).toContain("Only Monday to Friday count");
     expect(await thread.file(/^test-report\.md$/)).toContain("Passed. 10 passed, 0 failed");
 
-    expect(textOf(await thread.card("Approve"))).toContain("Open a pull request");
+    expect(textOf(await thread.card("choose:approve"))).toContain("Open a pull request");
     expect(branches()).toEqual(["main"]);
-    await thread.click("Approve");
-    const deployCard = await thread.card("Approve");
+    await thread.click("choose:approve");
+    const deployCard = await thread.card("choose:approve");
     expect(textOf(deployCard)).toContain(deploy);
     expect(github.pulls).toMatchObject([{ draft: true, base: "main", title: "Leave approvals" }]);
     expect(github.pulls[0]!.body).toContain("Passed. 10 passed");
     const branch = github.pulls[0]!.head;
 
-    await slack.click(deployCard, "Approve");
+    await press(slack, deployCard, "choose:approve");
     await until(() => expect(slack.ephemerals().map(textOf).join()).toContain(PEOPLE.teammate));
     expect(thread.text()).not.toContain("Smoke test passed");
-    await thread.click("Approve", PEOPLE.teammate);
+    await thread.click("choose:approve", PEOPLE.teammate);
     await thread.shows(/Smoke test passed: .*"director".*\nSigned with \[hidden\]/);
-    await ended(thread);
+    await thread.ended();
 
     git(clone, ["apply", "--index"], await thread.file(/\.patch$/));
     expect(nodeTests(clone)).toEqual({ passed: 10, failed: [] });
@@ -139,10 +139,10 @@ describe.skipIf(lacksNative())("in a private GitHub repository", () => {
 
     const pushed = git(remote, ["rev-parse", branch]);
     thread.say("@Tiller also update the README");
-    await thread.click("Approve");
-    await thread.click("Accept and open pull request");
+    await thread.click("choose:approve");
+    await thread.click("choose:acceptAndOpen");
     await thread.shows(/Updated pull request #1/);
-    await ended(thread);
+    await thread.ended();
     expect(github.pulls).toMatchObject([
       { body: expect.stringMatching(/Longer leave is approved[^]*# Follow-up/) },
     ]);

@@ -2,17 +2,17 @@ import { expect, test } from "vitest";
 import { git } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
 import { example, startTiller, threadOf } from "../support/tiller.js";
-import { ended, kept, nodeAndGitOnly, nodeTests, type Thread, unpaced } from "./code-script.js";
+import { kept, nodeAndGitOnly, nodeTests, type Thread, unpaced } from "./code-script.js";
 
 const { request } = example("lru-cache");
 
 /** Approves the four stages, accepts the result, and gives its patch. */
 async function deliver(thread: Thread) {
-  for (let stage = 0; stage < 4; stage++) await thread.click("Approve");
-  await thread.card("Accept");
+  for (let stage = 0; stage < 4; stage++) await thread.click("choose:approve");
+  await thread.card("choose:accept");
   const patch = await thread.file(/\.patch$/);
-  await thread.click("Accept");
-  await ended(thread);
+  await thread.click("choose:accept");
+  await thread.ended();
   return patch;
 }
 

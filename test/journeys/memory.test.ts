@@ -64,8 +64,8 @@ describe("what one task leaves to the next", () => {
         },
         /** Lessons and results are stored in the same commit as the count that this waits for. */
         async finish() {
-          await thread.click("Approve");
-          await thread.click("Accept");
+          await thread.click("choose:approve");
+          await thread.click("choose:accept");
           const ended = `Tasks ended: ${++accepted} accepted`;
           await until(async () => expect(await read("stats")).toContain(ended));
         },
@@ -80,18 +80,18 @@ describe("what one task leaves to the next", () => {
       writer: ({ turn }) => (turn === 1 ? tool("search_lessons", { query: "standing desks" }) : undefined),
     };
     const first = await here.ask();
-    await first.fill("Reject", reason);
+    await first.fill("choose:reject", reason);
     await first.finish();
 
     const outside = await elsewhere.ask(searching);
-    expect(textOf(await outside.card("Approve"))).not.toContain("Lessons used");
+    expect(textOf(await outside.card("choose:approve"))).not.toContain("Lessons used");
     await outside.finish();
     expect(outside.prompts("writer")[1]).toContain("No lesson matches.");
     expect(outside.prompts("navigator-plan")).toEqual([expect.not.stringContaining(reason)]);
     expect(await elsewhere.read("lessons")).toContain("no lessons in this channel");
 
     const later = await here.ask(searching);
-    const card = textOf(await later.card("Approve"));
+    const card = textOf(await later.card("choose:approve"));
     expect(card.split("Lessons used")[1]).toContain(reason);
     await later.finish();
     expect(later.prompts("navigator-plan")).toEqual([expect.stringContaining(reason)]);
@@ -127,15 +127,15 @@ describe("what one task leaves to the next", () => {
     const retried = await here.ask({
       "navigator-plan": ({ nth }) => (nth === 1 ? { fault: "http", status: 401 } : undefined),
     });
-    await retried.click("Retry");
+    await retried.click("choose:retry");
     await retried.finish();
     expect(retried.prompts("writer")).toEqual(prompt);
 
     const sentBack = await here.ask();
-    await sentBack.click("Approve");
-    await sentBack.card("Accept");
+    await sentBack.click("choose:approve");
+    await sentBack.card("choose:accept");
     expect(sentBack.prompts("writer")).toEqual([]);
-    await sentBack.fill("Send back", "Too vague.");
+    await sentBack.fill("choose:sendBack", "Too vague.");
     await sentBack.finish();
     expect(sentBack.prompts("writer")).toEqual([expect.stringContaining("Too vague.")]);
 

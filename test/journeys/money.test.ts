@@ -28,11 +28,13 @@ describe("a budget of $2", () => {
       // Each uses all of its 16,000 tokens, which is $0.80.
       writer: billed({ outputTokens: 16_000 }),
     });
-    expect(await task.read("Approve")).toMatch(/Estimate: \$[\d.]+\nBudget that Approve grants: \$2\.00/);
-    await task.click("Approve");
-    expect(await task.read("Extend budget")).toContain("Spent: $1.60 of $2.00");
+    expect(await task.read("choose:approve")).toMatch(
+      /Estimate: \$[\d.]+\nBudget that Approve grants: \$2\.00/,
+    );
+    await task.click("choose:approve");
+    expect(await task.read("choose:continue")).toContain("Spent: $1.60 of $2.00");
     expect(task.calls("writer")).toHaveLength(2);
-    await task.click("Extend budget");
+    await task.click("choose:continue");
     await task.called("writer", 3);
   });
 });
@@ -42,8 +44,8 @@ describe("a daily budget", () => {
 
   test("no click extends the daily budget, and the card names the setting", async (t) => {
     const task = await ask(t);
-    await task.click("Retry");
-    expect(await task.read("Retry")).toContain("limits.dailyBudgetUsd");
+    await task.click("choose:retry");
+    expect(await task.read("choose:retry")).toContain("limits.dailyBudgetUsd");
     expect(task.calls()).toEqual([]);
   });
 });
@@ -53,10 +55,10 @@ describe("an unpriced model", () => {
 
   test("an unpriced model is budgeted in tokens", async (t) => {
     const task = await ask(t);
-    expect(await task.read("Approve")).toMatch(
+    expect(await task.read("choose:approve")).toMatch(
       /Estimate: [\d.]+K tokens\nBudget that Approve grants: 2M tokens/,
     );
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     expect(task.text()).toMatch(/Spent [\d.]+K tokens of 2M tokens/);
     expect(task.text()).not.toContain("$");
@@ -83,7 +85,7 @@ describe("models from tiller.yml", () => {
 
   test("each role gets its model, at the operator's prices", async (t) => {
     const task = await ask(t, { writer: billed({ inputTokens: 4200 }) });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     expect(task.calls().map(({ role, protocol, model }) => `${role} ${protocol} ${model}`)).toEqual([
       "navigator-intake messages claude-opus-5-5",

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
+import { textOf } from "../../src/playground/slack/reading.js";
+import { actionsOf, press } from "../support/cards.js";
 import { until } from "../support/tiller.js";
 import { brief, json, plan, reading, step } from "./scripted-model.js";
 import { team } from "./team.js";
@@ -26,13 +27,13 @@ describe.concurrent("people", () => {
           heard("answered", "Staff only", 3),
         ][nth - 1],
     });
-    await task.card("Use your assumptions");
+    await task.card("choose:assume");
     task.say("Forty. What does booking mean?", task.slack.people.teammate);
     await task.shows(/✓ Forty.*Tiller would assume: As now.*reserving a day/s);
     task.say("Half of us say staff only, and half say anyone.", task.slack.people.teammate);
-    await task.shows(/people disagree on question 2/);
+    expect(textOf(await task.posted("dispute"))).toMatch(/\b2\b.*Staff only, or anyone/s);
     task.say("Staff only.");
-    await task.card("Approve");
+    await task.card("choose:approve");
     expect(task.calls("navigator-plan")[0]?.prompt).toMatch(/answered: Forty\n.*answered: Staff only/);
   });
 
@@ -43,17 +44,17 @@ describe.concurrent("people", () => {
         [reading("question", { reply: "The plan waits for you." }), reading("courtesy")][nth - 1] ?? change,
       "navigator-plan": ({ nth }) => (nth > 1 ? plan([step("rules"), step("notice")]) : undefined),
     });
-    await task.card("Approve");
+    await task.card("choose:approve");
     task.say("@Tiller where are we?");
     await task.shows(/The plan waits for you\./);
     const thanks = task.say("@Tiller thanks");
     await until(() => expect(task.messages().find(({ ts }) => ts === thanks.ts)?.reactions).toHaveLength(1));
     task.say("@Tiller add a notice", task.slack.people.teammate);
-    await task.shows(/a teammate suggests a change/);
+    await task.posted("proposal");
     expect(task.calls("navigator-plan")).toHaveLength(1);
     task.say("@Tiller yes, add a notice");
     await task.shows(/outdated.*Added: Write the notice/s);
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     for (const { prompt } of task.calls("writer")) expect(prompt).toContain("Add a notice.");
   });
@@ -63,10 +64,10 @@ describe.concurrent("people", () => {
       "navigator-mention": () => reading("change", { constraint: "Also write a notice." }),
       "navigator-plan": ({ nth }) => (nth > 1 ? plan([step("notice", { inputs: ["rules.md"] })]) : undefined),
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     task.say("@Tiller also write a notice");
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     expect(task.calls("writer")[1]?.prompt).toMatch(
       /follow-up request.*also write a notice.*Book a desk a day ahead/s,
@@ -77,16 +78,16 @@ describe.concurrent("people", () => {
   test("a task is paused, resumed and handed over", async (t) => {
     const task = await ask(t);
     const { teammate } = task.slack.people;
-    await task.card("Approve");
-    await task.click("Pause");
+    await task.card("choose:approve");
+    await task.click("task:paused");
     await task.shows(new RegExp(`Paused by @${task.user}`));
-    await task.click("Resume");
-    await task.fill("Hand over", { to: teammate });
-    await task.shows(new RegExp(`@${teammate}, this task is now yours`));
-    await task.slack.click(await task.card("Approve"), "Approve", { user: task.user });
+    await task.click("task:resumed");
+    await task.fill("task:handOver", { to: teammate });
+    expect(textOf(await task.posted("handedOver"))).toContain(`@${teammate}`);
+    await press(task.slack, await task.card("choose:approve"), "choose:approve", { user: task.user });
     await task.toldPrivately(new RegExp(teammate));
-    await task.click("Approve", teammate);
-    expect(await task.read("Accept")).toContain(`@${teammate}, please accept`);
+    await task.click("choose:approve", teammate);
+    expect(await task.read("choose:accept")).toContain(`@${teammate}, please accept`);
     await task.shows(new RegExp(`Waiting for acceptance of the result\nFor @${teammate}`));
   });
 
@@ -95,28 +96,29 @@ describe.concurrent("people", () => {
       "navigator-intake": () => brief(["define", "build"]),
       reviewer: ({ stage }) => (stage === "build" ? { fault: "hang" } : undefined),
     });
-    await task.click("Approve all stages");
+    await task.click("choose:approveAll");
     await task.called("reviewer", 2);
-    await task.click("Cancel");
-    await task.shows(
-      /\[file: define-notes\.md\]\n\[file: not-passed-rules\.md\]\n\n@\w+ cancelled this task/,
-    );
-    await until(() => expect(task.messages().flatMap(buttonsOf)).toEqual([]));
+    await task.click("task:cancelled");
+    const notice = await task.posted("cancelled");
+    expect(textOf(notice)).toContain(`@${task.user}`);
+    const upload = task.messages().findLast(({ ts }) => ts < notice.ts);
+    expect(upload?.files?.map(({ name }) => name)).toEqual(["define-notes.md", "not-passed-rules.md"]);
+    await task.ended();
   });
 
   test("a lost thread pauses the task, which can be cancelled from the direct message", async (t) => {
     const { promise: archived, resolve } = withResolvers();
     const task = await ask(t, { writer: () => archived });
     const { slack, user } = task;
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.called("writer");
     slack.archive(task.channel);
     resolve();
     await until(() => expect(slack.messages(slack.dm(user)).map(textOf).join()).toMatch(/paused.*archived/s));
-    await slack.click(slack.messages(slack.dm(user))[0]!, "Cancel", { user });
+    await press(slack, slack.messages(slack.dm(user))[0]!, "task:cancelled", { user });
     const direct = () => slack.messages(slack.dm(user));
     await until(() => expect(direct().map(textOf).join()).toMatch(/^The task is cancelled.*tiller export/));
-    expect(direct().flatMap(buttonsOf)).toEqual([]);
+    expect(direct().flatMap(actionsOf)).toEqual([]);
     await until(async () => {
       await slack.openHome({ user });
       expect(textOf(slack.home(user) ?? {})).toMatch(/Recently finished.*Cancelled/s);
@@ -150,10 +152,11 @@ describe.concurrent("time", () => {
 
     test("the task pauses, and a late decision carries on", async (t) => {
       const task = await ask(t);
-      await task.shows(/has paused, because nobody decided/);
+      await task.posted("expired");
+      await task.card("task:resumed");
       expect(task.calls("writer")).toEqual([]);
-      await task.click("Approve");
-      await task.card("Accept");
+      await task.click("choose:approve");
+      await task.card("choose:accept");
     });
   });
 
@@ -167,15 +170,15 @@ describe.concurrent("time", () => {
       const goOn = async (label: string) => {
         // A busy machine can reach so short a limit more than once.
         await until(async () => {
-          const limit = task.messages().find((message) => buttonsOf(message).includes("Continue"));
-          if (limit) await task.slack.click(limit, "Continue", { user: task.user });
-          expect(task.messages().flatMap(buttonsOf)).toContain(label);
+          const limit = task.messages().find((message) => actionsOf(message).includes("choose:continue"));
+          if (limit) await press(task.slack, limit, "choose:continue", { user: task.user });
+          expect(task.messages().flatMap(actionsOf)).toContain(label);
         });
       };
-      await goOn("Approve");
-      await task.click("Approve");
-      expect(await task.read("Continue")).toContain(`This ${scope} has worked for`);
-      await goOn("Accept");
+      await goOn("choose:approve");
+      await task.click("choose:approve");
+      expect(await task.read("choose:continue")).toContain(`This ${scope} has worked for`);
+      await goOn("choose:accept");
       expect(await task.file(/^not-passed-rules\.md$/)).toContain("Book a desk");
     });
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Check } from "../../src/core/evidence/check.js";
-import { buttonsOf } from "../../src/playground/slack/reading.js";
+import { actionsOf } from "../support/cards.js";
 import {
   type Call,
   compensation,
@@ -55,7 +55,7 @@ describe.concurrent("a round", () => {
       "navigator-plan": () => plan([step("rules", { checks, outputs: Object.keys(good) })]),
       writer: ({ round }) => work([bad, { ...good, "rules.md": "TODO\n" }, good][round - 1]!),
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
 
     const handed = task
@@ -73,7 +73,7 @@ describe.concurrent("a round", () => {
       screener: ({ round }) => (round === 1 ? json({ faults: [fault] }) : undefined),
       "second-reviewer": (call) => (call.round === 2 ? failing(call) : undefined),
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
 
     expect(task.calls("reviewer", "second-reviewer").map(({ round }) => round)).toEqual([2, 2, 3, 3]);
@@ -88,7 +88,7 @@ describe.concurrent("a round", () => {
       writer: ({ step, round }) => (step === "rules" && round === 1 ? gap : undefined),
       "navigator-grow": () => growth("Only the team knows.", { questions: [question] }),
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.shows(/✓ Write the notice/);
     await task.click("40");
     await task.accept();
@@ -103,12 +103,12 @@ describe.concurrent("a round", () => {
       "navigator-grow": ({ nth }) =>
         growth("The desks must be counted first.", { steps: [step(`count-${nth}`)] }),
     });
-    await task.click("Approve");
-    expect(await task.read("Continue")).toContain("grown by 2 steps");
+    await task.click("choose:approve");
+    expect(await task.read("choose:continue")).toContain("grown by 2 steps");
     expect(task.text()).toMatch(/added 1 step to this stage\.\nThe desks must be counted first/);
     expect(await task.file(/^count-1\.md$/)).toContain("Book a desk");
     expect(task.calls("writer").map(({ step }) => step)).not.toContain("count-2");
-    await task.click("Continue");
+    await task.click("choose:continue");
     await task.accept();
   });
 
@@ -120,7 +120,7 @@ describe.concurrent("a round", () => {
       reviewer: (call) => (call.step === "rules" && call.round < 3 ? neverFixed(call) : undefined),
       "navigator-compensate": () => answer,
     });
-    await task.click("Approve");
+    await task.click("choose:approve");
     await task.accept();
     expect(task.calls("writer", "researcher").map(({ role, step }) => `${role} ${step}`)[2]).toBe(next);
   });
@@ -130,8 +130,8 @@ describe.concurrent("a round", () => {
       "navigator-plan": () => plan([step("rules"), step("poster", { critical: false, deliver: false })]),
       reviewer: (call) => (call.step === "poster" ? neverFixed(call) : undefined),
     });
-    await task.click("Approve");
-    expect(await task.read("Overrule")).toContain('"Write the poster" was set aside.');
+    await task.click("choose:approve");
+    expect(await task.read("choose:overrule")).toContain('"Write the poster" was set aside.');
     expect(task.calls("navigator-compensate")).toEqual([]);
   });
 });
@@ -140,15 +140,11 @@ describe.concurrent("a diagnosis", () => {
   const { ask } = team();
   const stuck = async (t: Parameters<typeof ask>[0], script: Script) => {
     const task = await ask(t, script);
-    await task.click("Approve");
-    const card = await task.card("Retry with guidance");
-    expect(buttonsOf(card)).toEqual([
-      "Retry with guidance",
-      "Accept the best version",
-      "Skip",
-      "Replan",
-      "Cancel",
-    ]);
+    await task.click("choose:approve");
+    const card = await task.card("choose:guide");
+    expect(actionsOf(card)).toEqual(
+      ["guide", "acceptBest", "skip", "replan", "cancel"].map((name) => `choose:${name}`),
+    );
     expect(task.calls("navigator-compensate")).toHaveLength(1);
     return task;
   };
@@ -158,7 +154,7 @@ describe.concurrent("a diagnosis", () => {
       reviewer: (call) => (call.prompt.includes("Anyone may book.") ? undefined : neverFixed(call)),
     });
     expect(task.text()).toMatch(/fixed none of the issues.*who may book.*Start again from a list of cases/s);
-    await task.fill("Retry with guidance", { reason: "Anyone may book." });
+    await task.fill("choose:guide", { reason: "Anyone may book." });
     await task.accept();
     expect(task.calls("writer").at(-1)?.prompt).toContain("Anyone may book.");
   });
@@ -169,8 +165,8 @@ describe.concurrent("a diagnosis", () => {
         review(call, { problem: `Case ${call.round} is missing.`, score: call.round === 2 ? 70 : 50 }),
     });
     expect(task.text()).toContain("Its score stopped improving. The best version scored 70.");
-    await task.click("Accept the best version");
-    expect(await task.read("Accept")).toContain(`@${task.user} accepted “Write the rules”`);
+    await task.click("choose:acceptBest");
+    expect(await task.read("choose:accept")).toContain(`@${task.user} accepted “Write the rules”`);
     expect(task.text()).toContain("Case 2 is missing. (Write the rules: may remain)");
     expect(await task.file(/^rules\.md$/)).toContain("Draft 2.");
   });
@@ -185,15 +181,17 @@ describe.concurrent("a diagnosis", () => {
     });
     expect(task.text()).toContain("It used all of its rounds");
     expect(task.calls("writer")).toHaveLength(8);
-    await task.click("Replan");
-    await task.click("Approve");
+    await task.click("choose:replan");
+    await task.click("choose:approve");
     await task.accept();
   });
 
   test("a skipped step's issues still count as caught", async (t) => {
     const task = await stuck(t, { reviewer: neverFixed });
-    await task.click("Skip");
-    expect(await task.read("Overrule")).toMatch(/Issues caught: \d serious\n.*who may book.*may remain/);
+    await task.click("choose:skip");
+    expect(await task.read("choose:overrule")).toMatch(
+      /Issues caught: \d serious\n.*who may book.*may remain/,
+    );
   });
 
   test("gaps without end, then a skip that takes its dependants", async (t) => {
@@ -203,8 +201,8 @@ describe.concurrent("a diagnosis", () => {
       "navigator-grow": () => growth("It does not matter.", { guidance: "Leave the number out." }),
     });
     expect(task.text()).toMatch(/kept meeting gaps.*also skip\n• Write the notice/s);
-    await task.click("Skip");
-    expect(await task.read("Overrule")).toMatch(
+    await task.click("choose:skip");
+    expect(await task.read("choose:overrule")).toMatch(
       /"Write the rules" was skipped.*"Write the notice" was skipped/s,
     );
   });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, type TestContext } from "vitest";
 import type { Entries } from "../../src/playground/slack/entries.js";
 import type { Saying } from "../../src/playground/slack/local-slack.js";
-import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
+import { textOf } from "../../src/playground/slack/reading.js";
 import type { VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { startTiller, threadOf, until } from "../support/tiller.js";
@@ -87,19 +87,19 @@ function taskOf(
     calls: (...roles: string[]) => calls.filter(({ role }) => roles.length === 0 || roles.includes(role)),
     called: (role: string, times = 1) =>
       until(() => expect(task.calls(role).length).toBeGreaterThanOrEqual(times)),
-    click: (label: string, by = user) => thread.click(label, by),
+    click: (button: string, by = user) => thread.click(button, by),
     say: (words: string, by = user) => thread.say(words, by),
     /** The text of the newest card that waits with this button. */
-    read: async (label: string) => textOf(await thread.card(label)),
+    read: async (button: string) => textOf(await thread.card(button)),
     /** Clicks a button that opens a modal, and fills it in. */
-    async fill(label: string, entries: Entries) {
-      await task.click(label);
+    async fill(button: string, entries: Entries) {
+      await task.click(button);
       await modal();
       expect(await submit(entries)).toEqual({});
     },
     async accept() {
-      await task.click("Accept");
-      await until(() => expect(thread.messages().flatMap(buttonsOf)).toEqual([]));
+      await task.click("choose:accept");
+      await thread.ended();
     },
     toldPrivately: (expected: RegExp, who = user) =>
       until(() => {

@@ -4,6 +4,7 @@ import Database from "libsql";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { brief, faultless } from "../journeys/scripted-model.js";
+import { press } from "../support/cards.js";
 import { lacksRedis, type TestRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";
 import { startTiller, threadOf, until } from "../support/tiller.js";
@@ -26,7 +27,7 @@ async function deskTiller(redis: TestRedis | null) {
 }
 
 async function cancel({ slack }: Tiller, thread: ReturnType<typeof threadOf>) {
-  await thread.click("Cancel");
+  await thread.click("task:cancelled");
   await slack.delivered();
   await thread.shows(/cancelled/i);
 }
@@ -58,18 +59,18 @@ for (const store of ["embedded", "Redis"]) {
       const redis = await open();
       const { tiller, cli, json } = await deskTiller(redis);
       const failing = await tiller.command("Write the canteen menu.");
-      await failing.card("Retry");
+      await failing.card("choose:retry");
       await cancel(tiller, failing);
       const thread = await tiller.command("Write the desk rules.");
-      await thread.click("Approve");
-      await thread.card("Accept");
+      await thread.click("choose:approve");
+      await thread.card("choose:accept");
 
       const listing = (await cli("tasks")).stdout;
       expect(listing).toMatch(/waiting \(build\) +general +\$[\d.]+ +Desk.* rules\n.*cancelled/);
       expect(listing).not.toContain("\u001B");
       const [{ id }, { id: failedId }] = await json("tasks");
       expect(await cli("delete", id)).toEqual(refusal(/has not ended/));
-      await thread.click("Accept");
+      await thread.click("choose:accept");
       await expect.poll(() => json("stats")).toMatchObject({ tasks: { accepted: 1, failed: 1 } });
       expect((await cli("failures")).stdout).toMatch(new RegExp(`${failedId} .*canteen.*(refused|declined)`));
 
@@ -92,7 +93,7 @@ for (const store of ["embedded", "Redis"]) {
         await tiller.command("Write the desk rules."),
         await tiller.command("And more."),
       ];
-      for (const thread of [ended, waiting]) await thread.card("Approve");
+      for (const thread of [ended, waiting]) await thread.card("choose:approve");
       await cancel(tiller, ended);
       expect(await json("tasks")).toHaveLength(2);
 
@@ -100,7 +101,7 @@ for (const store of ["embedded", "Redis"]) {
       await tiller.crash();
       await until(async () => expect(await json("tasks")).toMatchObject([{ thread: waiting.root.ts }]));
 
-      await tiller.slack.click(await waiting.card("Cancel"), "Cancel");
+      await press(tiller.slack, await waiting.card("choose:cancel"), "choose:cancel");
       await until(async () => expect(await json("tasks")).toEqual([]));
     });
   });
@@ -109,7 +110,7 @@ for (const store of ["embedded", "Redis"]) {
 test("a task can be deleted while no server runs", async () => {
   const { tiller, cli, json } = await deskTiller(null);
   const thread = await tiller.command("Write the desk rules.");
-  await thread.card("Approve");
+  await thread.card("choose:approve");
   await cancel(tiller, thread);
   await tiller.process.kill();
 

@@ -104,8 +104,8 @@ test("SIGTERM ends a busy process cleanly, and the next one carries on", async (
   expect(await tiller.process.kill("SIGTERM")).toBe(0);
   expect(tiller.process.seen.stderr).toContain("Tiller has stopped");
   await tiller.crash();
-  await thread.click("Approve");
-  await thread.card("Accept");
+  await thread.click("choose:approve");
+  await thread.card("choose:accept");
 });
 
 describe.skipIf(lacksRedis())("on Redis", () => {
@@ -115,8 +115,8 @@ describe.skipIf(lacksRedis())("on Redis", () => {
 
     expect(await tiller.process.kill("SIGTERM")).toBe(0);
     expect(tiller.process.seen.stderr).toContain("Tiller has stopped");
-    await thread.click("Approve");
-    await thread.card("Accept");
+    await thread.click("choose:approve");
+    await thread.card("choose:accept");
   });
 
   test("/readyz follows the store, and /healthz and /metrics still answer", async () => {

@@ -6,6 +6,7 @@ import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { formatVersion } from "../../src/store/store.js";
 import type { StoreKind } from "../chaos/installation.js";
 import { reply } from "../chaos/script.js";
+import { press } from "../support/cards.js";
 import { installed } from "./installed.js";
 
 export const archiveFolder = join(import.meta.dirname, "stored");
@@ -23,30 +24,30 @@ export async function makeArchive(store: StoreKind) {
   const replica = await t.start();
 
   const accepted = await t.ask({ name: "accepted", steps: 2, asks: true });
-  await accepted.card("Use your assumptions");
+  await accepted.card("choose:assume");
   accepted.say(reply);
-  await accepted.click("Approve");
-  await accepted.click("Accept");
+  await accepted.click("choose:approve");
+  await accepted.click("choose:accept");
   await accepted.shows(/Accepted/);
 
   const cancelled = await t.ask({ name: "cancelled", steps: 1 });
-  await t.slack.click(await cancelled.card("Approve"), "Cancel");
+  await press(t.slack, await cancelled.card("choose:approve"), "choose:cancel");
   await cancelled.shows(/Cancelled/);
 
-  await (await t.ask({ name: "at-question", steps: 1, asks: true })).card("Use your assumptions");
-  await (await t.ask({ name: "at-plan", steps: 1 })).card("Approve");
+  await (await t.ask({ name: "at-question", steps: 1, asks: true })).card("choose:assume");
+  await (await t.ask({ name: "at-plan", steps: 1 })).card("choose:approve");
 
   const atResult = await t.ask({ name: "at-result", steps: 1 });
-  await atResult.click("Approve");
-  await atResult.card("Accept");
+  await atResult.click("choose:approve");
+  await atResult.card("choose:accept");
 
   const atAction = await t.ask({ name: "at-action", steps: 1, code: true });
-  await atAction.click("Approve");
-  await atAction.click("Accept");
-  await atAction.card("Skip");
+  await atAction.click("choose:approve");
+  await atAction.click("choose:accept");
+  await atAction.card("choose:skip");
 
   const reviewing = t.vendor.holdNext(({ role, step }) => role === "reviewer" && step === "result");
-  await (await t.ask({ name: "mid-step", steps: 2 })).click("Approve");
+  await (await t.ask({ name: "mid-step", steps: 2 })).click("choose:approve");
   await reviewing;
   await replica.kill();
 

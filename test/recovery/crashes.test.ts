@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { commitAll } from "../chaos/installation.js";
 import { reply, resultFile } from "../chaos/script.js";
+import { press } from "../support/cards.js";
 import { lacksRedis } from "../support/redis.js";
 import { lacksNative } from "../workspace/task.js";
 import { installed } from "./installed.js";
@@ -25,10 +26,10 @@ test("a first message, a card and an upload that Slack took as Tiller died are e
   await restartAfterDeath();
   await restartAfterDeath();
   await replica.connected;
-  await thread.click("Approve");
+  await thread.click("choose:approve");
   await restartAfterDeath();
   await replica.connected;
-  await thread.click("Accept");
+  await thread.click("choose:accept");
   await thread.shows(/Accepted/);
 
   const sent = (method: string) => t.slack.calls.filter((call) => call.method === method && !call.error);
@@ -44,18 +45,18 @@ test("an answer typed while Tiller was dead is found, and no stored answer is pa
   const t = await installed({ store: "embedded" });
   const first = await t.start();
   const thread = await t.ask({ name: "memo", steps: 1, asks: true });
-  await thread.card("Use your assumptions");
+  await thread.card("choose:assume");
   await first.kill();
   t.slack.setFaults({ event: () => "lose" });
   thread.say(reply, t.slack.people.teammate);
 
   const second = await t.start();
   const reviewing = t.vendor.holdNext(({ role }) => role === "reviewer");
-  await thread.click("Approve");
+  await thread.click("choose:approve");
   await reviewing;
   await second.kill();
   await t.start();
-  await thread.card("Accept");
+  await thread.card("choose:accept");
   expect(thread.text()).toContain(`✓ ${reply}`);
   expect(t.repeatedCalls()).toEqual(["reviewer result"]);
 }, 300_000);
@@ -66,7 +67,7 @@ describe.skipIf(lacksRedis() || (await lacksNative()))("a code task whose machin
     const first = await t.start(0);
     const reviewing = t.vendor.holdNext(({ role, step }) => role === "code-reviewer" && step === "result");
     const thread = await t.ask({ name: "change", steps: 2, code: true });
-    await thread.click("Approve");
+    await thread.click("choose:approve");
     const { call } = await reviewing;
     await first.kill();
     rmSync(join(t.folder, "data-0"), { recursive: true });
@@ -75,16 +76,16 @@ describe.skipIf(lacksRedis() || (await lacksNative()))("a code task whose machin
     commitAll(join(t.folder, "app"));
 
     const second = await t.start(1);
-    await thread.click("Accept");
+    await thread.click("choose:accept");
     expect(await thread.file(/\.patch$/)).toMatch(/part-1\.md[^]*result\.md/);
     expect(t.repeatedCalls()).toEqual(["code-reviewer result"]);
 
     t.target.onRun = () => void second.kill();
-    await thread.click("Approve");
+    await thread.click("choose:approve");
     await second.exited;
     await t.start(2);
     await thread.shows(/The last try began, and its outcome is unknown/);
-    await thread.click("Skip");
+    await thread.click("choose:skip");
     await thread.shows(/Accepted/);
     expect(t.target.runs).toEqual([call.task]);
   }, 300_000);
@@ -99,20 +100,20 @@ describe.skipIf(lacksRedis())("while Redis is away", () => {
     const replica = await t.start();
     const writing = t.vendor.holdNext(({ role }) => role === "writer");
     const thread = await t.ask({ name: "memo", steps: 1 });
-    const plan = await thread.click("Approve");
+    const plan = await thread.click("choose:approve");
     const { call, release } = await writing;
 
     await t.redis![fault]();
     release();
     await expect.poll(() => call.over).toBe(true);
     const before = t.slack.deliveries.length;
-    void t.slack.click(plan, "Approve");
+    void press(t.slack, plan, "choose:approve");
     await expect.poll(() => replica.log.join("\n")).toContain("A payload was not stored");
     const clicks = t.slack.deliveries.slice(before).filter(({ type }) => type === "interactive");
     expect(clicks).toMatchObject([{ acknowledged: false }]);
 
     await t.redis![cure]();
-    await thread.card("Accept");
+    await thread.card("choose:accept");
     expect(t.repeatedCalls()).toEqual([]);
   });
 });

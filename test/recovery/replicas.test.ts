@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { press } from "../support/cards.js";
 import { lacksRedis } from "../support/redis.js";
 import { installed } from "./installed.js";
 
@@ -8,15 +9,15 @@ describe.skipIf(lacksRedis())("two processes on one Redis", () => {
     const t = await installed({ store: "redis", slack: { random: () => clicksGoTo / 2 } });
     await t.start(0);
     const thread = await t.ask({ name: "memo", steps: 1 });
-    await thread.card("Approve");
+    await thread.card("choose:approve");
 
     await t.start(1);
     const writing = t.vendor.holdNext(({ role }) => role === "writer");
     clicksGoTo = 1;
-    await thread.click("Approve");
+    await thread.click("choose:approve");
     const { call } = await writing;
     clicksGoTo = 1 - t.callerOf(call).place;
-    await t.slack.click(thread.root, "Cancel");
+    await press(t.slack, thread.root, "task:cancelled");
 
     await expect.poll(() => call.over).toBe(true);
     await thread.shows(/Cancelled/);
@@ -34,19 +35,19 @@ describe.skipIf(lacksRedis())("two processes on one Redis", () => {
       return role === "writer" && step?.startsWith("part") ? { fault: "hang" } : answer;
     };
 
-    await (await t.ask({ name: "large", steps: 30 })).click("Approve");
+    await (await t.ask({ name: "large", steps: 30 })).click("choose:approve");
     await expect.poll(writing).toBe(4);
     const small = await t.ask({ name: "small", steps: 1 });
-    await small.click("Approve");
-    await small.click("Accept");
+    await small.click("choose:approve");
+    await small.click("choose:accept");
     expect(writing()).toBe(4);
 
     const second = await t.ask({ name: "second", steps: 30 });
-    await second.click("Approve");
+    await second.click("choose:approve");
     await expect.poll(writing).toBe(5);
     // This passes through the inbox and the sender, which gives a sixth call time to show.
-    await t.slack.click(second.root, "Pause");
-    await second.card("Resume");
+    await press(t.slack, second.root, "task:paused");
+    await second.card("task:resumed");
     expect(most).toBe(5);
   });
 
@@ -56,12 +57,12 @@ describe.skipIf(lacksRedis())("two processes on one Redis", () => {
     const t = await installed({ store: "redis", env, slack: { rateLimits: false, deadlineMs: 60_000 } });
     await Promise.all([t.start(0), t.start(1)]);
     const thread = await t.ask({ name: "memo", steps: 1 });
-    const plan = await thread.card("Approve");
+    const plan = await thread.card("choose:approve");
     const { guest } = t.slack.people;
-    for (let click = 0; click < 300; click++) await t.slack.click(plan, "Approve", { user: guest });
+    for (let click = 0; click < 300; click++) await press(t.slack, plan, "choose:approve", { user: guest });
     // A thread's inputs are handled in order, so this comes after them all.
-    await thread.click("Approve");
-    await thread.card("Accept");
+    await thread.click("choose:approve");
+    await thread.card("choose:accept");
     await expect.poll(() => t.slack.ephemerals(guest).length).toBeGreaterThanOrEqual(200);
     expect(t.slack.ephemerals(guest).length).toBeLessThan(250);
   });
@@ -71,9 +72,9 @@ describe.skipIf(lacksRedis())("two processes on one Redis", () => {
     await Promise.all([t.start(0), t.start(1)]);
     const writing = t.vendor.holdNext(({ role }) => role === "writer");
     const thread = await t.ask({ name: "memo", steps: 1 });
-    await thread.click("Approve");
+    await thread.click("choose:approve");
     expect(await t.callerOf((await writing).call).kill("SIGTERM")).toBe(0);
-    await thread.card("Accept");
+    await thread.card("choose:accept");
     expect(t.repeatedCalls()).toEqual(["writer result"]);
   });
 });

@@ -45,12 +45,12 @@ for (const store of ["embedded", "redis"] as const) {
 
       // Each hold has waited for long enough to pause its task.
       for (const name of ["at-question", "at-plan", "at-result", "at-action"])
-        await thread(name).card("Resume");
-      await thread("at-question").click("Resume");
+        await thread(name).card("task:resumed");
+      await thread("at-question").click("task:resumed");
       thread("at-question").say(reply);
-      for (const name of ["at-question", "at-plan", "at-action"]) await thread(name).click("Approve");
+      for (const name of ["at-question", "at-plan", "at-action"]) await thread(name).click("choose:approve");
       for (const name of ["at-question", "at-plan", "at-result", "mid-step"])
-        await thread(name).click("Accept");
+        await thread(name).click("choose:accept");
 
       await expect
         .poll(() => count(recordsOf(t)))

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
+import { textOf } from "../../src/playground/slack/reading.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
 import { example, startTiller, threadOf } from "../support/tiller.js";
 
@@ -20,17 +20,17 @@ for (const store of ["embedded", "Redis"]) {
         const { slack } = tiller;
         const thread = await tiller.command(request);
 
-        await thread.card("Use your assumptions");
+        await thread.card("choose:assume");
         thread.say(answer!, slack.people.teammate);
-        await thread.card("Approve");
+        await thread.card("choose:approve");
         await tiller.crash();
-        await thread.click("Approve");
-        await thread.click("Approve");
-        await thread.card("Accept");
+        await thread.click("choose:approve");
+        await thread.click("choose:approve");
+        await thread.card("choose:accept");
         const policy = await thread.file(/^leave-policy\.md$/);
-        await thread.click("Accept");
+        await thread.click("choose:accept");
 
-        await expect.poll(() => thread.messages().flatMap(buttonsOf)).toEqual([]);
+        await thread.ended();
         expect(textOf(thread.messages()[0]!)).toMatch(/accepted/i);
         expect(policy).toContain("Exactly 3 days needs only your manager.");
         expect(policy).not.toContain("3 days or more");
@@ -49,13 +49,13 @@ test("a mention takes up a thread, whatever else is said in it", async () => {
   thread.say("Good idea, people keep asking.");
   thread.say("@Tiller please take this on");
 
-  await thread.card("Use your assumptions");
+  await thread.card("choose:assume");
   thread.say("Let me check with HR.", slack.people.teammate);
   thread.say(answer!);
-  await thread.click("Approve");
-  await thread.click("Approve");
-  await thread.click("Accept");
+  await thread.click("choose:approve");
+  await thread.click("choose:approve");
+  await thread.click("choose:accept");
 
   expect(await thread.file(/^leave-policy\.md$/)).toContain("# Leave approval policy");
-  await expect.poll(() => thread.messages().flatMap(buttonsOf)).toEqual([]);
+  await thread.ended();
 });

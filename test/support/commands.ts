@@ -1,7 +1,6 @@
 import { expect, onTestFinished } from "vitest";
-import { buttonsOf } from "../../src/playground/slack/reading.js";
 import { startRedis } from "./redis.js";
-import { example, runTiller, type startTiller, until } from "./tiller.js";
+import { example, runTiller, type startTiller } from "./tiller.js";
 
 export type Tiller = Awaited<ReturnType<typeof startTiller>>;
 
@@ -32,9 +31,9 @@ export async function portOf(process: Tiller["process"]) {
 export async function acceptLeavePolicy(tiller: Pick<Tiller, "command">) {
   const { request, answer } = example("leave-policy");
   const thread = await tiller.command(request);
-  await thread.card("Use your assumptions");
+  await thread.card("choose:assume");
   thread.say(answer!);
-  for (const label of ["Approve", "Approve", "Accept"]) await thread.click(label);
-  await until(() => expect(thread.messages().flatMap(buttonsOf)).toEqual([]));
+  for (const button of ["choose:approve", "choose:approve", "choose:accept"]) await thread.click(button);
+  await thread.ended();
   return thread;
 }

@@ -10,6 +10,7 @@ import type { LocalSlackOptions } from "../../src/playground/slack/options.js";
 import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
 import { type LocalSlack, startLocalSlack } from "../../src/playground/slack/server.js";
 import type { Message } from "../../src/playground/slack/shapes.js";
+import { actionsOf, type CardKind, findButton, kindOf, press } from "./cards.js";
 import { temporaryFolder } from "./store.js";
 
 export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
@@ -126,29 +127,37 @@ export function threadOf(slack: LocalSlack, root: Message) {
     messages()
       .map((message) => [textOf(message), ...buttonsOf(message).map((label) => `[${label}]`)].join("\n"))
       .join("\n\n");
-  const withButton = (label: string) => messages().findLast((message) => buttonsOf(message).includes(label));
+  /** Waits until `find` gives something. */
+  const found = <T>(wanted: string | RegExp, find: () => T | undefined) =>
+    until(() => {
+      const one = find();
+      if (one === undefined) throw new Error(`The thread has no ${wanted}. It reads:\n\n${text()}`);
+      return one;
+    });
   const used = new Set<string>();
   const thread = {
     root,
     messages,
     text,
-    /** The newest card with this button that has not been clicked through `click` yet. */
-    async card(label: string) {
-      const fresh = () => {
-        const card = withButton(label);
-        return card && (card.ts === root.ts || label === "Resume" || !used.has(`${card.ts} ${label}`))
-          ? card
-          : undefined;
-      };
-      await until(() => expect(fresh() ? label : text()).toBe(label));
-      return fresh()!;
-    },
-    async click(label: string, user?: string) {
-      const card = await thread.card(label);
-      used.add(`${card.ts} ${label}`);
-      await slack.click(card, label, { user });
+    /** The newest card with this button, once it is one that has not been clicked through `click` yet. */
+    card: (button: string) =>
+      found(button, () => {
+        const card = messages().findLast((message) => findButton(message, button));
+        const reusable = card?.ts === root.ts || button.startsWith("task:");
+        return reusable || !used.has(`${card?.ts} ${button}`) ? card : undefined;
+      }),
+    /** The first, or the nth, card of this kind, open or settled. */
+    posted: (kind: CardKind, nth = 1) =>
+      found(`${kind} card number ${nth}`, () => messages().filter((one) => kindOf(one) === kind)[nth - 1]),
+    async click(button: string, user?: string) {
+      const card = await thread.card(button);
+      used.add(`${card.ts} ${button}`);
+      await press(slack, card, button, { user });
       return card;
     },
+    /** The status card has buttons for as long as its task lasts. */
+    ended: () => until(() => expect(messages().flatMap(actionsOf)).toEqual([])),
+    /** For what people and models wrote. Tiller's own wording is tested with the cards. */
     async shows(expected: RegExp) {
       await until(() => expect(text()).toMatch(expected));
     },
@@ -159,8 +168,7 @@ export function threadOf(slack: LocalSlack, root: Message) {
         messages()
           .flatMap(({ files = [] }) => files)
           .findLast((file) => name.test(file.name ?? ""));
-      await until(() => expect(find() ? "there" : text()).toBe("there"));
-      return slack.contentOf(find()!).toString();
+      return slack.contentOf(await found(name, find)).toString();
     },
   };
   return thread;

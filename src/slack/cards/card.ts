@@ -28,6 +28,8 @@ export interface Card {
   /** The same for as long as it is the same message. The status card's is `status`, and it comes first. */
   key: string;
   kind: Content["kind"];
+  /** What a message is: `status`, or its kind of hold or notice. Its metadata says so, in any wording. */
+  about?: string;
   /** `hold` is a card that waits for a person, or the files that they need to decide. */
   urgency: "hold" | "notice" | "progress";
   /** Equal stamps mean equal content, so that an unchanged card is never rendered again. */

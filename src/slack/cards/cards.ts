@@ -31,9 +31,16 @@ export function statusStamp(task: Task): string {
   return hash(statusContent(task));
 }
 
-function message(key: string, urgency: Card["urgency"], stamp: string, render: () => Promise<Message>): Card {
+function message(
+  key: string,
+  about: string,
+  urgency: Card["urgency"],
+  stamp: string,
+  render: () => Promise<Message>,
+): Card {
   return {
     key,
+    about,
     kind: "message",
     urgency,
     stamp,
@@ -66,7 +73,7 @@ function holdCards(held: Held, source: CardSource): Card[] {
   return [
     ...(delivery ? [upload(`${id}:files`, urgency, () => source.files(delivery))] : []),
     upload(`${id}:whole${answersStamp(hold)}`, urgency, () => holdOverflow(hold, source)),
-    message(`${id}`, urgency, stamp, () => holdMessage(held, source)),
+    message(`${id}`, subject.kind, urgency, stamp, () => holdMessage(held, source)),
     ...(reasoned ? [upload(`${id}:reason`, "notice", async () => reasonOverflow(held))] : []),
   ];
 }
@@ -77,7 +84,7 @@ function noticeCards(id: number, post: Notice, source: CardSource): Card[] {
       ? [upload(`${id}:files`, "notice", () => source.files(post.delivery))]
       : []),
     upload(`${id}:whole`, "notice", () => noticeOverflow(id, post, source)),
-    message(`${id}`, "notice", "final", () => noticeMessage(id, post, source)),
+    message(`${id}`, post.kind, "notice", "final", () => noticeMessage(id, post, source)),
   ];
 }
 
@@ -110,7 +117,7 @@ export async function cardsOf(source: CardSource): Promise<Card[]> {
   );
   const open = task.holds.map((hold) => ({ id: hold.id, cards: holdCards({ hold, closure: null }, source) }));
   return [
-    message("status", "progress", statusStamp(task), () => statusMessage(source)),
+    message("status", "status", "progress", statusStamp(task), () => statusMessage(source)),
     upload("request", "notice", () => requestOverflow(source)),
     ...[...posted, ...open].toSorted((a, b) => a.id - b.id).flatMap(({ cards }) => cards),
     ...threadLostCards(task),

@@ -86,7 +86,7 @@ async function postMessage(
       channel: place.channel,
       text: message.text,
       blocks: message.blocks,
-      metadata: markOf(task.id, key),
+      metadata: markOf(task.id, card),
       parse: "none",
       unfurl_links: false,
       unfurl_media: false,

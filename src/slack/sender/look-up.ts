@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CallOptions, Outcome, SlackApi } from "../api.js";
+import type { Card } from "../cards/card.js";
 import { Channels } from "../channels.js";
 import type { Flight } from "./record.js";
 
@@ -24,9 +25,9 @@ type Marked = z.infer<typeof Marked>;
 /** Slack has no idempotency key, so each post carries a mark to find it by. */
 export function markOf(
   task: string,
-  card: string,
+  { key, kind, about = kind }: Card,
 ): { event_type: string; event_payload: Record<string, string> } {
-  return { event_type: eventType, event_payload: { task, card } };
+  return { event_type: eventType, event_payload: { task, card: key, about } };
 }
 
 export interface Copies {
