@@ -1,6 +1,6 @@
 import { learnFollower } from "../dist/memory/learn.js";
 import { Tasks } from "../dist/runtime/tasks.js";
-import { slackFollower } from "../dist/slack/app.js";
+import { slackFollower } from "../dist/sources/slack/app.js";
 import { openStore } from "../dist/store/open.js";
 import { artifactTokens, prose } from "./script.js";
 

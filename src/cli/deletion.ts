@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { forget } from "../memory/learn.js";
 import { type Deleter, deleteTask } from "../runtime/deletion.js";
-import { forgetThread } from "../slack/app.js";
+import { forgetThread } from "../sources/slack/app.js";
 import type { Store } from "../store/store.js";
 import type { Config } from "../settings/config.js";
 

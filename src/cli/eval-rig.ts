@@ -1,27 +1,29 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { JobFault } from "../core/kernel/fault.js";
 import { SetupError } from "../core/setup-error.js";
 import { agentLibrary } from "../evals/arms.js";
 import type { Rig } from "../evals/evaluate.js";
+import { readFolder } from "../evals/read-suite.js";
 import type { Conditions } from "../evals/report.js";
 import { readThread } from "../evals/requester.js";
 import type { Files, SuiteTask } from "../evals/suite.js";
-import type { Memory } from "../memory/memory.js";
+import { seatOf } from "../jobs/agent/roles.js";
+import { toolSchemas } from "../jobs/agent/tool-turn.js";
+import type { Memory } from "../jobs/context.js";
+import { performerOf } from "../jobs/perform.js";
+import { type Library, loadLibrary } from "../jobs/prompts/library.js";
+import { jobTable } from "../jobs/table.js";
 import { type Catalog, openCatalog } from "../models/catalog.js";
 import { tiers } from "../models/settings.js";
-import { roleNames, seatOf } from "../jobs/agent/roles.js";
-import { type Library, loadLibrary } from "../jobs/prompts/library.js";
-import { toolSchemas } from "../jobs/agent/tool-turn.js";
 import { Tasks } from "../runtime/tasks.js";
+import type { Config } from "../settings/config.js";
+import { packaged } from "../settings/package-files.js";
 import { git, makeBare } from "../workspace/git/git.js";
 import { RepositorySettings } from "../workspace/settings.js";
-import { WorkspaceFault } from "../workspace/workspace.js";
+import { openEngine } from "./engine.js";
 import { openServices, type Setup } from "./services.js";
-import type { Config } from "../settings/config.js";
-import { openEngine, performerOf } from "./engine.js";
-import { readFolder } from "../evals/read-suite.js";
-import { packaged } from "../settings/package-files.js";
 
 /** No run may learn from another, or reuse its work. */
 const noMemory: Memory = { relevantLessons: async () => [], recall: async () => null };
@@ -63,9 +65,10 @@ export async function openRig(
     logger: team.logger,
     models: modelsOf(services.library, catalog),
     performerFor: (run) =>
-      performerOf(run.arm === "single" ? agentServices : services, (task, blobs) =>
-        readThread(store, run, task, blobs),
-      ),
+      performerOf({
+        ...(run.arm === "single" ? agentServices : services),
+        readThread: (task, blobs) => readThread(store, run, task, blobs),
+      }),
     async close() {
       await Promise.all([workspaces.close(), store.close()]);
     },
@@ -90,12 +93,13 @@ function fingerprint({ config, environment }: Setup, suite: SuiteTask[], promptF
 }
 
 function modelsOf({ roles }: Library, catalog: Catalog): Conditions["models"] {
-  const unused: string[] = [roleNames.digest, roleNames.mention];
+  const unused = [jobTable.digest.role, jobTable.mention.role];
   const lines = [...roles.values()]
     .filter(({ name }) => !unused.includes(name))
     .map(({ name, tier }) => {
       const role = seatOf(name);
-      const model = name === roleNames.doubt ? catalog.otherVendor(name, tier) : catalog.forRole(role, tier);
+      const model =
+        name === jobTable.doubt.role ? catalog.otherVendor(name, tier) : catalog.forRole(role, tier);
       return [`${role} ${tier}`, { role, tier, model: model.name }] as const;
     });
   return [...new Map(lines).values()];
@@ -107,7 +111,7 @@ async function makeRepositories(folder: string, suite: SuiteTask[]): Promise<Con
   for (const { name, repository } of suite.filter((task) => task.repository.size > 0)) {
     const path = join(folder, name);
     await commitFiles(path, repository).catch((error: unknown) => {
-      throw error instanceof WorkspaceFault ? new SetupError(error.message) : error;
+      throw error instanceof JobFault ? new SetupError(error.message) : error;
     });
     repositories[name] = RepositorySettings.parse({ path, base: "main", channels: [name] });
   }

@@ -1,17 +1,18 @@
 import type { RequestListener } from "node:http";
-import { openInsight } from "../memory/open.js";
+import { performerOf } from "../jobs/perform.js";
+import { openInsight } from "./insight.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
+import type { SlackTokens } from "../settings/environment.js";
 import { connectSlack } from "../slack/api.js";
-import { openSlack, slackFollower } from "../slack/app.js";
+import { openSlack, slackFollower } from "../sources/slack/app.js";
 import { Channels } from "../slack/channels.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
-import { openServices, type Setup } from "./services.js";
-import { deleterOf, serveDeletions } from "./deletion.js";
-import { type Engine, openEngine, performerOf } from "./engine.js";
-import type { SlackTokens } from "../settings/environment.js";
 import { scopeAdvice } from "./commands/manifest.js";
+import { deleterOf, serveDeletions } from "./deletion.js";
+import { type Engine, openEngine } from "./engine.js";
+import { openServices, type Setup } from "./services.js";
 
 export interface Server {
   tasks: Tasks;
@@ -75,7 +76,7 @@ export async function openServer(
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
     logger,
   });
-  const perform = performerOf({ ...services, memory: insight }, slack.readEffect);
+  const perform = performerOf({ ...services, memory: insight, readThread: slack.readEffect });
   const deleter = deleterOf(store, config);
   const handlers = {
     ...taskHandlers({ tasks, perform, logger }),

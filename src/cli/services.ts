@@ -4,18 +4,17 @@ import { promisify } from "node:util";
 import type { Logger } from "pino";
 import { minuteMs } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
-import { openCatalog } from "../models/catalog.js";
 import { seatOf } from "../jobs/agent/roles.js";
-import { type Library, loadLibrary } from "../jobs/prompts/library.js";
-import type { Services } from "../jobs/context.js";
 import { toolSchemas } from "../jobs/agent/tool-turn.js";
-import type { Bench } from "../workspace/jobs.js";
-import { openWorkspaces } from "../workspace/open.js";
-import type { Workspaces } from "../workspace/workspace.js";
+import type { Services } from "../jobs/context.js";
+import { type Library, loadLibrary } from "../jobs/prompts/library.js";
+import { openCatalog } from "../models/catalog.js";
 import type { Config } from "../settings/config.js";
 import type { Environment } from "../settings/environment.js";
 import { packaged } from "../settings/package-files.js";
 import { policyOf } from "../settings/policy.js";
+import { openWorkspaces } from "../workspace/open.js";
+import type { Workspaces } from "../workspace/workspace.js";
 import { checkTemplates } from "./templates.js";
 
 export interface Setup {
@@ -27,7 +26,7 @@ export interface Setup {
 }
 
 /** Models, prompts and workspaces: all that does a task's work, and nothing that stores it. */
-export async function openServices(setup: Setup): Promise<Omit<Services, "memory"> & Bench> {
+export async function openServices(setup: Setup): Promise<Omit<Services, "memory" | "readThread">> {
   const { environment, config, rehearse } = setup;
   const catalog = openCatalog(config.models, environment.variables);
   const access = accessOf(config, environment.variables, rehearse);
@@ -88,7 +87,7 @@ export function accessOf(
   { actions }: Config,
   variables: Environment["variables"],
   rehearse: boolean,
-): Bench["access"] {
+): Services["access"] {
   const entries = Object.entries(actions).map(([action, { hosts, env }]) => {
     const values = (rehearse ? [] : env).map((name) => {
       const value = variables[name];

@@ -1,12 +1,14 @@
 import { advanceActions } from "./deliver/actions.js";
-import { advanceAllowances } from "./plan/allowances.js";
-import { type Decision, openStage } from "./kernel/decision.js";
-import { need } from "./kernel/scheduling.js";
 import { advanceGate } from "./gate/gate.js";
-import { advanceMoney } from "./kernel/budget.js";
+import { advanceBudget } from "./kernel/budget.js";
+import type { Decision } from "./kernel/decision.js";
+import { need } from "./kernel/scheduling.js";
+import { advanceAllowances } from "./plan/allowances.js";
+import { estimateUnfinished } from "./plan/estimate.js";
+import { advanceSteps } from "./step/progress.js";
+import { openStage } from "./task.js";
 import { advanceQuestions } from "./thread/discussion.js";
 import { advanceReading } from "./thread/reading.js";
-import { advanceSteps } from "./step/progress.js";
 
 /** Runs after every event, and alone starts work: it looks at the task and states what is needed now. */
 export function advance(d: Decision): void {
@@ -16,7 +18,7 @@ export function advance(d: Decision): void {
   if (d.task.phase.name === "staged") advanceStage(d, read);
   // Closing the last stage changes the phase, so it is read afresh.
   advancePhase(d, read);
-  advanceMoney(d);
+  advanceBudget(d, estimateUnfinished);
 }
 
 function advancePhase(d: Decision, read: boolean): void {

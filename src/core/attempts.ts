@@ -1,18 +1,19 @@
+import { sentence } from "../text/sentence.js";
+import { endLoop, toolsAsked, toolsRan } from "./agent/tool-loop.js";
 import { actionEnded } from "./deliver/actions.js";
-import { applyAnswer } from "./apply-answer.js";
-import { countWork } from "./plan/allowances.js";
+import type { EffectEvent, Result } from "./events.js";
+import { repositoryFault } from "./intake/repositories.js";
+import { applyAnswer } from "./job-rules.js";
+import { affords, dailyFault } from "./kernel/budget.js";
 import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { type Effect, isAwaited } from "./kernel/effect.js";
-import { mayStart } from "./kernel/scheduling.js";
-import type { EffectEvent, Result } from "./events.js";
+import type { CallRef } from "./kernel/ref.js";
 import { handleFault } from "./kernel/retries.js";
-import { affords, dailyFault } from "./kernel/budget.js";
-import type { Ref } from "./kernel/ref.js";
-import { repositoryFault } from "./intake/repositories.js";
-import { recalled, rememberKey } from "./step/rounds.js";
+import { mayStart } from "./kernel/scheduling.js";
 import { plus, type Spend } from "./kernel/spend.js";
+import { countWork } from "./plan/allowances.js";
+import { recalled, rememberKey } from "./step/rounds.js";
 import { stageName } from "./task.js";
-import { endLoop, toolsAsked, toolsRan } from "./agent/tool-loop.js";
 
 type EventOf<T> = Extract<EffectEvent, { type: T }>;
 
@@ -53,7 +54,7 @@ export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal |
   const effect = settle(d, event.effectId, { cost: null, call: null, worked: false });
   if (!effect) return ignored;
   if (!isAwaited(effect)) return undefined;
-  const cause = "Tiller was stopped in the middle of this work.";
+  const cause = sentence("rules.stoppedMidway");
   if (effect.job.kind === "act")
     actionEnded(d, effect.job.action, { outcome: "unknown", detail: cause, url: null });
   else handleFault(d, effect, { kind: "passing", cause, retryAfterMs: 0 }, null);
@@ -64,7 +65,7 @@ export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal |
 function settle(
   d: Decision,
   effectId: number,
-  { cost, call, worked }: { cost: Spend | null; call: Ref | null; worked: boolean },
+  { cost, call, worked }: { cost: Spend | null; call: CallRef | null; worked: boolean },
 ): Effect | null {
   const { task } = d;
   const effect = task.effects.find(({ id }) => id === effectId);

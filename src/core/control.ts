@@ -1,8 +1,9 @@
-import { soFar } from "./plan/allowances.js";
+import type { Text } from "../text/sentence.js";
+import type { PersonEvent } from "./events.js";
 import { type Decision, ignored, post, type Refusal } from "./kernel/decision.js";
 import { dropJobs } from "./kernel/scheduling.js";
-import type { PersonEvent } from "./events.js";
 import { closeHold, refuseUnlessDecider, unpause } from "./kernel/waiting.js";
+import { soFar } from "./plan/allowances.js";
 import type { Ending } from "./task.js";
 
 type EventOf<T> = Extract<PersonEvent, { type: T }>;
@@ -57,7 +58,7 @@ export function handOver(d: Decision, { to, by }: EventOf<"handedOver">): Refusa
   post(d, { kind: "handedOver", by: by.id, to: to.id });
 }
 
-export function loseThread({ task, atMs }: Decision, cause: string): Refusal | void {
+export function loseThread({ task, atMs }: Decision, cause: Text): Refusal | void {
   if (task.phase.name === "ended" || task.paused?.why === "threadLost") return ignored;
   const askedBy = task.paused?.why === "asked" ? task.paused.by : null;
   task.paused = { why: "threadLost", askedBy, cause, atMs };

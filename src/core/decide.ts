@@ -1,15 +1,15 @@
 import { advance } from "./advance.js";
-import { settleHold } from "./apply-choice.js";
 import { finishEffect, loseEffect, startEffect } from "./attempts.js";
+import { settleHold } from "./choice-rules.js";
 import { control, handOver, loseThread } from "./control.js";
-import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import type { Event, Requested, Timed } from "./events.js";
-import { wake } from "./kernel/waiting.js";
 import { beginTask, newTask, refuseRequest } from "./intake/request.js";
+import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
+import { wake } from "./kernel/waiting.js";
 import type { Policy } from "./policy.js";
+import type { Task } from "./task.js";
 import { changeReply, pickSuggestion } from "./thread/discussion.js";
 import { said } from "./thread/steering.js";
-import type { Task } from "./task.js";
 
 export type Outcome =
   ({ ok: true } & Pick<Decision, "task" | "blobs" | "facts">) | { ok: false; refusal: Refusal };

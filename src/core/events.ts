@@ -1,11 +1,13 @@
-import type { Answer } from "./answers.js";
-import type { Fault } from "./kernel/fault.js";
+import type { Text } from "../text/sentence.js";
 import type { Choice } from "./hold.js";
+import type { Answer } from "./jobs.js";
+import type { Fault } from "./kernel/fault.js";
 import type { Person } from "./kernel/person.js";
-import type { Question } from "./thread/question.js";
-import type { Ref, TreeRef } from "./kernel/ref.js";
+import type { CallRef, TranscriptRef } from "./kernel/ref.js";
 import type { Spend } from "./kernel/spend.js";
-import type { Channel } from "./task.js";
+import type { TreeRef } from "./step/tree.js";
+import type { Channel } from "./thread/channel.js";
+import type { Question } from "./thread/question.js";
 
 /** The event that makes a task. */
 export interface Requested {
@@ -31,11 +33,11 @@ export type PersonEvent =
 
 export type Result =
   /** `transcript` is set when it now ends in an answer that the model should put right. */
-  | { type: "fault"; fault: Fault; transcript: Ref | null }
-  | { type: "toolsAsked"; transcript: Ref }
+  | { type: "fault"; fault: Fault; transcript: TranscriptRef | null }
+  | { type: "toolsAsked"; transcript: TranscriptRef }
   | {
       type: "toolsRan";
-      transcript: Ref;
+      transcript: TranscriptRef;
       tree: TreeRef;
       failedCommands: string[];
       end: { kind: "finished"; summary: string } | { kind: "gap"; question: Question } | null;
@@ -44,7 +46,7 @@ export type Result =
   | { type: "outOfRoom" }
   /** The same step passed before, on the same inputs. */
   | { type: "recalled"; tree: TreeRef; summary: string; score: number }
-  | { type: "answered"; answer: Answer; transcript: Ref | null };
+  | { type: "answered"; answer: Answer; transcript: TranscriptRef | null };
 
 export type EffectEvent =
   /** Asks leave to begin. `today` is what the whole installation has spent and reserved. */
@@ -56,7 +58,7 @@ export type EffectEvent =
       /** Null when nobody knows. */
       cost: Spend | null;
       /** The record of the model call, if this was one. */
-      call: Ref | null;
+      call: CallRef | null;
       /** Given with a worker's first turn. */
       cacheKey: string | null;
     }
@@ -68,7 +70,7 @@ export type Event =
   | EffectEvent
   | { type: "woke" }
   | { type: "threadOpened"; thread: string }
-  | { type: "threadLost"; cause: string };
+  | { type: "threadLost"; cause: Text };
 
 /** The core has no clock: time arrives with each event. */
 export type Timed<T> = T & { atMs: number };

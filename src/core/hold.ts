@@ -1,12 +1,15 @@
 import { z } from "zod";
-import { StageName } from "./intake/brief.js";
-import { Delivery } from "./deliver/delivery.js";
-import { Action, Job } from "./kernel/effect.js";
-import type { StepSpec } from "./plan/plan.js";
-import { Question } from "./thread/question.js";
-import { Ref } from "./kernel/ref.js";
+import { Text } from "../text/sentence.js";
+import { Action, Delivery } from "./deliver/delivery.js";
+import { Brief, StageName } from "./intake/brief.js";
+import { Job } from "./jobs.js";
+import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
-import { Brake } from "./step/step.js";
+import { PlanRecord, type StepSpec, type StepSpecs } from "./plan/plan.js";
+import { StageSummary } from "./plan/stage.js";
+import { Assessment } from "./step/review.js";
+import { Brake, RoundRecord } from "./step/step.js";
+import { Question } from "./thread/question.js";
 
 /** Something that a person wrote in the thread. */
 export const ThreadMessage = z.object({
@@ -15,7 +18,7 @@ export const ThreadMessage = z.object({
   /** Its author may decide for the task. */
   decides: z.boolean(),
   mentionsTiller: z.boolean(),
-  text: Ref,
+  text: TextRef,
 });
 export type ThreadMessage = z.infer<typeof ThreadMessage>;
 
@@ -43,14 +46,14 @@ export const Overrule = z.object({
   /** The step's title, or the stage's name. */
   subject: z.string(),
   /** As text. */
-  reason: Ref.nullable(),
+  reason: TextRef.nullable(),
 });
 export type Overrule = z.infer<typeof Overrule>;
 
 const gate = {
   /** The stages that it can be sent back to, this one last. */
   stages: z.array(StageName),
-  summary: Ref,
+  summary: refTo<StageSummary>(),
   delivery: Delivery.nullable(),
 };
 
@@ -74,20 +77,20 @@ export const Subject = z.discriminatedUnion("kind", [
     stages: z.array(StageName),
     stage: z.number(),
     version: z.number(),
-    plan: Ref,
-    previous: Ref.nullable(),
+    plan: refTo<PlanRecord>(),
+    previous: refTo<PlanRecord>().nullable(),
     /** Titles of the steps that have passed already, by id. */
     kept: z.array(z.object({ id: z.string(), title: z.string() })),
     estimate: Spend,
     /** Set when this approval also covers a brief, its route and a budget. */
     grant: z
-      .object({ brief: Ref, repository: z.string().nullable(), estimate: Spend, budget: Spend })
+      .object({ brief: refTo<Brief>(), repository: z.string().nullable(), estimate: Spend, budget: Spend })
       .nullable(),
     /** The stage whose green gate this approval passes. */
     passesGate: StageName.nullable(),
   }),
-  z.object({ kind: z.literal("risky"), step: z.string(), spec: Ref }),
-  z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: z.string() }),
+  z.object({ kind: z.literal("risky"), step: z.string(), spec: refTo<StepSpecs>() }),
+  z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: Text }),
   z.object({ kind: z.literal("budget"), spent: Spend, budget: Spend, extension: Spend }),
   z.object({
     kind: z.literal("limit"),
@@ -101,11 +104,11 @@ export const Subject = z.discriminatedUnion("kind", [
     step: z.string(),
     title: z.string(),
     brake: Brake,
-    rounds: z.array(Ref),
+    rounds: z.array(refTo<RoundRecord>()),
     /** Ids of the issues that are still open, worst first. */
     open: z.array(z.string()),
     /** What was last tried on top of the plan, as text. */
-    guidance: Ref.nullable(),
+    guidance: TextRef.nullable(),
     bestScore: z.number().nullable(),
     /** Titles of the steps that would be skipped with it. */
     dependants: z.array(z.string()),
@@ -116,8 +119,8 @@ export const Subject = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("result"),
     stages: z.array(StageName),
-    brief: Ref,
-    assessment: Ref,
+    brief: refTo<Brief>(),
+    assessment: refTo<Assessment>(),
     /** Criteria that the acceptor found unmet. */
     unmet: z.number(),
     overrules: z.array(Overrule),
@@ -130,9 +133,9 @@ export const Subject = z.discriminatedUnion("kind", [
     kind: z.literal("action"),
     action: Action,
     /** How the last try ended, if there was one. */
-    earlier: z.object({ outcome: z.enum(["failed", "unknown"]), detail: z.string() }).nullable(),
+    earlier: z.object({ outcome: z.enum(["failed", "unknown"]), detail: Text }).nullable(),
   }),
-  z.object({ kind: z.literal("quick"), answer: Ref }),
+  z.object({ kind: z.literal("quick"), answer: TextRef }),
 ]);
 export type Subject = z.infer<typeof Subject>;
 export type SubjectOf<K extends Subject["kind"]> = Extract<Subject, { kind: K }>;

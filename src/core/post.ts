@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { Delivery } from "./deliver/delivery.js";
-import { Action } from "./kernel/effect.js";
+import { Text } from "../text/sentence.js";
+import { Action, Delivery } from "./deliver/delivery.js";
 import { Closure, Hold } from "./hold.js";
+import { type Ref, refTo } from "./kernel/ref.js";
+import type { StepSpecs } from "./plan/plan.js";
 import { Unreadable } from "./thread/material.js";
-import { Ref } from "./kernel/ref.js";
 
 /** Something final for the thread to show. Posts are filed, and the task keeps only their ids. */
 export const Post = z.discriminatedUnion("kind", [
@@ -21,8 +22,8 @@ export const Post = z.discriminatedUnion("kind", [
   /** A change that someone asked for who may not decide. */
   z.object({ kind: z.literal("proposal"), by: z.string(), decider: z.string(), constraint: z.string() }),
   z.object({ kind: z.literal("unreadable"), files: z.array(Unreadable) }),
-  /** `spec` is a blob of the added `steps`. */
-  z.object({ kind: z.literal("growth"), reason: z.string(), spec: Ref }),
+
+  z.object({ kind: z.literal("growth"), reason: z.string(), spec: refTo<StepSpecs>() }),
   z.object({ kind: z.literal("barred"), step: z.string(), command: z.string() }),
   z.object({ kind: z.literal("reminder"), holdId: z.number(), decider: z.string() }),
   z.object({ kind: z.literal("expired"), decider: z.string() }),
@@ -31,13 +32,13 @@ export const Post = z.discriminatedUnion("kind", [
     kind: z.literal("acted"),
     action: Action,
     outcome: z.enum(["succeeded", "failed", "unknown"]),
-    detail: z.string(),
+    detail: Text,
     url: z.string().nullable(),
   }),
   z.object({ kind: z.literal("cancelled"), by: z.string(), delivery: Delivery }),
 ]);
 export type Post = z.infer<typeof Post>;
 
-export function postRef(id: number): Ref {
-  return `p${id}`;
+export function postRef(id: number): Ref<Post> {
+  return `p${id}` as Ref<Post>;
 }

@@ -1,13 +1,19 @@
 import { z } from "zod";
-import { StageName } from "./intake/brief.js";
-import { Action, Effect } from "./kernel/effect.js";
-import { Hold, ThreadMessage, Overrule } from "./hold.js";
-import { Ref, TreeRef } from "./kernel/ref.js";
+import { Text } from "../text/sentence.js";
+import { Action } from "./deliver/delivery.js";
+import { Hold, Overrule, ThreadMessage } from "./hold.js";
+import { Brief, StageName } from "./intake/brief.js";
+import { Survey } from "./intake/survey.js";
+import { sure } from "./kernel/decision.js";
+import { Effect } from "./kernel/effect.js";
+import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
 import { ClosedStage, Stage, WorkingSet } from "./plan/stage.js";
-
-export const Channel = z.object({ id: z.string(), name: z.string(), shared: z.boolean() });
-export type Channel = z.infer<typeof Channel>;
+import { Step } from "./step/step.js";
+import { TreeRef } from "./step/tree.js";
+import { Channel } from "./thread/channel.js";
+import { Constraint } from "./thread/constraints.js";
+import { Material } from "./thread/material.js";
 
 export const Ending = z.enum(["accepted", "answered", "cancelled"]);
 export type Ending = z.infer<typeof Ending>;
@@ -31,7 +37,7 @@ const Pause = z.discriminatedUnion("why", [
   z.object({
     why: z.literal("threadLost"),
     askedBy: z.string().nullable(),
-    cause: z.string(),
+    cause: Text,
     atMs: z.number(),
   }),
 ]);
@@ -53,12 +59,12 @@ export const Task = z.object({
   paused: Pause.nullable(),
 
   /** What was asked, as text: the request, then each follow-up. */
-  requests: z.array(Ref),
+  requests: z.array(TextRef),
   material: z
     .object({
-      ref: Ref,
+      ref: refTo<Material>(),
       /** One for each part of a thread too long to be given whole; null until it is written. */
-      digests: z.array(Ref.nullable()),
+      digests: z.array(TextRef.nullable()),
       /** Names of the unreadable files that the thread has been told of. */
       reported: z.array(z.string()),
     })
@@ -67,13 +73,13 @@ export const Task = z.object({
   reread: z.boolean(),
   mentions: z.array(ThreadMessage),
   questionRounds: z.number(),
-  constraints: z.array(Ref),
+  constraints: z.array(refTo<Constraint>()),
   /** The last quick answer, as text. */
-  quickAnswer: Ref.nullable(),
+  quickAnswer: TextRef.nullable(),
 
   brief: z
     .object({
-      ref: Ref,
+      ref: refTo<Brief>(),
       criteria: z.number(),
       result: z.enum(["document", "code"]),
       actions: z.array(z.string()),
@@ -83,10 +89,10 @@ export const Task = z.object({
     })
     .nullable(),
   /** `goal` is text, and `steps` is the navigator's guess, for estimates. */
-  route: z.array(z.object({ name: StageName, goal: Ref, steps: z.number() })),
+  route: z.array(z.object({ name: StageName, goal: TextRef, steps: z.number() })),
   /** Who approved the later plans in advance. */
   approvedAllBy: z.string().nullable(),
-  base: z.object({ repository: z.string(), commit: z.string(), survey: Ref }).nullable(),
+  base: z.object({ repository: z.string(), commit: z.string(), survey: refTo<Survey>() }).nullable(),
   sandbox: z.enum(["native", "embedded"]),
   /** False once anything has been retried or sent back. */
   mayReuse: z.boolean(),
@@ -96,7 +102,7 @@ export const Task = z.object({
   set: WorkingSet,
   overrules: z.array(Overrule),
   /** `result` is the id of the hold that was accepted. */
-  accepted: z.object({ tree: TreeRef, brief: Ref, result: z.number() }).nullable(),
+  accepted: z.object({ tree: TreeRef, brief: refTo<Brief>(), result: z.number() }).nullable(),
 
   holds: z.array(Hold),
   effects: z.array(Effect),
@@ -116,4 +122,22 @@ export function stageName(task: Task): StageName | null {
 /** An ended task can still be answering a mention, or waiting to learn what a dropped call cost. */
 export function isDeletable(task: Task): boolean {
   return task.phase.name === "ended" && task.effects.length === 0;
+}
+
+export function openStage(task: Task): Stage {
+  return sure(task.stage, "an open stage");
+}
+
+export function stepById(task: Task, id: string): Step {
+  return sure(
+    openStage(task).steps.find((step) => step.id === id),
+    `the step ${id}`,
+  );
+}
+
+export function aboutStep(
+  task: Task,
+  step: Step,
+): { stage: StageName; step: string; title: string; role: string } {
+  return { stage: sure(stageName(task), "a stage"), step: step.id, title: step.title, role: step.role };
 }

@@ -3,7 +3,7 @@
 import { buffer } from "node:stream/consumers";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { exitCodes } from "./document.js";
-import { limits } from "../slack/reading/limits.js";
+import { limits } from "./limits.js";
 
 /**
  * PDF.js asks this for the character map of a Chinese, Japanese or Korean font that is not embedded.

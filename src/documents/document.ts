@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { limits, megabytes, type Unread, unread } from "../slack/reading/limits.js";
+import { limits, megabytes, type Unread, unread } from "./limits.js";
 
 export const exitCodes = { locked: 64, damaged: 65, fontsMissing: 66 };
 

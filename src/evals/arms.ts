@@ -1,12 +1,11 @@
-import type { Answer, Answers } from "../core/answers.js";
 import type { Brief } from "../core/intake/brief.js";
-import { stepById, sure } from "../core/kernel/decision.js";
-import type { Job } from "../core/kernel/effect.js";
+import type { Answer, Answers, Job } from "../core/jobs.js";
+import { sure } from "../core/kernel/decision.js";
 import { holdsOf } from "../core/kernel/waiting.js";
 import type { StepSpec } from "../core/plan/plan.js";
-import { Question } from "../core/thread/question.js";
 import { issuesToMark } from "../core/step/rounds.js";
-import type { Task } from "../core/task.js";
+import { stepById, type Task } from "../core/task.js";
+import { Question } from "../core/thread/question.js";
 import type { Library } from "../jobs/prompts/library.js";
 import { freeAttempt, type Performer } from "../runtime/runner.js";
 import type { Blobs } from "../store/blobs.js";

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import { fits, minus, nothing, plus, type Spend } from "../core/kernel/spend.js";
-import type { Attempt, Finished } from "../runtime/runner.js";
 import { spendText } from "../reports/amounts.js";
+import type { Attempt, Finished } from "../runtime/runner.js";
+import { say } from "../text/sentence.js";
 
 /** Why no run can go on. None of these is a verdict on the run that met it. */
 export interface Stop {
@@ -57,7 +58,8 @@ export class Cap {
   /** A lasting fault that was not billed never reached a model: a bad key, an unknown model, no credit. */
   #note({ result, cost }: Finished): void {
     if (result.type !== "fault") return;
-    const { kind, cause } = result.fault;
+    const { kind } = result.fault;
+    const cause = say(result.fault.cause);
     if (kind === "passing") this.#stops.set(cause, { why: "outage", cause });
     if (kind === "lasting" && cost && fits(cost, nothing)) this.#stops.set(cause, { why: "rejected", cause });
   }

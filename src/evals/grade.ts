@@ -1,11 +1,12 @@
-import { sure } from "../core/kernel/decision.js";
 import { runVerdict } from "../core/evidence/verdict.js";
+import { sure } from "../core/kernel/decision.js";
 import { SetupError } from "../core/setup-error.js";
+import type { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
 import { readTree } from "../workspace/tree.js";
-import type { Tree, Workspaces } from "../workspace/workspace.js";
+import type { Workspaces } from "../workspace/workspace.js";
 import type { Files, SuiteTask } from "./suite.js";
 
 const checksFile = "hidden-checks.test.mjs";

@@ -1,16 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { sure } from "../core/kernel/decision.js";
-import type { Result } from "../core/events.js";
 import type { Choice, Hold } from "../core/hold.js";
-import type { Material } from "../core/thread/material.js";
+import type { Answers } from "../core/jobs.js";
+import { sure } from "../core/kernel/decision.js";
 import type { Person } from "../core/kernel/person.js";
 import type { Task } from "../core/task.js";
+import type { Material } from "../core/thread/material.js";
 import type { Library } from "../jobs/prompts/library.js";
 import type { Input, Tasks } from "../runtime/tasks.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
+import { say } from "../text/sentence.js";
 import type { Cap, Stop } from "./cap.js";
-import { type Run, type RunRecord, readRun, runChange } from "./runs.js";
+import { readRun, type Run, runChange, type RunRecord } from "./runs.js";
 
 export const by: Person = { id: "requester", standing: "member", approver: false, actions: [] };
 
@@ -37,7 +38,9 @@ export class Requester {
     for (;;) {
       const { task } = sure(await this.#tasks.get(this.#run.id), "the run's task");
       signal.throwIfAborted();
-      const stops = task.holds.map(({ subject }) => subject.kind === "fault" && cap.stopFor(subject.cause));
+      const stops = task.holds.map(
+        ({ subject }) => subject.kind === "fault" && cap.stopFor(say(subject.cause)),
+      );
       const stop = stops.find((found) => found);
       if (stop) return { stop };
       if (await this.#act(task)) continue;
@@ -97,7 +100,7 @@ export class Requester {
       }
       case "fault": {
         const job = JSON.stringify(subject.job);
-        if (this.#retried.has(job)) return giveUp(subject.cause);
+        if (this.#retried.has(job)) return giveUp(say(subject.cause));
         this.#retried.add(job);
         return click({ name: "retry" });
       }
@@ -135,7 +138,12 @@ function giveUp(gaveUp: string): Move {
 }
 
 /** Does the `read` job: the thread is the request, its attachments and what the requester has said since. */
-export async function readThread(store: Store, { given }: Run, task: Task, blobs: Blobs): Promise<Result> {
+export async function readThread(
+  store: Store,
+  { given }: Run,
+  task: Task,
+  blobs: Blobs,
+): Promise<Answers["read"]> {
   const { said } = await readRun(store, task.id);
   const messages = [given.request, ...said].map((text) => `## Requester\n\n${text.replaceAll(/^/gm, "> ")}`);
   const attachments = [...given.attachments].map(([name, bytes]) => {
@@ -144,6 +152,5 @@ export async function readThread(store: Store, { given }: Run, task: Task, blobs
   });
   const thread = blobs.addBytes(Buffer.from(messages.join("\n\n")));
   const material = blobs.add({ thread, attachments, unreadable: [] } satisfies Material);
-  const value = { material, parts: 0, unreadable: [], channel: task.channel };
-  return { type: "answered", answer: { job: "read", value }, transcript: null };
+  return { material, parts: 0, unreadable: [], channel: task.channel };
 }

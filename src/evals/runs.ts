@@ -2,12 +2,12 @@ import { z } from "zod";
 import { sure } from "../core/kernel/decision.js";
 import { Spend } from "../core/kernel/spend.js";
 import type { Task } from "../core/task.js";
-import { CallRecord } from "../jobs/agent/call-record.js";
+import { readCall } from "../jobs/agent/call-record.js";
+import { readRecord } from "../memory/records.js";
 import { taskKey } from "../runtime/task-keys.js";
 import type { Tasks } from "../runtime/tasks.js";
 import { TrailEntry } from "../runtime/trail.js";
 import type { Commit, Store } from "../store/store.js";
-import { readRecord } from "../memory/records.js";
 import { type Arm, armNames } from "./arms.js";
 import type { SuiteTask } from "./suite.js";
 
@@ -86,7 +86,7 @@ export async function scoreOf(tasks: Tasks, task: Task, failures: string[]): Pro
   const blobs = tasks.blobs(task.id);
   let tokens = 0;
   for (const fact of facts) {
-    const call = fact.type === "effectSettled" && fact.call ? await blobs.read(fact.call, CallRecord) : null;
+    const call = fact.type === "effectSettled" && fact.call ? await readCall(blobs, fact.call) : null;
     for (const count of Object.values(call?.usage ?? {})) tokens += count;
   }
   const rounds = facts.filter(({ type }) => type === "roundEnded").length;

@@ -1,6 +1,7 @@
+import type { Answers } from "../core/jobs.js";
 import type { Policy } from "../core/policy.js";
+import type { TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
-import type { Memory } from "../memory/memory.js";
 import type { Catalog } from "../models/catalog.js";
 import type { Blobs } from "../store/blobs.js";
 import type { TaskWorkspace, Workspaces } from "../workspace/workspace.js";
@@ -12,6 +13,9 @@ export interface Services {
   workspaces: Workspaces;
   memory: Memory;
   policy: Policy;
+  /** The hosts and secrets that the operator gave each action. */
+  access: Record<string, { hosts: string[]; env: Record<string, string> }>;
+  readThread: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;
 }
 
 /** All that a call can draw on. What it is given is only what its input names. */
@@ -19,4 +23,16 @@ export interface JobContext extends Services {
   task: Task;
   blobs: Blobs;
   workspace: TaskWorkspace;
+}
+
+/** What earlier tasks in the same channel can give to this one. */
+export interface Memory {
+  /** The few lessons that bear most on the query, best first; none if none does. */
+  relevantLessons(task: Task, query: string, limit: number): Promise<string[]>;
+  /** The result that passed under this key, with its files added to `blobs`. */
+  recall(
+    task: Task,
+    cacheKey: string,
+    blobs: Blobs,
+  ): Promise<{ tree: TreeRef; summary: string; score: number } | null>;
 }

@@ -1,16 +1,21 @@
 import { z } from "zod";
-import { Ref } from "../core/kernel/ref.js";
+import { type Ref, refTo, TextRef } from "../core/kernel/ref.js";
+import { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
+import type { Memory } from "../jobs/context.js";
 import { taskKey } from "../runtime/task-keys.js";
 import type { Blobs } from "../store/blobs.js";
 import { blobKey, type Commit, type Store } from "../store/store.js";
 import { partsOf } from "../workspace/tree.js";
-import { Tree } from "../workspace/workspace.js";
-import type { Memory } from "./memory.js";
 import { readRecord, together } from "./records.js";
 
 /** It only points into the task that made the result, so a result's files are stored once. */
-const Entry = z.object({ task: z.string(), tree: Ref, summary: Ref.nullable(), score: z.number() });
+const Entry = z.object({
+  task: z.string(),
+  tree: refTo<Tree>(),
+  summary: TextRef.nullable(),
+  score: z.number(),
+});
 export type CacheEntry = z.infer<typeof Entry>;
 
 const maxKeysPerTree = 1000;
@@ -18,7 +23,7 @@ const maxKeysPerTree = 1000;
 const entryKey = (channel: string, cacheKey: string): string => `cache/${channel}/${cacheKey}`;
 
 /** A task that reused a result knows it only by its tree, and may be the one that turns it down. */
-const keysOfTree = (channel: string, tree: Ref): string => `cache/${channel}/tree/${tree}`;
+const keysOfTree = (channel: string, tree: Ref<Tree>): string => `cache/${channel}/tree/${tree}`;
 
 export async function recall(
   store: Store,
@@ -29,7 +34,7 @@ export async function recall(
   const { value: entry } = await readRecord(store, entryKey(task.channel.id, cacheKey), Entry);
   if (!entry) return null;
   // Values are copied unparsed: a reference is the hash of the exact JSON.
-  const source = (ref: Ref): Promise<unknown> => store.blobs.get(blobKey(taskKey(entry.task), ref));
+  const source = (ref: Ref<unknown>): Promise<unknown> => store.blobs.get(blobKey(taskKey(entry.task), ref));
   const [tree, summary] = await Promise.all([source(entry.tree), entry.summary ? source(entry.summary) : ""]);
   if (tree === undefined || typeof summary !== "string") return null;
   const parts = await Promise.all(partsOf(tree).map(source));
@@ -38,14 +43,14 @@ export async function recall(
   const files = await Promise.all(entries.flatMap(({ blob }) => (blob ? source(blob) : [])));
   if (files.includes(undefined)) return null;
   for (const value of [...files, ...parts]) blobs.add(value);
-  return { tree: blobs.add(tree), summary, score: entry.score };
+  return { tree: blobs.add(tree as Tree), summary, score: entry.score };
 }
 
 /** Takes out the entries that give these trees, unless `spared`. */
 export async function withdraw(
   store: Store,
   channel: string,
-  trees: Ref[],
+  trees: Ref<Tree>[],
   spared: (cacheKey: string, entry: CacheEntry) => boolean,
 ): Promise<Commit> {
   const commits: Commit[] = [];

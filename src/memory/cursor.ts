@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { Ref } from "../core/kernel/ref.js";
+import { refTo } from "../core/kernel/ref.js";
+import { Tree } from "../core/step/tree.js";
 import { Note } from "./notes.js";
 import { Outcome } from "./stats.js";
 
@@ -16,7 +17,7 @@ export const Cursor = z.object({
   /** Keys in the failure archive. */
   failures: z.array(z.string()).default(() => []),
   /** The trees that it put in the cache or took from it. */
-  results: z.array(Ref).default(() => []),
+  results: z.array(refTo<Tree>()).default(() => []),
   /** Tests that have been counted as defects. */
   failedTests: z.array(z.string()).default(() => []),
 });

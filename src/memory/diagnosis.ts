@@ -1,11 +1,12 @@
-import { clip } from "../core/kernel/decision.js";
 import type { Subject } from "../core/hold.js";
+import { clip } from "../core/kernel/decision.js";
 import type { Ref } from "../core/kernel/ref.js";
-import { Review, worstFirst } from "../core/step/review.js";
 import { StageSummary } from "../core/plan/stage.js";
+import { Review, worstFirst } from "../core/step/review.js";
 import { type Brake, RoundRecord } from "../core/step/step.js";
 import type { Blobs } from "../store/blobs.js";
 import { readAll } from "../store/read-blobs.js";
+import { say } from "../text/sentence.js";
 
 const brakes: Record<Brake, string> = {
   outOfRounds: "It used all of its rounds.",
@@ -23,7 +24,7 @@ const worstThree = (problems: string[]): string =>
 /** `problems` is what kept failing, and `text` adds the brake and the scores by round. */
 export async function diagnoseStep(
   blobs: Blobs,
-  step: { brake: Brake; rounds: Ref[] },
+  step: { brake: Brake; rounds: Ref<RoundRecord>[] },
 ): Promise<{ problems: string; text: string }> {
   const rounds = await readAll(blobs, step.rounds, RoundRecord);
   const last = rounds.at(-1);
@@ -35,7 +36,7 @@ export async function diagnoseStep(
   const issues = worstFirst(rounds.flatMap((round) => round.issues).filter(({ id }) => open.has(id)));
   const unmet = reviews.flatMap(({ criteria }) => criteria.filter(({ met }) => !met));
   const problems = worstThree([
-    ...issues.map(({ location, problem }) => (location ? `${location}: ${problem}` : problem)),
+    ...issues.map(({ location, problem }) => (location ? `${location}: ${say(problem)}` : say(problem))),
     ...unmet.map(({ evidence }) => evidence),
   ]);
   const scores = rounds.map(({ score, failedAt }) => score ?? `failed ${failedAt}`).join(", ");
@@ -55,12 +56,12 @@ function isOpen({ status }: { status: string }): boolean {
 export async function troubleOf(blobs: Blobs, subject: Subject): Promise<string | null> {
   switch (subject.kind) {
     case "fault":
-      return `The ${subject.job.kind} job failed: ${clip(subject.cause, 500)}`;
+      return `The ${subject.job.kind} job failed: ${clip(say(subject.cause), 500)}`;
     case "diagnosis":
       return `"${subject.title}" was stuck. ${(await diagnoseStep(blobs, subject)).text}`;
     case "redGate": {
       const { name, failures } = await blobs.read(subject.summary, StageSummary);
-      return `The ${name} gate was red: ${worstThree(failures)}`;
+      return `The ${name} gate was red: ${worstThree(failures.map((failure) => say(failure)))}`;
     }
     case "limit":
       return subject.limit === "growth"

@@ -1,7 +1,3 @@
-import type { TreeRef } from "../core/kernel/ref.js";
-import type { Task } from "../core/task.js";
-import type { Blobs } from "../store/blobs.js";
-
 /** A figure as people read it, such as "First-pass rate" and "62% (31 of 50 steps)". */
 export interface Figure {
   label: string;
@@ -33,16 +29,4 @@ export interface Insight {
   deleteLesson(channel: string, id: string): Promise<boolean>;
   /** Newest first. */
   failures(channel: string, limit: number): Promise<Failure[]>;
-}
-
-/** What earlier tasks in the same channel can give to this one. */
-export interface Memory {
-  /** The few lessons that bear most on the query, best first; none if none does. */
-  relevantLessons(task: Task, query: string, limit: number): Promise<string[]>;
-  /** The result that passed under this key, with its files added to `blobs`. */
-  recall(
-    task: Task,
-    cacheKey: string,
-    blobs: Blobs,
-  ): Promise<{ tree: TreeRef; summary: string; score: number } | null>;
 }

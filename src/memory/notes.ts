@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import MarkdownIt from "markdown-it";
 import { z } from "zod";
-import type { Constraint } from "../core/intake/brief.js";
 import { clip } from "../core/kernel/decision.js";
+import { BytesRef } from "../core/kernel/ref.js";
 import type { StageSummary } from "../core/plan/stage.js";
+import type { Constraint } from "../core/thread/constraints.js";
 import type { Blobs } from "../store/blobs.js";
 import { readTree } from "../workspace/tree.js";
+import MarkdownIt from "markdown-it";
 
 /** What a lesson says, before it is put in a channel's book. */
 export const Note = z.object({
@@ -69,7 +70,7 @@ function listItems(markdown: string): string[] {
 /** Each top-level list item of the documents that a `reflect` stage wrote. */
 export async function reflections(blobs: Blobs, { from, to }: StageSummary): Promise<Note[]> {
   const earlier = new Map((await readTree(blobs, from)).map(({ path, blob }) => [path, blob]));
-  const itemsOf = async (blob: string | null | undefined): Promise<string[]> => {
+  const itemsOf = async (blob: BytesRef | null | undefined): Promise<string[]> => {
     const text = blob ? (await blobs.readBytes(blob)).toString("utf8", 0, maxReflectionBytes) : "";
     return listItems(text);
   };

@@ -1,15 +1,16 @@
-import { Constraint } from "../core/intake/brief.js";
 import { CheckReport } from "../core/evidence/check.js";
-import { clip } from "../core/kernel/decision.js";
 import { runVerdict } from "../core/evidence/verdict.js";
 import type { Fact } from "../core/facts.js";
-import { Post, postRef } from "../core/post.js";
+import { clip } from "../core/kernel/decision.js";
 import type { Ref } from "../core/kernel/ref.js";
 import { fits, nothing } from "../core/kernel/spend.js";
 import { StageSummary } from "../core/plan/stage.js";
+import { Post, postRef } from "../core/post.js";
 import { RoundRecord, StepRecord } from "../core/step/step.js";
+import type { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
-import { CallRecord } from "../jobs/agent/call-record.js";
+import { Constraint } from "../core/thread/constraints.js";
+import { readCall } from "../jobs/agent/call-record.js";
 import type { TrailEntry } from "../runtime/trail.js";
 import type { Blobs } from "../store/blobs.js";
 import type { CacheEntry } from "./cache.js";
@@ -28,10 +29,10 @@ export interface Findings {
   failures: Map<string, Failure>;
   cached: Map<string, CacheEntry>;
   /** Trees that must not be reused any more. */
-  withdrawn: Ref[];
+  withdrawn: Ref<Tree>[];
 }
 
-interface Study extends Findings {
+interface TrailReading extends Findings {
   task: Task;
   blobs: Blobs;
   /** What was wrong, by the holds that the current entry closed. */
@@ -51,7 +52,7 @@ export async function readTrail(
   entries: TrailEntry[],
 ): Promise<Findings> {
   const found = { stats: noStats(), lessons: [], failures: new Map(), cached: new Map(), withdrawn: [] };
-  const s: Study = { ...found, task, blobs, cursor, troubles: [] };
+  const s: TrailReading = { ...found, task, blobs, cursor, troubles: [] };
   for (const { atMs, facts } of entries) {
     // Replicas' clocks differ, so time is never taken back.
     if (cursor.waitingOn.length > 0) s.stats.time.waitingMs += Math.max(0, atMs - cursor.atMs);
@@ -63,7 +64,7 @@ export async function readTrail(
   return s;
 }
 
-async function studyFact(s: Study, fact: Fact): Promise<void> {
+async function studyFact(s: TrailReading, fact: Fact): Promise<void> {
   switch (fact.type) {
     case "effectSettled":
       return effectSettled(s, fact);
@@ -91,16 +92,16 @@ async function studyFact(s: Study, fact: Fact): Promise<void> {
   }
 }
 
-async function effectSettled({ stats, blobs }: Study, fact: FactOf<"effectSettled">): Promise<void> {
+async function effectSettled({ stats, blobs }: TrailReading, fact: FactOf<"effectSettled">): Promise<void> {
   const { cost, call, stage, workedMs } = fact;
   stats.time.workingMs += workedMs;
   if (fits(cost, nothing)) return;
   // A call that was lost in a crash left no record, and was charged its reservation.
-  const role = call === null ? "interrupted" : (await blobs.read(call, CallRecord)).label.role;
+  const role = call === null ? "interrupted" : (await readCall(blobs, call)).label.role;
   addTo(stats, { costByRole: { [role]: cost }, costByStage: { [stage ?? "no stage"]: cost } });
 }
 
-async function holdClosed(s: Study, id: number): Promise<void> {
+async function holdClosed(s: TrailReading, id: number): Promise<void> {
   s.cursor.waitingOn = s.cursor.waitingOn.filter((open) => open !== id);
   const post = await s.blobs.read(postRef(id), Post);
   if (post.kind !== "closedHold") return;
@@ -114,7 +115,7 @@ async function holdClosed(s: Study, id: number): Promise<void> {
     takeNote(s, note("guidance", `${subject.title} → ${closure.detail}`));
 }
 
-function constrained(s: Study, constraint: Constraint): void {
+function constrained(s: TrailReading, constraint: Constraint): void {
   takeNote(s, noteOfConstraint(constraint));
   if (constraint.source !== "sendBack" && constraint.source !== "change") return;
   // A reason does not say which step it blames, so none of the task's results is trusted again.
@@ -122,7 +123,7 @@ function constrained(s: Study, constraint: Constraint): void {
   s.cached.clear();
 }
 
-async function roundEnded(s: Study, { role, failedAt, record }: FactOf<"roundEnded">): Promise<void> {
+async function roundEnded(s: TrailReading, { role, failedAt, record }: FactOf<"roundEnded">): Promise<void> {
   if (failedAt === "merge") return;
   const { round, issues, report } = await s.blobs.read(record, RoundRecord);
   const tally = { passed: failedAt === null ? 1 : 0, total: 1 };
@@ -133,7 +134,10 @@ async function roundEnded(s: Study, { role, failedAt, record }: FactOf<"roundEnd
   await countFailedTests(s, report);
 }
 
-async function countFailedTests({ blobs, cursor, stats }: Study, report: Ref | null): Promise<void> {
+async function countFailedTests(
+  { blobs, cursor, stats }: TrailReading,
+  report: Ref<CheckReport> | null,
+): Promise<void> {
   if (report === null) return;
   const verdicts = (await blobs.read(report, CheckReport)).runs.map(runVerdict);
   const names = verdicts.flatMap((verdict) => (verdict.kind === "testsFailed" ? verdict.names : []));
@@ -143,7 +147,7 @@ async function countFailedTests({ blobs, cursor, stats }: Study, report: Ref | n
   cursor.failedTests = failedTests;
 }
 
-async function stepStuck(s: Study, fact: FactOf<"stepStuck">): Promise<void> {
+async function stepStuck(s: TrailReading, fact: FactOf<"stepStuck">): Promise<void> {
   const key = failureKey(s.task, fact);
   const { problems, text } = await diagnoseStep(s.blobs, fact);
   if (!s.cursor.failures.includes(key)) s.stats.steps.stuck += 1;
@@ -151,7 +155,7 @@ async function stepStuck(s: Study, fact: FactOf<"stepStuck">): Promise<void> {
   if (problems !== "") takeNote(s, note("stuck", `${fact.title} → ${problems}`));
 }
 
-async function stepPassed(s: Study, fact: FactOf<"stepPassed">): Promise<void> {
+async function stepPassed(s: TrailReading, fact: FactOf<"stepPassed">): Promise<void> {
   const { stats, cursor, task } = s;
   const { how, score, cacheKey } = fact;
   stats.steps[how] += 1;
@@ -167,7 +171,7 @@ async function stepPassed(s: Study, fact: FactOf<"stepPassed">): Promise<void> {
   if (cacheable) s.cached.set(cacheKey, { task: task.id, tree, summary, score });
 }
 
-function taskEnded(s: Study, { ending }: FactOf<"taskEnded">): void {
+function taskEnded(s: TrailReading, { ending }: FactOf<"taskEnded">): void {
   const { cursor, stats, troubles } = s;
   const failed = ending === "cancelled" && troubles.length > 0;
   if (failed) keepFailure(s, failureKey(s.task, null), null, troubles.slice(0, 3).join(" "));
@@ -178,7 +182,7 @@ function taskEnded(s: Study, { ending }: FactOf<"taskEnded">): void {
 }
 
 function keepFailure(
-  { task, cursor, failures }: Study,
+  { task, cursor, failures }: TrailReading,
   key: string,
   step: string | null,
   diagnosis: string,
@@ -188,10 +192,10 @@ function keepFailure(
   if (!cursor.failures.includes(key)) cursor.failures.push(key);
 }
 
-function takeNote({ cursor }: Study, taken: Note | null): void {
+function takeNote({ cursor }: TrailReading, taken: Note | null): void {
   if (taken) cursor.notes = [...cursor.notes, taken].slice(-maxNotes);
 }
 
-function keepLessons({ cursor, lessons }: Study, more: Note[]): void {
+function keepLessons({ cursor, lessons }: TrailReading, more: Note[]): void {
   lessons.push(...[...cursor.notes.splice(0), ...more].map((kept) => ({ ...kept, atMs: cursor.atMs })));
 }

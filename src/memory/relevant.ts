@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
 import type { Logger } from "pino";
 import type { Task } from "../core/task.js";
+import type { Memory } from "../jobs/context.js";
 import type { Embedder } from "../models/embedder.js";
 import type { Store } from "../store/store.js";
 import { channelNamed, type KeptLesson, readLessons } from "./lessons.js";
-import type { Memory } from "./memory.js";
 import { lessonText } from "./notes.js";
 import type { InsightSettings } from "./settings.js";
 import { vectorSearch } from "./vector-search.js";

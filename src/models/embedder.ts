@@ -1,3 +1,4 @@
+import { say } from "../text/sentence.js";
 import { OpenAiClient } from "./clients.js";
 import { faultOfFailure, readFailure } from "./faults.js";
 import { modelName, type Target } from "./protocol.js";
@@ -27,7 +28,9 @@ export function openEmbedder(target: Target, limits: TimeLimits): Embedder {
         return data.toSorted((a, b) => a.index - b.index).map((item) => item.embedding);
       } catch (error) {
         const expiry = timer.expiry();
-        throw new Error(expiry ? `${name} ${expiry}.` : faultOfFailure(readFailure(error), target).cause);
+        throw new Error(
+          expiry ? `${name} ${expiry}.` : say(faultOfFailure(readFailure(error), target).cause),
+        );
       } finally {
         timer.stop();
       }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
-import { type Effect, isAwaited } from "../core/kernel/effect.js";
-import { dueEffects } from "../core/kernel/scheduling.js";
 import type { Result } from "../core/events.js";
-import { wakeAtMs } from "../core/kernel/waiting.js";
-import type { Ref } from "../core/kernel/ref.js";
+import { type Effect, isAwaited } from "../core/kernel/effect.js";
+import type { CallRef } from "../core/kernel/ref.js";
+import { dueEffects } from "../core/kernel/scheduling.js";
 import { nothing, type Spend } from "../core/kernel/spend.js";
+import { wakeAtMs } from "../core/kernel/waiting.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 import { type IndexChange, StoreUnavailable } from "../store/store.js";
@@ -18,7 +18,7 @@ export interface Finished {
   result: Result;
   /** Null when nobody knows. */
   cost: Spend | null;
-  call: Ref | null;
+  call: CallRef | null;
   cacheKey: string | null;
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Event, Requested } from "../core/events.js";
 import { Fact } from "../core/facts.js";
+import { say } from "../text/sentence.js";
 
 /** One event in a task's audit trail, with what came of it. Long texts are in the blobs that facts name. */
 export const TrailEntry = z.object({
@@ -32,10 +33,10 @@ function detailOf(event: Event | Requested): string {
       return `effect ${event.effectId}`;
     case "effectFinished": {
       const { result } = event;
-      return `effect ${event.effectId}: ${result.type === "fault" ? result.fault.cause.slice(0, 500) : result.type}`;
+      return `effect ${event.effectId}: ${result.type === "fault" ? say(result.fault.cause).slice(0, 500) : result.type}`;
     }
     case "threadLost":
-      return event.cause;
+      return say(event.cause);
     default:
       return "";
   }

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import type { FileKind } from "../core/step/tree.js";
 import type { FileSet } from "../workspace/file-set.js";
 import { modes } from "../workspace/git/mirror.js";
-import type { FileKind } from "../workspace/workspace.js";
 import { type Answer, answer, type Input, refusal } from "./inputs.js";
 import { permission } from "./permission.js";
 import { maxFileBytes, missing, textFile } from "./reading.js";

@@ -1,12 +1,12 @@
 import { basename } from "node:path/posix";
-import { CheckReport } from "../core/evidence/check.js";
 import type { Delivery } from "../core/deliver/delivery.js";
-import type { TreeRef } from "../core/kernel/ref.js";
+import { CheckReport } from "../core/evidence/check.js";
+import type { FileKind, TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 import { testReport } from "./reports.js";
 import { workspaceOf } from "./task-workspace.js";
-import type { FileKind, TaskWorkspace, Workspaces } from "./workspace.js";
+import type { TaskWorkspace, Workspaces } from "./workspace.js";
 
 interface File {
   name: string;

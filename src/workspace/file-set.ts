@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import type { Ref, TreeRef } from "../core/kernel/ref.js";
+import type { BytesRef } from "../core/kernel/ref.js";
+import type { FileKind, Tree, TreeRef } from "../core/step/tree.js";
 import type { Blobs } from "../store/blobs.js";
 import { type Base, modes } from "./git/mirror.js";
 import { foldersAbove, isPlainPath, isWithin } from "./paths.js";
 import { addTree, readTree } from "./tree.js";
-import { type Change, type FileKind, type TaskWorkspace, type Tree, threadFolder } from "./workspace.js";
+import { type Change, type TaskWorkspace, threadFolder } from "./workspace.js";
 
 type Entry = Tree[number];
 
@@ -15,7 +16,10 @@ export type WorkspaceBase = Omit<TaskWorkspace, "taskId" | "blobs"> &
 const batchBytes = 8 * 2 ** 20;
 
 /** One state of one file. Its content is in the task's blobs or in the mirror. */
-export type Version = { mode: string; kind: FileKind } & ({ blob: Ref } | { oid: string; bytes: number });
+export type Version = { mode: string; kind: FileKind } & (
+  | { blob: BytesRef }
+  | { oid: string; bytes: number }
+);
 
 export function sameVersion(a: Version | undefined, b: Version | undefined): boolean {
   const content = (version: Version): string => ("blob" in version ? version.blob : version.oid);
@@ -38,7 +42,7 @@ export class FileSet {
   readonly workspace: WorkspaceBase;
   readonly base: Base | null;
   readonly #overlay: Map<string, Entry>;
-  readonly #thread: Map<string, Ref>;
+  readonly #thread: Map<string, BytesRef>;
 
   constructor(workspace: WorkspaceBase, base: Base | null, tree: Tree) {
     this.workspace = workspace;

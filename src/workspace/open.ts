@@ -1,6 +1,9 @@
 import { resolve } from "node:path";
 import type { Logger } from "pino";
-import type { TreeRef } from "../core/kernel/ref.js";
+import { JobFault } from "../core/kernel/fault.js";
+import type { TreeRef } from "../core/step/tree.js";
+import { Batch } from "../tools/batch.js";
+import { toolInputs } from "../tools/inputs.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
@@ -14,9 +17,7 @@ import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
 import type { GitHubSettings, Limits, RepositorySettings } from "./settings.js";
 import { survey } from "./survey.js";
-import { Batch } from "../tools/batch.js";
-import { toolInputs } from "../tools/inputs.js";
-import { WorkspaceFault, type Workspaces } from "./workspace.js";
+import type { Workspaces } from "./workspace.js";
 
 export interface WorkspaceOptions {
   /** For mirrors and copies. Everything in it can be rebuilt. */
@@ -113,6 +114,6 @@ function mirrors({ folder, repositories, github }: WorkspaceOptions): (name: str
     const mirror = byName.get(name);
     if (mirror) return mirror;
     const cause = `There is no repository named ${name}. Add it under repositories in tiller.yml.`;
-    throw new WorkspaceFault({ kind: "lasting", cause });
+    throw new JobFault({ kind: "lasting", cause });
   };
 }

@@ -1,11 +1,12 @@
-import { Brief } from "../core/intake/brief.js";
 import { CheckReport, type Run } from "../core/evidence/check.js";
-import { sure } from "../core/kernel/decision.js";
 import { runVerdict } from "../core/evidence/verdict.js";
+import { Brief } from "../core/intake/brief.js";
+import { sure } from "../core/kernel/decision.js";
 import { Post, postRef } from "../core/post.js";
 import { Assessment } from "../core/step/review.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
+import { say } from "../text/sentence.js";
 
 /** In a fence that it cannot close, text mentions nobody, links nowhere and closes no issue. */
 function fenced(text: string): string {
@@ -32,7 +33,7 @@ function verdictOf(run: Run): string {
     case "testsFailed":
       return `Failed.${counts}`;
     case "broken":
-      return `Failed. ${verdict.problem}`;
+      return `Failed. ${say(verdict.problem)}`;
   }
 }
 

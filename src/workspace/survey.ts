@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import type { Survey } from "../core/intake/survey.js";
 import type { CheckRuns } from "./check-runs.js";
+import { cutMiddle } from "./cut.js";
 import type { FileSet } from "./file-set.js";
 import { modes } from "./git/mirror.js";
 import { layout } from "./layout.js";
-import { cutMiddle } from "./cut.js";
-import type { Survey } from "./workspace.js";
 
 const maxLayoutLines = 120;
 const maxLayoutCharacters = 6000;

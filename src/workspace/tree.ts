@@ -1,23 +1,24 @@
 import { crc32 } from "node:zlib";
 import { z } from "zod";
-import { Ref, type TreeRef } from "../core/kernel/ref.js";
+import { type Ref, refTo } from "../core/kernel/ref.js";
+import { Tree, type TreeRef } from "../core/step/tree.js";
 import type { Blobs } from "../store/blobs.js";
-import { Tree } from "./workspace.js";
 
 const maxWholeEntries = 24;
 const meanPartEntries = 12;
 
 /** Every write makes a new tree, so a large one is stored in parts that its versions share. */
-const StoredTree = z.union([z.object({ parts: z.array(Ref) }), Tree]);
+const StoredTree = z.union([z.object({ parts: z.array(refTo<Tree>()) }), Tree]);
 const Part = z.compile(Tree);
 
 /** Equal trees get equal references. A part's end depends on its last path alone, so a new file moves no other part. */
-export function addTree(blobs: Blobs, tree: Tree): Ref {
+export function addTree(blobs: Blobs, tree: Tree): Ref<Tree> {
   if (tree.length <= maxWholeEntries) return blobs.add(tree);
   const ends = tree.flatMap(({ path }, i) =>
     i === tree.length - 1 || crc32(path) % meanPartEntries === 0 ? [i + 1] : [],
   );
-  return blobs.add({ parts: ends.map((end, i) => blobs.add(tree.slice(ends[i - 1] ?? 0, end))) });
+  const parts = ends.map((end, i) => blobs.add(tree.slice(ends[i - 1] ?? 0, end)));
+  return blobs.add<unknown>({ parts }) as Ref<Tree>;
 }
 
 export async function readTree(blobs: Blobs, ref: TreeRef): Promise<Tree> {
@@ -28,7 +29,7 @@ export async function readTree(blobs: Blobs, ref: TreeRef): Promise<Tree> {
 }
 
 /** Of a stored tree's own blob, the blobs that it is made of. */
-export function partsOf(value: unknown): Ref[] {
+export function partsOf(value: unknown): Ref<Tree>[] {
   const stored = StoredTree.parse(value);
   return Array.isArray(stored) ? [] : stored.parts;
 }

@@ -1,22 +1,13 @@
 import { z } from "zod";
 import type { Check, CheckReport } from "../core/evidence/check.js";
-import type { Fault } from "../core/kernel/fault.js";
+import type { Survey } from "../core/intake/survey.js";
+import type { BytesRef } from "../core/kernel/ref.js";
+import type { FileKind, TreeRef } from "../core/step/tree.js";
 import type { Question } from "../core/thread/question.js";
-import { Ref, type TreeRef } from "../core/kernel/ref.js";
 import type { Blobs } from "../store/blobs.js";
 
 /** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
 export const threadFolder = "_thread";
-
-/** What a role's new files count as. A change to a file of the base is code, unless a tester changes a test. */
-export const FileKind = z.enum(["document", "code", "test"]);
-export type FileKind = z.infer<typeof FileKind>;
-
-/** What a `TreeRef` names, sorted by path. A null blob is a file of the base that was removed. */
-export const Tree = z.array(
-  z.object({ path: z.string(), blob: Ref.nullable(), kind: FileKind, executable: z.boolean() }),
-);
-export type Tree = z.infer<typeof Tree>;
 
 export type SandboxKind = "native" | "embedded";
 
@@ -28,19 +19,8 @@ export interface TaskWorkspace {
   base: { repository: string; commit: string } | null;
   sandbox: SandboxKind;
   /** Blobs of bytes, by their file name inside `threadFolder`. */
-  threadFiles: Record<string, Ref>;
+  threadFiles: Record<string, BytesRef>;
 }
-
-/** What roles are told of a repository. Each text is bounded. */
-export const Survey = z.object({
-  layout: z.string(),
-  /** The repository's AGENTS.md, or "". */
-  instructions: z.string(),
-  checkCommands: z.array(z.string()),
-  /** One line for each of those commands that fails on the untouched base. */
-  failingAlready: z.array(z.string()),
-});
-export type Survey = z.infer<typeof Survey>;
 
 export interface ToolBatch {
   tree: TreeRef;
@@ -89,16 +69,6 @@ export interface ActionOutcome {
   /** A sentence, or the command's output cut in the middle. It holds no secret. */
   detail: string;
   url: string | null;
-}
-
-/** Thrown when the work cannot be done at all, such as for a failed clone or setup command. */
-export class WorkspaceFault extends Error {
-  readonly fault: Fault;
-
-  constructor(fault: Fault) {
-    super(fault.cause);
-    this.fault = fault;
-  }
 }
 
 export interface Workspaces {

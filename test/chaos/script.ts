@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { outputs } from "../../src/core/answers.js";
+import type { outputs } from "../../src/core/model-outputs.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
 import type { Answer, VendorCall } from "../../src/playground/vendors/call.js";
 

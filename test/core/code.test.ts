@@ -1,3 +1,4 @@
+import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
 import type { Run } from "../../src/core/evidence/check.js";
 import { barredCommands } from "../../src/core/kernel/effect.js";
@@ -149,7 +150,7 @@ describe("the repository", () => {
       repositories: { app: { ...repository, sandbox: "native" as const } },
     };
     const t = given({ ...code, policy });
-    expect(t.hold("fault").subject.cause).toContain("Install bubblewrap.");
+    expect(say(t.hold("fault").subject.cause)).toContain("Install bubblewrap.");
     expect(t.begun("plan")).toEqual([]);
   });
 });

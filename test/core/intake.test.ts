@@ -1,3 +1,4 @@
+import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
 import { create } from "../../src/core/decide.js";
 import {
@@ -61,7 +62,7 @@ describe("intake", () => {
     ["no criteria", brief(["build"], { criteria: [] }), "no acceptance criteria"],
     ["an action of the model's own", brief(["build"], { actions: ["tidy"] }), 'no action named "tidy"'],
   ])("refuses a brief with %s", (_, bad, cause) => {
-    expect(given({ brief: bad }).hold("fault").subject.cause).toContain(cause);
+    expect(say(given({ brief: bad }).hold("fault").subject.cause)).toContain(cause);
   });
 
   it("digests each part of a long thread before the navigator reads it", () => {

@@ -1,3 +1,4 @@
+import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
 import { minuteMs } from "../../src/core/policy.js";
 import { nothing } from "../../src/core/kernel/spend.js";
@@ -35,7 +36,7 @@ describe("growth", () => {
       first: { tools: [gap] },
       always: { grow: grows({ steps: [step("x", { needs: ["a"] })] }) },
     });
-    expect(t.click("approve").hold("fault").subject.cause).toContain('cannot depend on "a"');
+    expect(say(t.click("approve").hold("fault").subject.cause)).toContain('cannot depend on "a"');
   });
 
   it("still needs approval for a risky step", () => {
@@ -137,7 +138,7 @@ describe("money", () => {
   it("stops at the installation's daily budget, and names the setting", () => {
     const t = given();
     t.today = { spent: usd(500), reserved: nothing };
-    expect(t.click("approve").hold("fault").subject.cause).toContain("limits.dailyBudgetUsd");
+    expect(say(t.click("approve").hold("fault").subject.cause)).toContain("limits.dailyBudgetUsd");
     expect(t.begun("work")).toEqual([]);
   });
 });

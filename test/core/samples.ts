@@ -1,16 +1,16 @@
-import type { Answer, Answers } from "../../src/core/answers.js";
-import type { Brief, StageName } from "../../src/core/intake/brief.js";
-import type { CheckReport, Run } from "../../src/core/evidence/check.js";
-import type { Effect } from "../../src/core/kernel/effect.js";
 import type { Result } from "../../src/core/events.js";
+import type { CheckReport, Run } from "../../src/core/evidence/check.js";
+import type { Brief, StageName } from "../../src/core/intake/brief.js";
+import type { Answer, Answers } from "../../src/core/jobs.js";
+import type { Effect } from "../../src/core/kernel/effect.js";
 import type { Fault } from "../../src/core/kernel/fault.js";
 import type { Person } from "../../src/core/kernel/person.js";
+import type { Spend } from "../../src/core/kernel/spend.js";
 import type { PlanRecord, StepSpec } from "../../src/core/plan/plan.js";
 import { Limits, type Policy } from "../../src/core/policy.js";
-import type { Question } from "../../src/core/thread/question.js";
 import type { Finding, Review, Severity } from "../../src/core/step/review.js";
-import type { Spend } from "../../src/core/kernel/spend.js";
 import type { Task } from "../../src/core/task.js";
+import type { Question } from "../../src/core/thread/question.js";
 
 function person(id: string, rest: Partial<Person> = {}): Person {
   return { id, standing: "member", approver: false, actions: [], ...rest };

@@ -1,23 +1,24 @@
-import type { Answers } from "../../src/core/answers.js";
-import type { Brief, Constraint } from "../../src/core/intake/brief.js";
 import { create, decide } from "../../src/core/decide.js";
-import type { Refusal } from "../../src/core/kernel/decision.js";
-import { callsModel, type Effect, stepOf } from "../../src/core/kernel/effect.js";
-import { dueEffects } from "../../src/core/kernel/scheduling.js";
 import type { Event, Result } from "../../src/core/events.js";
 import type { Fact } from "../../src/core/facts.js";
 import { type Choice, isWaitedOn, type plainChoices, type Subject } from "../../src/core/hold.js";
-import { holdsOf, wakeAtMs } from "../../src/core/kernel/waiting.js";
+import type { Brief } from "../../src/core/intake/brief.js";
+import { type Answers, stepOf } from "../../src/core/jobs.js";
+import type { Refusal } from "../../src/core/kernel/decision.js";
+import { callsModel, type Effect } from "../../src/core/kernel/effect.js";
 import type { Person } from "../../src/core/kernel/person.js";
+import { dueEffects } from "../../src/core/kernel/scheduling.js";
+import { nothing, type Spend, times } from "../../src/core/kernel/spend.js";
+import { holdsOf, wakeAtMs } from "../../src/core/kernel/waiting.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
 import { hourMs, type Limits, type Policy } from "../../src/core/policy.js";
 import { type Post, postRef } from "../../src/core/post.js";
 import type { Review } from "../../src/core/step/review.js";
-import { nothing, type Spend, times } from "../../src/core/kernel/spend.js";
 import { Task } from "../../src/core/task.js";
-import * as sample from "./samples.js";
+import type { Constraint } from "../../src/core/thread/constraints.js";
 import { watch } from "./simulation/checker/checker.js";
 import { transcribe } from "./transcript.js";
+import * as sample from "./samples.js";
 
 type Reply = Result | ((task: Task, effect: Effect) => Result);
 

@@ -1,3 +1,4 @@
+import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
 import { withTrueQuotes } from "../../src/core/step/review.js";
 import { draftOf } from "../../src/core/step/step.js";
@@ -169,10 +170,8 @@ describe("a fault", () => {
     (kind, loops) => {
       const t = given({ always: { intake: fault(kind, "The cause.") } });
       expect(t.begun("intake").map(({ loop }) => loop)).toMatchObject(loops);
-      expect(t.hold("fault")).toMatchObject({
-        choices: ["retry", "cancel"],
-        subject: { cause: expect.stringContaining("The cause.") },
-      });
+      expect(t.hold("fault").choices).toEqual(["retry", "cancel"]);
+      expect(say(t.hold("fault").subject.cause)).toContain("The cause.");
     },
   );
 });

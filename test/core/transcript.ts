@@ -3,6 +3,7 @@ import type { Event } from "../../src/core/events.js";
 import type { Hold } from "../../src/core/hold.js";
 import type { Post } from "../../src/core/post.js";
 import { draftOf } from "../../src/core/step/step.js";
+import { say } from "../../src/text/sentence.js";
 import { stageName, type Task } from "../../src/core/task.js";
 import type { Sighting } from "./simulation/checker/sighting.js";
 
@@ -37,7 +38,7 @@ function card({ subject }: Hold): string {
     case "limit":
       return `limit: ${subject.limit} at ${subject.reached}`;
     case "fault":
-      return `fault: ${subject.cause}`;
+      return `fault: ${say(subject.cause)}`;
     case "action":
       return `action: ${subject.action.command ?? subject.action.name}${subject.earlier ? ` (${subject.earlier.outcome})` : ""}`;
     case "result":

@@ -1,14 +1,15 @@
-import type { Answer } from "../../src/core/answers.js";
-import type { Run } from "../../src/core/evidence/check.js";
-import type { Effect } from "../../src/core/kernel/effect.js";
 import type { Result } from "../../src/core/events.js";
-import type { Material } from "../../src/core/thread/material.js";
+import type { Run } from "../../src/core/evidence/check.js";
+import type { Survey } from "../../src/core/intake/survey.js";
+import type { Answer } from "../../src/core/jobs.js";
+import type { Effect } from "../../src/core/kernel/effect.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
 import { Limits } from "../../src/core/policy.js";
-import type { Survey, Tree } from "../../src/workspace/workspace.js";
+import type { Tree } from "../../src/core/step/tree.js";
+import type { Material } from "../../src/core/thread/material.js";
 import type { Dice } from "../core/simulation/dice.js";
-import { png } from "../slack/reading/documents.js";
 import { DrivenTask, policy, requester } from "../slack/cards/driven-task.js";
+import { png } from "../slack/reading/documents.js";
 
 const inputs = ["_thread/notes.txt", "_thread/log.txt", "_thread/floor.png", "_thread"];
 const green = { passed: 3, skipped: 0, failed: [] };

@@ -1,14 +1,15 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Job } from "../../src/core/kernel/effect.js";
-import { openCatalog } from "../../src/models/catalog.js";
-import { modelFor, roleNameFor, roleNames } from "../../src/jobs/agent/roles.js";
+import type { Job } from "../../src/core/jobs.js";
 import { firstTurn } from "../../src/jobs/agent/first-turn.js";
-import { loadLibrary } from "../../src/jobs/prompts/library.js";
-import type { JobContext } from "../../src/jobs/context.js";
-import { tokensIn } from "../../src/jobs/prompts/token-cap.js";
+import { jobs } from "../../src/core/jobs.js";
+import { modelFor, roleNameFor } from "../../src/jobs/agent/roles.js";
 import { toolSchemas } from "../../src/jobs/agent/tool-turn.js";
+import type { JobContext } from "../../src/jobs/context.js";
+import { loadLibrary } from "../../src/jobs/prompts/library.js";
+import { tokensIn } from "../../src/jobs/prompts/token-cap.js";
+import { openCatalog } from "../../src/models/catalog.js";
 import { workspaceOf } from "../../src/workspace/task-workspace.js";
 import { Dice } from "../core/simulation/dice.js";
 import { wander } from "../slack/cards/wander.js";
@@ -39,7 +40,7 @@ function markedTemplates() {
   return { folder, places };
 }
 
-const hasRole = ({ kind }: Job) => kind in roleNames || kind === "work" || kind === "review";
+const hasRole = ({ kind }: Job) => jobs[kind].lane === "model";
 
 // Variables are strict, so a branch that has never been rendered may be a crash that is waiting for a task.
 test("every branch of every template renders from a real task, within its role's cap", async () => {

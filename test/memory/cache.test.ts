@@ -1,6 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 import type { Choice } from "../../src/core/hold.js";
-import { Tree } from "../../src/workspace/workspace.js";
+import { Tree } from "../../src/core/step/tree.js";
 import { accept, approve, openWorld, type Script } from "./world.js";
 
 async function cachedWorld() {

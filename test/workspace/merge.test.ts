@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import type { FileKind } from "../../src/workspace/workspace.js";
+import type { FileKind } from "../../src/core/step/tree.js";
 import { type Call, edit, remove, startTask, write } from "./task.js";
 
 async function merged(ourCalls: Call[], theirCalls: Call[], writes: FileKind = "code") {

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { onTestFinished, vi } from "vitest";
 import type { z } from "zod";
-import type { TreeRef } from "../../src/core/kernel/ref.js";
+import type { TreeRef } from "../../src/core/step/tree.js";
 import { Blobs } from "../../src/store/blobs.js";
 import { openWorkspaces, type WorkspaceOptions } from "../../src/workspace/open.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";

@@ -1,14 +1,16 @@
-import { clip, type Decision, post, stepById, sure } from "../kernel/decision.js";
-import { barredCommands, type Effect } from "../kernel/effect.js";
-import { carryOn, newLoop } from "../kernel/scheduling.js";
+import { sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
+import { clip, type Decision, post, sure } from "../kernel/decision.js";
+import { barredCommands, type Effect } from "../kernel/effect.js";
+import type { TranscriptRef } from "../kernel/ref.js";
 import { handleFault } from "../kernel/retries.js";
+import { carryOn, newLoop } from "../kernel/scheduling.js";
 import { gapReported } from "../step/growth.js";
-import type { Ref } from "../kernel/ref.js";
 import { workDone } from "../step/rounds.js";
 import { draftOf } from "../step/step.js";
+import { stepById } from "../task.js";
 
-export function toolsAsked(d: Decision, { job, loop }: Effect, transcript: Ref): void {
+export function toolsAsked(d: Decision, { job, loop }: Effect, transcript: TranscriptRef): void {
   carryOn(d, job, { ...loop, transcript, tools: true, repair: null });
 }
 
@@ -39,6 +41,6 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
 /** At the bound on turns or tokens a worker's files are judged as they are; any other role has failed. */
 export function endLoop(d: Decision, effect: Effect): void {
   if (effect.job.kind === "work") return workDone(d, stepById(d.task, effect.job.step), "");
-  const cause = "The model used up its turns or its room for input without giving an answer.";
+  const cause = sentence("rules.noAnswerInTime");
   handleFault(d, { ...effect, loop: newLoop }, { kind: "lasting", cause }, null);
 }

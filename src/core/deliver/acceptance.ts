@@ -1,26 +1,15 @@
-import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
-import { constrain, type Decision, storeBlob, openStage, sure, takeId } from "../kernel/decision.js";
+import { isLastStage, leaveStage } from "../gate/close-stage.js";
+import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
+import { type Decision, storeBlob, sure, takeId } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { leaveStage } from "../gate/gate.js";
-import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
+import { toStep } from "../plan/new-steps.js";
 import type { StepSpec } from "../plan/plan.js";
-import { toStep } from "../plan/approval.js";
 import { type Assessment, coverageProblem } from "../step/review.js";
-import { stageName, type Task } from "../task.js";
-
-function isLastStage(task: Task): boolean {
-  return task.closed.length === task.route.length - 1;
-}
-
-/** After `verify` and after the last stage, but never twice for unchanged artifacts. */
-export function needsAcceptance(task: Task): boolean {
-  const { accepted } = task;
-  const unchanged =
-    accepted !== null && accepted.tree === task.set.tree && accepted.brief === task.brief?.ref;
-  return (stageName(task) === "verify" || isLastStage(task)) && !unchanged;
-}
+import { openStage, stageName } from "../task.js";
+import { constrain } from "../thread/constraints.js";
+import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
 
 export function assessed(d: Decision, assessment: Assessment): Fault | void {
   const { task } = d;

@@ -1,10 +1,11 @@
+import type { Text } from "../../text/sentence.js";
 import { endTask } from "../control.js";
-import { clip, type Decision, post } from "../kernel/decision.js";
-import type { Action } from "../kernel/effect.js";
-import { isUnderWay, need } from "../kernel/scheduling.js";
 import type { Choice, SubjectOf } from "../hold.js";
+import { clipText, type Decision, post } from "../kernel/decision.js";
+import { isUnderWay, need } from "../kernel/scheduling.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
 import { named } from "../policy.js";
+import type { Action } from "./delivery.js";
 
 export function pullRequestFor({ task, policy }: Pick<Decision, "task" | "policy">): Action | null {
   const { base, brief, set } = task;
@@ -63,18 +64,14 @@ export function actionChosen({ task: { phase } }: Decision, choice: Choice): voi
 export function actionEnded(
   d: Decision,
   action: Action,
-  {
-    outcome,
-    detail,
-    url,
-  }: { outcome: "succeeded" | "failed" | "unknown"; detail: string; url: string | null },
+  { outcome, detail, url }: { outcome: "succeeded" | "failed" | "unknown"; detail: Text; url: string | null },
 ): void {
   const { phase } = d.task;
   const awaited = phase.name === "acting" && isNext(d, action);
   // A follow-up may have approved it again while it ran, and that approval must not pass to the next action.
   if (awaited) phase.approved = false;
   if (awaited && outcome !== "succeeded")
-    return askApproval(d, action, { outcome, detail: clip(detail, 2000) });
+    return askApproval(d, action, { outcome, detail: clipText(detail, 2000) });
   post(d, { kind: "acted", action, outcome, detail, url });
   if (awaited) phase.actions.shift();
 }

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { Ref, TreeRef } from "../kernel/ref.js";
+import { CheckReport } from "../evidence/check.js";
+import { refTo } from "../kernel/ref.js";
+import { TreeRef } from "../step/tree.js";
 
 /** The files that go to the thread with a card. */
 export const Delivery = z.discriminatedUnion("kind", [
@@ -11,7 +13,7 @@ export const Delivery = z.discriminatedUnion("kind", [
     /** With none named, every document is part of the result. */
     documents: z.array(z.string()),
     /** The `CheckReport` of the tests. */
-    report: Ref.nullable(),
+    report: refTo<CheckReport>().nullable(),
     /** The earlier result to show the difference from. */
     changed: z.object({ from: TreeRef }).nullable(),
   }),
@@ -23,3 +25,12 @@ export const Delivery = z.discriminatedUnion("kind", [
   }),
 ]);
 export type Delivery = z.infer<typeof Delivery>;
+
+/** Exactly what an approval covers. A null command is the pull request. */
+export const Action = z.object({
+  name: z.string(),
+  command: z.string().nullable(),
+  repository: z.string(),
+  tree: TreeRef,
+});
+export type Action = z.infer<typeof Action>;

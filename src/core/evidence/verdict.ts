@@ -1,5 +1,6 @@
+import { sentence, type Text } from "../../text/sentence.js";
+import type { Problem } from "../step/review.js";
 import type { CheckReport, Run } from "./check.js";
-import type { Finding } from "../step/review.js";
 
 /** What a run shows. Only the control plane's own runs come here; a model's word is no evidence. */
 export type RunVerdict =
@@ -9,10 +10,10 @@ export type RunVerdict =
   /** It fails, but in no way that the untouched base does not. */
   | { kind: "failingAlready" }
   | { kind: "testsFailed"; names: string[] }
-  | { kind: "broken"; problem: string };
+  | { kind: "broken"; problem: Text };
 
 export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
-  if (exitCode === null) return { kind: "broken", problem: "It was stopped at its time or memory limit." };
+  if (exitCode === null) return { kind: "broken", problem: sentence("rules.stoppedAtLimit") };
   const counted = tests !== null && tests.passed + tests.failed.length > 0;
   if (counted && tests.failed.length > 0) {
     const names = beyond(tests.failed, onBase?.failed ?? []);
@@ -25,11 +26,11 @@ export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
     const sameOnBase = kind === "operator" && onBase?.exitCode === exitCode && onBase.failed.length === 0;
     return sameOnBase
       ? { kind: "failingAlready" }
-      : { kind: "broken", problem: `It exited with ${exitCode}.` };
+      : { kind: "broken", problem: sentence("rules.exited", { exitCode }) };
   }
   if (counted) return { kind: "passed" };
   if (kind === "tests" || (kind === "operator" && tests !== null)) {
-    return { kind: "broken", problem: "It ran no tests that could be counted from TAP or JUnit XML." };
+    return { kind: "broken", problem: sentence("rules.noTestsCounted") };
   }
   return { kind: "uncounted" };
 }
@@ -53,8 +54,8 @@ export function hasFailingTests(report: CheckReport): boolean {
  * Every failed check. For a tester a failing test is a bug found, and sending the work back for it
  * would teach the tester to weaken the test; the gate still needs that test to pass.
  */
-export function failedChecks(report: CheckReport, { byTester }: { byTester: boolean }): Finding[] {
-  const finding = (location: string, problem: string): Finding[] => [
+export function failedChecks(report: CheckReport, { byTester }: { byTester: boolean }): Problem[] {
+  const finding = (location: string, problem: Text): Problem[] => [
     { severity: "high", location, problem, suggestion: "" },
   ];
   const files = report.files.flatMap(({ path, problem }) => (problem === null ? [] : finding(path, problem)));
@@ -63,7 +64,10 @@ export function failedChecks(report: CheckReport, { byTester }: { byTester: bool
     if (verdict.kind === "broken") return finding(run.command, verdict.problem);
     if (verdict.kind !== "testsFailed" || byTester) return [];
     const { names } = verdict;
-    return finding(run.command, `${names.length} failed: ${names.slice(0, 5).join("; ")}`);
+    return finding(
+      run.command,
+      sentence("rules.testsFailed", { count: names.length, names: names.slice(0, 5) }),
+    );
   });
   return [...files, ...runs];
 }

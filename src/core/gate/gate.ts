@@ -1,28 +1,20 @@
-import { needsAcceptance } from "../deliver/acceptance.js";
-import { beginActions } from "../deliver/actions.js";
+import { say, sentence, type Text } from "../../text/sentence.js";
 import type { CheckReport } from "../evidence/check.js";
-import {
-  clip,
-  constrain,
-  type Decision,
-  storeBlob,
-  openStage,
-  type Refusal,
-  sure,
-} from "../kernel/decision.js";
-import { logDecision } from "../plan/decision-log.js";
-import { isHalted, outdateWork } from "../kernel/scheduling.js";
 import { failedChecks } from "../evidence/verdict.js";
-import type { Choice, Subject } from "../hold.js";
-import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
-import { enterStage, replan } from "../plan/approval.js";
-import { named } from "../policy.js";
+import type { Choice } from "../hold.js";
+import { clip, clipText, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
-import { type Finding, worstFirst } from "../step/review.js";
+import { isHalted } from "../kernel/scheduling.js";
 import { minus } from "../kernel/spend.js";
+import { openHold } from "../kernel/waiting.js";
+import { logDecision } from "../plan/decision-log.js";
+import { replan } from "../plan/replan.js";
 import type { Stage, StageSummary } from "../plan/stage.js";
+import { named } from "../policy.js";
+import { type Finding, worstFirst } from "../step/review.js";
 import { isOver } from "../step/step.js";
-import { stageName } from "../task.js";
+import { openStage, stageName } from "../task.js";
+import { leaveStage, needsAcceptance } from "./close-stage.js";
 
 const maxRisks = 10;
 
@@ -43,23 +35,25 @@ export function tested(d: Decision, report: CheckReport): void {
   doubt(
     d,
     storeBlob(d, report),
-    failures.map(({ location, problem }) => clip(`${location}: ${problem}`, 300)),
+    failures.map(({ location, problem }) =>
+      sentence("rules.failedAt", { location: clip(location, 300), problem: clipText(problem, 300) }),
+    ),
   );
 }
 
-function stepFailures({ steps, minScore, changing }: Stage): string[] {
+function stepFailures({ steps, minScore, changing }: Stage): Text[] {
   // After a requested change, the rest of the stage has been through this gate already.
   const first = changing ? steps.findLastIndex(({ origin }) => origin === "change") : 0;
   return steps.slice(first).flatMap(({ title, state }) => {
     if (state.phase !== "passed")
-      return [`"${title}" was ${state.phase === "skipped" ? "skipped" : "set aside"}.`];
+      return [sentence(state.phase === "skipped" ? "rules.stepSkipped" : "rules.stepSetAside", { title })];
     const { how, score } = state.pass;
     const low = how !== "overruled" && score !== null && score < minScore;
-    return low ? [`"${title}" scored ${score}, and the plan asks for ${minScore}.`] : [];
+    return low ? [sentence("rules.scoredLow", { title, score, minScore })] : [];
   });
 }
 
-function doubt(d: Decision, report: Ref | null, testFailures: string[]): void {
+function doubt(d: Decision, report: Ref<CheckReport> | null, testFailures: Text[]): void {
   const { task } = d;
   const stage = openStage(task);
   stage.phase = { name: "doubting", report, failures: [...stepFailures(stage), ...testFailures] };
@@ -95,7 +89,7 @@ export function doubted(d: Decision, found: Finding[]): void {
   if (failures.length > 0) {
     stage.redGate = summary;
     stage.phase = { name: "red", summary, report };
-    logDecision(d, `The gate was red: ${failures.join(" ")}`);
+    logDecision(d, `The gate was red: ${failures.map((failure) => say(failure)).join(" ")}`);
     openHold(d, { kind: "redGate", stages, summary, delivery }, ["replan", "overrule", "sendBack", "cancel"]);
     return;
   }
@@ -111,7 +105,7 @@ export function doubted(d: Decision, found: Finding[]): void {
   passGate(d, summary, report);
 }
 
-function passGate(d: Decision, summary: Ref, report: Ref | null): void {
+function passGate(d: Decision, summary: Ref<StageSummary>, report: Ref<CheckReport> | null): void {
   if (needsAcceptance(d.task)) openStage(d.task).phase = { name: "assessing", summary, report };
   else leaveStage(d, summary);
 }
@@ -129,42 +123,4 @@ export function redGateChosen(d: Decision, choice: Choice, by: string): void {
     reason: storeBlob(d, choice.reason),
   });
   passGate(d, phase.summary, phase.report);
-}
-
-/** The stage shrinks to its summary. */
-export function closeStage(d: Decision, summary: Ref): void {
-  const { task } = d;
-  d.facts.push({ type: "stageClosed", stage: sure(stageName(task), "a stage"), summary });
-  task.closed.push({ summary, before: openStage(task).before });
-  task.stage = null;
-}
-
-export function leaveStage(d: Decision, summary: Ref): void {
-  closeStage(d, summary);
-  if (d.task.closed.length < d.task.route.length) return enterStage(d);
-  for (const gate of holdsOf(d.task, "greenGate")) closeHold(d, gate, { how: "done" });
-  beginActions(d);
-}
-
-/** Only the reason is carried back. The work of that stage and of later ones stays in the record alone. */
-export function sendBack(
-  d: Decision,
-  subject: Subject,
-  { stage, reason }: { stage: number; reason: string },
-  by: string,
-): Refusal | void {
-  const { task } = d;
-  const allowed = "stages" in subject && subject.stages[stage] !== undefined;
-  if (!allowed) return { reason: "invalid", problems: ["Choose this stage or an earlier one."] };
-  outdateWork(d);
-  constrain(d, { source: "sendBack", about: "", text: reason, by });
-  task.set = (task.closed[stage] ?? openStage(task)).before;
-  task.closed = task.closed.slice(0, stage);
-  task.overrules = task.overrules.filter((overrule) => overrule.stage < stage);
-  task.accepted = null;
-  task.approvedAllBy = null;
-  task.mayReuse = false;
-  const brief = sure(task.brief, "a brief");
-  brief.firstStage = Math.min(brief.firstStage, stage);
-  enterStage(d);
 }

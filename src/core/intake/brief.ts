@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sentence, Text } from "../../text/sentence.js";
 
 export const stageNames = [
   "frame",
@@ -32,23 +33,13 @@ export const Brief = z.object({
 });
 export type Brief = z.infer<typeof Brief>;
 
-export function briefProblems(brief: Brief): string[] {
+export function briefProblems(brief: Brief): Text[] {
   const order = brief.route.map((leg) => stageNames.indexOf(leg.stage));
   const inOrder = order.every((place, i) => place > (order[i - 1] ?? -1));
   return [
-    brief.goal.trim() === "" && "The brief has no goal.",
-    brief.criteria.length === 0 && "The brief has no acceptance criteria.",
-    brief.route.length === 0 && "The route has no stages.",
-    !inOrder && `The route must use each stage at most once, in this order: ${stageNames.join(", ")}.`,
+    brief.goal.trim() === "" && sentence("rules.noGoal"),
+    brief.criteria.length === 0 && sentence("rules.noCriteria"),
+    brief.route.length === 0 && sentence("rules.noStages"),
+    !inOrder && sentence("rules.routeOrder", { stages: [...stageNames] }),
   ].filter((problem) => problem !== false);
 }
-
-/** Something that people said, which binds every later call. */
-export const Constraint = z.object({
-  source: z.enum(["answer", "assumption", "rejection", "sendBack", "change"]),
-  /** The question that this answers, or "". */
-  about: z.string(),
-  text: z.string(),
-  by: z.string(),
-});
-export type Constraint = z.infer<typeof Constraint>;

@@ -1,13 +1,13 @@
-import type { Answers } from "../answers.js";
-import type { Brief } from "./brief.js";
-import type { Decision, Refusal } from "../kernel/decision.js";
-import type { Job } from "../kernel/effect.js";
-import type { Fault } from "../kernel/fault.js";
+import { sentence } from "../../text/sentence.js";
 import type { Choice, SubjectOf } from "../hold.js";
+import type { Answers, Job } from "../jobs.js";
+import type { Decision, Refusal } from "../kernel/decision.js";
+import type { Fault } from "../kernel/fault.js";
 import { openHold } from "../kernel/waiting.js";
-import { planRoute } from "../plan/approval.js";
+import { planRoute } from "../plan/replan.js";
 import { named, type Policy } from "../policy.js";
 import type { Task } from "../task.js";
+import type { Brief } from "./brief.js";
 
 /** A channel that is shared with another organisation must be granted by name. */
 export function grantedRepositories({ channel }: Task, policy: Policy): string[] {
@@ -25,13 +25,13 @@ export function offeredActions(task: Task, policy: Policy): string[] {
 }
 
 function notGranted(repository: string): Fault {
-  const cause = `The repository "${repository}" is not available in this channel. The operator can grant it under repositories in tiller.yml.`;
+  const cause = sentence("rules.repositoryNotGranted", { repository });
   return { kind: "lasting", cause };
 }
 
 function needsNative({ nativeMissing }: Policy): Fault | null {
   if (nativeMissing === null) return null;
-  return { kind: "lasting", cause: `This work needs the native sandbox. ${nativeMissing}` };
+  return { kind: "lasting", cause: sentence("rules.needsNative", { nativeMissing }) };
 }
 
 /** Why a brief cannot be worked on here. It is found before any plan is paid for. */
@@ -40,7 +40,7 @@ export function workspaceFault({ task, policy }: Decision, brief: Brief): Fault 
   if (repository !== "" && !grantedRepositories(task, policy).includes(repository))
     return notGranted(repository);
   if (repository !== "" && task.base && task.set.tree !== null && task.base.repository !== repository) {
-    const cause = `This task has work on "${task.base.repository}". Start a new thread for "${repository}".`;
+    const cause = sentence("rules.otherRepository", { inUse: task.base.repository, repository });
     return { kind: "lasting", cause };
   }
   const forAnAction = brief.actions.some((name) => named(policy.actions, name)?.needsNative);
@@ -77,7 +77,7 @@ export function repositoryChosen(
   choice: Choice,
 ): Refusal | void {
   if (choice.name !== "pick" || !subject.repositories.includes(choice.repository)) {
-    return { reason: "invalid", problems: ["That repository is not on this card."] };
+    return { reason: "invalid", problems: [sentence("rules.repositoryNotOffered")] };
   }
   prepare(d, choice.repository);
 }

@@ -1,18 +1,18 @@
-import type { Answers } from "../answers.js";
-import { type Brief, briefProblems } from "./brief.js";
+import { sentence } from "../../text/sentence.js";
 import { endTask } from "../control.js";
-import { clip, type Decision, storeBlob, type Refusal } from "../kernel/decision.js";
-import { outdateWork } from "../kernel/scheduling.js";
 import type { Requested, Timed } from "../events.js";
+import type { Answers } from "../jobs.js";
+import { startingBudget } from "../kernel/budget.js";
+import { clip, type Decision, type Refusal, storeBlob } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { openHold } from "../kernel/waiting.js";
-import { startingBudget } from "../kernel/budget.js";
-import { minuteMs, type Policy } from "../policy.js";
-import { ask, questionProblems } from "../thread/discussion.js";
-import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
 import { nothing } from "../kernel/spend.js";
+import { openHold } from "../kernel/waiting.js";
+import { minuteMs, type Policy } from "../policy.js";
 import type { Task } from "../task.js";
+import { ask, questionProblems } from "../thread/discussion.js";
+import { type Brief, briefProblems } from "./brief.js";
+import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
 
 export function refuseRequest({ by, running }: Requested, { limits }: Policy): Refusal | undefined {
   if (by.standing !== "member") return { reason: "notMember" };
@@ -62,15 +62,6 @@ export function beginTask(d: Decision, request: string): void {
   d.task.requests.push(storeBlob(d, request));
 }
 
-/** Has the brief written again. What has passed stays, and nothing more runs until a new approval. */
-export function returnToIntake(d: Decision): void {
-  const { task } = d;
-  outdateWork(d);
-  task.approvedAllBy = null;
-  // Once there has been a brief, an unreviewed answer would be a way round its gates.
-  task.phase = { name: "intake", mayBeQuick: task.brief === null };
-}
-
 export function mayAsk(task: Task, { limits }: Policy): boolean {
   return task.questionRounds < limits.questionRounds;
 }
@@ -79,8 +70,7 @@ export function intakeAnswered(d: Decision, { decision }: Answers["intake"]): Fa
   const { task } = d;
   switch (decision.kind) {
     case "questions": {
-      if (!mayAsk(task, d.policy))
-        return invalid(["No more questions: write the brief, and state your assumptions."]);
+      if (!mayAsk(task, d.policy)) return invalid([sentence("rules.noMoreQuestions")]);
       const problems = questionProblems(decision.questions);
       if (problems.length > 0) return invalid(problems);
       task.questionRounds += 1;
@@ -89,7 +79,7 @@ export function intakeAnswered(d: Decision, { decision }: Answers["intake"]): Fa
     }
     case "quick":
       if (task.phase.name === "intake" && !task.phase.mayBeQuick)
-        return invalid(["This needs a full task: write the brief."]);
+        return invalid([sentence("rules.needsBrief")]);
       task.phase = { name: "quick" };
       return;
     case "brief":
@@ -101,7 +91,10 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
   const { task, policy } = d;
   const offered = offeredActions(task, policy);
   const unknown = brief.actions.filter((name) => !offered.includes(name));
-  const problems = [...briefProblems(brief), ...unknown.map((name) => `There is no action named "${name}".`)];
+  const problems = [
+    ...briefProblems(brief),
+    ...unknown.map((name) => sentence("rules.unknownAction", { name })),
+  ];
   if (problems.length > 0) return invalid(problems);
   const fault = workspaceFault(d, brief);
   if (fault) return fault;
@@ -126,7 +119,7 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
 }
 
 export function quickAnswered(d: Decision, text: string): Fault | void {
-  if (text.trim() === "") return invalid(["The answer is empty."]);
+  if (text.trim() === "") return invalid([sentence("rules.emptyAnswer")]);
   const answer = storeBlob(d, text);
   d.task.quickAnswer = answer;
   openHold(d, { kind: "quick", answer }, ["redo"]);

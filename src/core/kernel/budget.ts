@@ -1,11 +1,11 @@
+import { sentence } from "../../text/sentence.js";
+import type { SubjectOf } from "../hold.js";
+import type { Limits } from "../policy.js";
+import type { Task } from "../task.js";
 import type { Decision } from "./decision.js";
 import type { Fault } from "./fault.js";
-import type { SubjectOf } from "../hold.js";
-import { closeHold, holdsOf, openHold } from "./waiting.js";
-import type { Limits, Policy } from "../policy.js";
 import { atLeast, atMost, fits, minus, nothing, plus, type Spend, times } from "./spend.js";
-import { isOver } from "../step/step.js";
-import type { Task } from "../task.js";
+import { closeHold, holdsOf, openHold } from "./waiting.js";
 
 function amount(usd: number, tokens: number): Spend {
   return { microUsd: Math.round(usd * 1e6), unpricedTokens: tokens };
@@ -30,19 +30,6 @@ export function affords(task: Task, worstCase: Spend): boolean {
   return fits(plus(plus(task.spent, reserved(task)), worstCase), task.budget);
 }
 
-export function stageEstimate(policy: Policy, steps: number): Spend {
-  return plus(policy.typical.stage, times(policy.typical.step, steps));
-}
-
-/** From here to the end of the route, with `steps` still to do in the open stage. */
-export function estimateRemainder(task: Task, policy: Policy, steps: number): Spend {
-  const later = task.route.slice(task.closed.length + 1);
-  return later.reduce(
-    (sum, leg) => plus(sum, stageEstimate(policy, leg.steps)),
-    stageEstimate(policy, steps),
-  );
-}
-
 /** The budget that approving a brief grants. A follow-up's comes on top of what was spent before it. */
 export function grantedBudget(task: Task, limits: Limits, estimate: Spend): Spend {
   const grant = atMost(atLeast(times(estimate, 2), startingBudget(limits)), ceiling(limits));
@@ -60,13 +47,13 @@ export function dailyFault(
   if (fits(worstCase, nothing) || fits(plus(after, today.reserved), daily)) return null;
   const setting =
     after.unpricedTokens + today.reserved.unpricedTokens > daily.unpricedTokens ? "Tokens" : "Usd";
-  const cause = `This installation's daily budget is used up. Retry after midnight UTC, or ask the operator to raise limits.dailyBudget${setting}.`;
+  const cause = sentence("rules.dailyBudgetUsed", { setting });
   // Other tasks' reservations are mostly given back within minutes.
   return fits(after, daily) ? { kind: "passing", cause, retryAfterMs: null } : { kind: "lasting", cause };
 }
 
 /** Lets starved calls try again once they fit, and asks for more only when no call in flight can free any. */
-export function advanceMoney(d: Decision): void {
+export function advanceBudget(d: Decision, estimateRest: (d: Decision) => Spend): void {
   const { task } = d;
   let largest: Spend | null = null;
   for (const effect of task.effects) {
@@ -78,13 +65,8 @@ export function advanceMoney(d: Decision): void {
   if (hold && !largest) closeHold(d, hold, { how: "outdated" });
   if (hold || !largest || !fits(reserved(task), nothing)) return;
 
-  const remainder = estimateRemainder(
-    task,
-    d.policy,
-    task.stage?.steps.filter((step) => !isOver(step)).length ?? 0,
-  );
   const shortfall = minus(plus(task.spent, largest), task.budget);
-  const extension = atLeast(atMost(remainder, ceiling(d.policy.limits)), atLeast(shortfall, nothing));
+  const extension = atLeast(atMost(estimateRest(d), ceiling(d.policy.limits)), atLeast(shortfall, nothing));
   openHold(d, { kind: "budget", spent: task.spent, budget: task.budget, extension }, ["continue", "cancel"]);
 }
 

@@ -1,35 +1,13 @@
 import { z } from "zod";
-import { Ref, TreeRef } from "./ref.js";
+import { Job, jobs } from "../jobs.js";
+import { TranscriptRef } from "./ref.js";
 import { Spend } from "./spend.js";
-
-/** Exactly what an approval covers. A null command is the pull request. */
-export const Action = z.object({
-  name: z.string(),
-  command: z.string().nullable(),
-  repository: z.string(),
-  tree: TreeRef,
-});
-export type Action = z.infer<typeof Action>;
-
-/** What an effect is for. One job may take many effects: turns of a tool loop, and retries. */
-export const Job = z.discriminatedUnion("kind", [
-  z.object({ kind: z.enum(["read", "intake", "quick", "mention", "plan", "test", "doubt", "assess"]) }),
-  z.object({ kind: z.literal("digest"), part: z.number() }),
-  z.object({ kind: z.literal("listen"), holdId: z.number(), revision: z.number() }),
-  z.object({ kind: z.literal("prepare"), repository: z.string() }),
-  z.object({
-    kind: z.enum(["work", "check", "screen", "review", "merge", "grow", "compensate"]),
-    step: z.string(),
-  }),
-  z.object({ kind: z.literal("act"), action: Action }),
-]);
-export type Job = z.infer<typeof Job>;
 
 /** Where a model job stands in its tool loop. */
 export const Loop = z.object({
   turn: z.number(),
   /** Null until the first answer. */
-  transcript: Ref.nullable(),
+  transcript: TranscriptRef.nullable(),
   /** The last answer asked for tools, so this effect runs them. */
   tools: z.boolean(),
   /** One entry for each failure of a command since the tree last changed. */
@@ -68,18 +46,12 @@ export const Effect = z.object({
 });
 export type Effect = z.infer<typeof Effect>;
 
-const plainJobs: Job["kind"][] = ["read", "prepare", "check", "merge", "test", "act"];
-
 export function callsModel({ job, loop }: Effect): boolean {
-  return !plainJobs.includes(job.kind) && !loop.tools;
+  return jobs[job.kind].lane === "model" && !loop.tools;
 }
 
 export function isAwaited({ state }: Effect): boolean {
   return state.phase !== "running" || state.awaited;
-}
-
-export function stepOf(job: Job): string | null {
-  return "step" in job ? job.step : null;
 }
 
 /** The same command failing twice on an unchanged tree is not tried again. */

@@ -1,37 +1,42 @@
-import { clip, type Decision, sure } from "./decision.js";
-import type { Effect } from "./effect.js";
-import { addEffect, carryOn, newLoop } from "./scheduling.js";
-import type { Fault } from "./fault.js";
+import { say, sentence, type Text } from "../../text/sentence.js";
 import type { SubjectOf } from "../hold.js";
-import { openHold } from "./waiting.js";
 import { minuteMs } from "../policy.js";
-import type { Ref } from "./ref.js";
+import { clipText, type Decision, sure } from "./decision.js";
+import type { Effect } from "./effect.js";
+import type { Fault } from "./fault.js";
+import type { TranscriptRef } from "./ref.js";
+import { addEffect, carryOn, newLoop } from "./scheduling.js";
+import { openHold } from "./waiting.js";
 
-export function invalid(problems: string[]): Fault {
-  return { kind: "invalid", cause: problems.slice(0, 10).join(" ") };
+export function invalid(problems: Text[]): Fault {
+  return { kind: "invalid", cause: sentence("rules.problems", { problems: problems.slice(0, 10) }) };
 }
 
 /** The first level of failure, for an effect that has left the task: retry by rule, else ask a person. */
-export function handleFault(d: Decision, effect: Effect, fault: Fault, transcript: Ref | null): void {
+export function handleFault(
+  d: Decision,
+  effect: Effect,
+  fault: Fault,
+  transcript: TranscriptRef | null,
+): void {
   const { job, loop } = effect;
-  const cause = clip(fault.cause, 2000);
+  const cause = clipText(fault.cause, 2000);
   switch (fault.kind) {
     case "passing":
       return backOff(d, effect, cause, fault.retryAfterMs);
     case "invalid":
       if (loop.repair !== null)
-        return askPerson(d, { ...effect, loop: newLoop }, `The model's answer was unusable twice. ${cause}`);
-      return carryOn(d, job, { ...loop, transcript: transcript ?? loop.transcript, repair: cause });
+        return askPerson(d, { ...effect, loop: newLoop }, sentence("rules.unusableTwice", { cause }));
+      return carryOn(d, job, { ...loop, transcript: transcript ?? loop.transcript, repair: say(cause) });
     case "cutOff":
-      if (loop.roomy)
-        return askPerson(d, effect, `${cause} If this goes on, mention Tiller and ask for smaller steps.`);
+      if (loop.roomy) return askPerson(d, effect, sentence("rules.cutOffTwice", { cause }));
       return carryOn(d, job, { ...loop, roomy: true });
     case "lasting":
       return askPerson(d, effect, cause);
   }
 }
 
-function backOff(d: Decision, effect: Effect, cause: string, retryAfterMs: number | null): void {
+function backOff(d: Decision, effect: Effect, cause: Text, retryAfterMs: number | null): void {
   const { attemptsPerCall, retryMinutes } = d.policy.limits;
   const faults = { count: (effect.faults?.count ?? 0) + 1, sinceMs: effect.faults?.sinceMs ?? d.atMs };
   const dueAtMs = d.atMs + (retryAfterMs ?? Math.min(1000 * 2 ** (faults.count - 1), minuteMs));
@@ -41,7 +46,7 @@ function backOff(d: Decision, effect: Effect, cause: string, retryAfterMs: numbe
   addEffect(d, { ...effect, dueAtMs, faults, state: { phase: "due" } });
 }
 
-function askPerson(d: Decision, effect: Effect, cause: string): void {
+function askPerson(d: Decision, effect: Effect, cause: Text): void {
   const { id, job } = addEffect(d, { ...effect, faults: null, state: { phase: "failed" } });
   openHold(d, { kind: "fault", effectId: id, job, cause }, ["retry", "cancel"]);
 }

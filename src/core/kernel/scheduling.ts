@@ -1,8 +1,9 @@
-import { type Decision, takeId } from "./decision.js";
-import { type Effect, isAwaited, type Job, type Loop, stepOf } from "./effect.js";
 import type { Closure, Hold } from "../hold.js";
-import { closeHold, holdsOf } from "./waiting.js";
+import { type Job, stepOf } from "../jobs.js";
 import type { Task } from "../task.js";
+import { type Decision, takeId } from "./decision.js";
+import { type Effect, isAwaited, type Loop } from "./effect.js";
+import { closeHold, holdsOf } from "./waiting.js";
 
 export const newLoop: Loop = {
   turn: 1,

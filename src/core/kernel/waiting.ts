@@ -1,8 +1,9 @@
-import { type Decision, post, type Refusal, takeId } from "./decision.js";
+import { sentence } from "../../text/sentence.js";
 import { type ChoiceName, type Closure, type Hold, type HoldOf, isWaitedOn, type Subject } from "../hold.js";
-import type { Person } from "./person.js";
 import { hourMs, type Limits } from "../policy.js";
 import type { Task } from "../task.js";
+import { type Decision, post, type Refusal, takeId } from "./decision.js";
+import type { Person } from "./person.js";
 
 export function openHold(d: Decision, subject: Subject, choices: ChoiceName[]): Hold {
   const hold = { id: takeId(d), subject, choices, sinceMs: d.atMs, reminded: false, hinted: false };
@@ -42,7 +43,7 @@ export function refuseChoice(
   if (by.standing !== "member") return { reason: "notMember" };
   if (!hold) return { reason: "closed", holdId };
   if (!hold.choices.includes(choice))
-    return { reason: "invalid", problems: ["That choice is not on this card."] };
+    return { reason: "invalid", problems: [sentence("rules.choiceNotOffered")] };
   const { subject } = hold;
   if (subject.kind === "action" && subject.action.command !== null && choice !== "cancel") {
     if (by.actions.includes(subject.action.name)) return undefined;

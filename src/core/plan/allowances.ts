@@ -1,12 +1,13 @@
-import { type Decision, openStage } from "../kernel/decision.js";
 import type { Delivery } from "../deliver/delivery.js";
-import type { Effect } from "../kernel/effect.js";
 import type { SubjectOf } from "../hold.js";
+import type { Decision } from "../kernel/decision.js";
+import type { Effect } from "../kernel/effect.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
 import { type Limits, minuteMs } from "../policy.js";
-import type { TreeRef } from "../kernel/ref.js";
-import type { Stage } from "./stage.js";
 import { draftOf, isOver, type Step } from "../step/step.js";
+import type { TreeRef } from "../step/tree.js";
+import { openStage } from "../task.js";
+import type { Stage } from "./stage.js";
 
 export function newAllowance(limits: Limits): Stage["allowance"] {
   return {

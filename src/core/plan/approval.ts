@@ -1,102 +1,23 @@
-import { newAllowance } from "./allowances.js";
-import {
-  clip,
-  constrain,
-  type Decision,
-  storeBlob,
-  openStage,
-  type Refusal,
-  sure,
-} from "../kernel/decision.js";
-import { logDecision } from "./decision-log.js";
-import { outdateWork } from "../kernel/scheduling.js";
+import { sentence } from "../../text/sentence.js";
+import type { Choice, ChoiceName, Hold, SubjectOf } from "../hold.js";
+import { grantedBudget } from "../kernel/budget.js";
+import { type Decision, type Refusal, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import type { Choice, ChoiceName, Hold, SubjectOf } from "../hold.js";
-import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
-import { returnToIntake } from "../intake/request.js";
-import { estimateRemainder, grantedBudget, stageEstimate } from "../kernel/budget.js";
-import { type PlanRecord, planProblems, type StepSpec } from "./plan.js";
-import type { Policy } from "../policy.js";
-import type { Ref } from "../kernel/ref.js";
 import { atLeast } from "../kernel/spend.js";
-import type { PlanCause } from "./stage.js";
-import type { Step } from "../step/step.js";
-import type { Task } from "../task.js";
-
-export function enterStage(d: Decision): void {
-  const { task } = d;
-  task.phase = { name: "staged" };
-  task.stage = {
-    phase: { name: "planning", cause: "entered" },
-    plan: null,
-    version: 0,
-    rejections: 0,
-    steps: [],
-    minScore: 0,
-    bugs: [],
-    log: { checkpoint: [], entries: [], folded: null },
-    redGate: null,
-    changing: null,
-    workedMs: 0,
-    allowance: newAllowance(d.policy.limits),
-    before: task.set,
-    spentBefore: task.spent,
-  };
-}
-
-/** Starts on a new brief's route. A stage that is open becomes its first, so that no gate is passed by. */
-export function planRoute(d: Decision): void {
-  const { stage } = d.task;
-  if (!stage) return enterStage(d);
-  d.task.phase = { name: "staged" };
-  replan(d, stage.phase.name === "planning" ? stage.phase.cause : "steered");
-}
-
-/** Voids all of the stage but its passed steps. The gate before it can still be sent back. */
-export function replan(d: Decision, cause: PlanCause): void {
-  const { task } = d;
-  const stage = openStage(task);
-  outdateWork(
-    d,
-    ({ subject }) => subject.kind === "greenGate" && subject.stages.length <= task.closed.length,
-  );
-  if (cause === "stuck" || cause === "redGate") task.mayReuse = false;
-  stage.phase = { name: "planning", cause };
-  stage.steps = stage.steps.filter(({ state }) => state.phase === "passed");
-  stage.bugs = [];
-  stage.changing = null;
-}
-
-export function toStep(spec: StepSpec, ref: Ref, origin: Step["origin"]): Step {
-  const flags: Step["flags"] = [];
-  if (spec.critical || spec.deliver || spec.serves.length > 0) flags.push("critical");
-  if (spec.risky) flags.push("risky");
-  if (spec.secondReview) flags.push("secondReview");
-  return {
-    id: spec.id,
-    title: clip(spec.title, 80),
-    role: spec.role,
-    spec: ref,
-    origin,
-    needs: [...new Set(spec.needs)],
-    criteria: spec.criteria.length,
-    delivers: spec.deliver ? spec.outputs : [],
-    flags,
-    gaps: 0,
-    state: { phase: "waiting", draft: null },
-  };
-}
-
-/** What is wrong with these steps as an addition to the open stage. It only reads, so a modal can ask first. */
-export function stepProblems(task: Task, policy: Policy, steps: StepSpec[], existing: string[]): string[] {
-  return planProblems(steps, { policy, existing, kept: openStage(task).steps.map(({ id }) => id) });
-}
+import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
+import { openStage } from "../task.js";
+import { constrain } from "../thread/constraints.js";
+import { logDecision } from "./decision-log.js";
+import { estimateRemainder, stageEstimate } from "./estimate.js";
+import { stepProblems, toStep } from "./new-steps.js";
+import type { PlanRecord, StepSpec } from "./plan.js";
+import { replan, returnToIntake } from "./replan.js";
 
 export function planned(d: Decision, plan: PlanRecord): Fault | void {
   const { task } = d;
   const problems = stepProblems(task, d.policy, plan.steps, plan.existing);
-  if (!(plan.minScore >= 0 && plan.minScore <= 100)) problems.push("minScore must be from 0 to 100.");
+  if (!(plan.minScore >= 0 && plan.minScore <= 100)) problems.push(sentence("rules.minScoreRange"));
   if (problems.length > 0) return invalid(problems);
 
   const stage = openStage(task);

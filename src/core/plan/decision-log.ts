@@ -1,4 +1,5 @@
-import { clip, type Decision, storeBlob, openStage } from "../kernel/decision.js";
+import { clip, type Decision, storeBlob } from "../kernel/decision.js";
+import { openStage } from "../task.js";
 
 const charactersPerToken = 4;
 const entryLength = 300;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sentence, Text } from "../../text/sentence.js";
 import { Check } from "../evidence/check.js";
 import { named, type Policy } from "../policy.js";
 
@@ -60,10 +61,10 @@ export function ancestors(steps: { id: string; needs: string[] }[], id: string):
 }
 
 /** Sentences that a model or a person can act on; none for valid steps. */
-export function planProblems(steps: StepSpec[], setting: PlanContext): string[] {
+export function planProblems(steps: StepSpec[], setting: PlanContext): Text[] {
   const { stepsPerStage } = setting.policy.limits;
-  if (steps.length === 0) return ["The plan has no steps."];
-  if (steps.length > stepsPerStage) return [`A plan has at most ${stepsPerStage} steps.`];
+  if (steps.length === 0) return [sentence("rules.noSteps")];
+  if (steps.length > stepsPerStage) return [sentence("rules.tooManySteps", { stepsPerStage })];
   return steps.flatMap((step) =>
     [
       ...orderProblems(step, steps, setting),
@@ -71,20 +72,19 @@ export function planProblems(steps: StepSpec[], setting: PlanContext): string[] 
       ...fileProblems(step, steps, setting),
     ]
       .filter((problem) => problem !== false)
-      .map((problem) => `Step "${step.id}" ${problem}.`),
+      .map((problem) => sentence("rules.stepProblem", { id: step.id, problem })),
   );
 }
 
-type Problems = (string | false)[];
+type Problems = (Text | false)[];
 
 function orderProblems(step: StepSpec, steps: StepSpec[], { kept }: PlanContext): Problems {
   const ids = [...kept, ...steps.map(({ id }) => id)];
   return [
-    !/^[a-z0-9][a-z0-9-]{0,39}$/.test(step.id) &&
-      "needs an id of up to 40 lower-case letters, digits or hyphens",
-    ids.indexOf(step.id) !== ids.lastIndexOf(step.id) && "has an id that another step has",
-    ...step.needs.map((id) => !ids.includes(id) && `depends on "${id}", which is not a step of this stage`),
-    ancestors(steps, step.id).has(step.id) && "depends on itself through a cycle",
+    !/^[a-z0-9][a-z0-9-]{0,39}$/.test(step.id) && sentence("rules.badId"),
+    ids.indexOf(step.id) !== ids.lastIndexOf(step.id) && sentence("rules.repeatedId"),
+    ...step.needs.map((id) => !ids.includes(id) && sentence("rules.unknownNeed", { id })),
+    ancestors(steps, step.id).has(step.id) && sentence("rules.cycle"),
   ];
 }
 
@@ -92,24 +92,25 @@ function contentProblems(step: StepSpec, policy: Policy): Problems {
   const writes = named(policy.workers, step.role)?.writes;
   const roles = Object.keys(policy.workers).join(", ");
   return [
-    !writes && `has the unknown role "${step.role}"; the roles are ${roles}`,
-    (step.title.trim() === "" || step.action.trim() === "") && "needs a title and an action",
+    !writes && sentence("rules.unknownRole", { role: step.role, roles }),
+    (step.title.trim() === "" || step.action.trim() === "") && sentence("rules.noAction"),
     (step.criteria.length === 0 || step.criteria.some((text) => text.trim() === "")) &&
-      "needs at least one criterion, and none may be blank",
-    writes === "document" && step.outputs.length === 0 && "must name the file that it writes in its outputs",
-    writes === "test" && !step.checks.some(({ kind }) => kind === "tests") && "needs a tests check",
+      sentence("rules.noStepCriteria"),
+    writes === "document" && step.outputs.length === 0 && sentence("rules.noOutputs"),
+    writes === "test" && !step.checks.some(({ kind }) => kind === "tests") && sentence("rules.noTestsCheck"),
     ...step.checks.map((check) => checkProblem(check, policy)),
   ];
 }
 
-function checkProblem(check: Check, { parsable }: Policy): string | false {
-  if ("command" in check) return check.command.trim() === "" && `has a ${check.kind} check with no command`;
+function checkProblem(check: Check, { parsable }: Policy): Text | false {
+  if ("command" in check)
+    return check.command.trim() === "" && sentence("rules.noCommand", { kind: check.kind });
   if ("max" in check)
-    return (check.max ?? Infinity) < check.min && `has a ${check.kind} check with max below min`;
+    return (check.max ?? Infinity) < check.min && sentence("rules.maxBelowMin", { kind: check.kind });
   return (
     check.kind === "syntax" &&
     !parsable.some((extension) => check.path.endsWith(extension)) &&
-    `has a syntax check on ${check.path}, which works only for ${parsable.join(" ")}; use a command`
+    sentence("rules.unparsable", { path: check.path, parsable })
   );
 }
 
@@ -118,17 +119,13 @@ function fileProblems(step: StepSpec, steps: StepSpec[], { existing }: PlanConte
   const available = [...existing, ...steps.flatMap(({ id, outputs }) => (before.has(id) ? outputs : []))];
   const checked = step.checks.flatMap((check) => ("path" in check ? [check.path] : []));
   return [
-    ...step.outputs.map((path) => !writable(path) && `cannot write "${path}"; use a plain relative path`),
-    ...step.inputs.map(
-      (path) =>
-        !available.includes(path) &&
-        `has the input "${path}", which neither exists nor is an output of a step that it depends on`,
-    ),
+    ...step.outputs.map((path) => !writable(path) && sentence("rules.unwritable", { path })),
+    ...step.inputs.map((path) => !available.includes(path) && sentence("rules.missingInput", { path })),
     ...checked.map(
       (path) =>
         !available.includes(path) &&
         !step.outputs.includes(path) &&
-        `checks "${path}", which is not among its outputs`,
+        sentence("rules.checksOtherFile", { path }),
     ),
   ];
 }
@@ -144,4 +141,9 @@ export function pathsNamed(steps: StepSpec[]): string[] {
     checks.flatMap((check) => ("path" in check ? check.path : [])),
   );
   return [...new Set([...steps.flatMap(({ inputs }) => inputs), ...checked])];
+}
+
+/** A plan, or steps that were added to one. */
+export interface StepSpecs {
+  steps: StepSpec[];
 }

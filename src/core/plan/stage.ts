@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { Text } from "../../text/sentence.js";
+import { CheckReport } from "../evidence/check.js";
 import { StageName } from "../intake/brief.js";
-import { Ref, TreeRef } from "../kernel/ref.js";
-import { Finding } from "../step/review.js";
+import { type Ref, refTo } from "../kernel/ref.js";
 import { Spend } from "../kernel/spend.js";
+import { Finding } from "../step/review.js";
 import { Step } from "../step/step.js";
+import { TreeRef } from "../step/tree.js";
+import { PlanRecord } from "./plan.js";
 
 /** Everything that has passed so far. Sending back restores an earlier one. */
 export const WorkingSet = z.object({
@@ -15,20 +19,34 @@ export const WorkingSet = z.object({
 });
 export type WorkingSet = z.infer<typeof WorkingSet>;
 
+export interface DecisionLog {
+  /** One line for each step, as things stood when older entries were folded away. */
+  checkpoint: string[];
+  entries: string[];
+  /** The log as it was before that fold. */
+  folded: Ref<DecisionLog> | null;
+}
+
+export const DecisionLog: z.ZodType<DecisionLog> = z.object({
+  checkpoint: z.array(z.string()),
+  entries: z.array(z.string()),
+  folded: refTo<DecisionLog>().nullable(),
+});
+
 /** What a gate found, as it is filed. It is also all that a closed stage keeps. */
 export const StageSummary = z.object({
   name: StageName,
   steps: z.array(Step),
   /** Why the gate is red; none if it is green. */
-  failures: z.array(z.string()),
+  failures: z.array(Text),
   risks: z.array(Finding),
   /** The `CheckReport` of the tests, run on `to`. */
-  report: Ref.nullable(),
+  report: refTo<CheckReport>().nullable(),
   cost: Spend,
   from: TreeRef,
   to: TreeRef,
   /** The navigator's decisions, archived. */
-  log: Ref,
+  log: refTo<DecisionLog>(),
 });
 export type StageSummary = z.infer<typeof StageSummary>;
 
@@ -41,26 +59,25 @@ const StagePhase = z.discriminatedUnion("name", [
   z.object({ name: z.literal("proposed"), steps: z.array(Step), minScore: z.number() }),
   z.object({ name: z.literal("working") }),
   z.object({ name: z.literal("testing") }),
-  z.object({ name: z.literal("doubting"), report: Ref.nullable(), failures: z.array(z.string()) }),
-  z.object({ name: z.literal("red"), summary: Ref, report: Ref.nullable() }),
-  z.object({ name: z.literal("assessing"), summary: Ref, report: Ref.nullable() }),
-  z.object({ name: z.literal("accepting"), summary: Ref }),
+  z.object({ name: z.literal("doubting"), report: refTo<CheckReport>().nullable(), failures: z.array(Text) }),
+  z.object({
+    name: z.literal("red"),
+    summary: refTo<StageSummary>(),
+    report: refTo<CheckReport>().nullable(),
+  }),
+  z.object({
+    name: z.literal("assessing"),
+    summary: refTo<StageSummary>(),
+    report: refTo<CheckReport>().nullable(),
+  }),
+  z.object({ name: z.literal("accepting"), summary: refTo<StageSummary>() }),
 ]);
-
-export const DecisionLog = z.object({
-  /** One line for each step, as things stood when older entries were folded away. */
-  checkpoint: z.array(z.string()),
-  entries: z.array(z.string()),
-  /** The log as it was before that fold. */
-  folded: Ref.nullable(),
-});
-export type DecisionLog = z.infer<typeof DecisionLog>;
 
 /** The open stage. Its place in the route is the number of stages that are closed. */
 export const Stage = z.object({
   phase: StagePhase,
   /** The newest `PlanRecord`, and its number. */
-  plan: Ref.nullable(),
+  plan: refTo<PlanRecord>().nullable(),
   version: z.number(),
   rejections: z.number(),
   /** Only ever steps of an approved plan, or of its growth. */
@@ -70,7 +87,7 @@ export const Stage = z.object({
   bugs: z.array(z.string()),
   log: DecisionLog,
   /** The `StageSummary` of its last gate, if that was red. The log has too little room for every reason. */
-  redGate: Ref.nullable(),
+  redGate: refTo<StageSummary>().nullable(),
   /** The last result that was shown, once a person has asked for changes to it. */
   changing: z.object({ from: TreeRef }).nullable(),
   workedMs: z.number(),
@@ -81,4 +98,4 @@ export const Stage = z.object({
 });
 export type Stage = z.infer<typeof Stage>;
 
-export const ClosedStage = z.object({ summary: Ref, before: WorkingSet });
+export const ClosedStage = z.object({ summary: refTo<StageSummary>(), before: WorkingSet });

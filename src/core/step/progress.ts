@@ -1,15 +1,17 @@
-import type { Answers } from "../answers.js";
-import { aboutStep, type Decision, storeBlob, openStage, stepById } from "../kernel/decision.js";
+import type { Choice, SubjectOf } from "../hold.js";
+import type { Answers } from "../jobs.js";
+import { type Decision, storeBlob } from "../kernel/decision.js";
 import { isAwaited } from "../kernel/effect.js";
 import { isHalted, isUnderWay, need } from "../kernel/scheduling.js";
-import type { Choice, SubjectOf } from "../hold.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
-import { ancestors } from "../plan/plan.js";
-import type { TreeRef } from "../kernel/ref.js";
-import { beginDraft, conflicted } from "./rounds.js";
 import type { Stage } from "../plan/stage.js";
-import { draftOf, isOver, type Step, type StepRecord } from "./step.js";
+import { aboutStep, openStage, stepById } from "../task.js";
+import { beginDraft } from "./draft.js";
+import { skip } from "./give-up.js";
+import { conflicted } from "./rounds.js";
+import type { Step, StepRecord } from "./step.js";
 import { advanceStuck } from "./stuck.js";
+import type { TreeRef } from "./tree.js";
 
 const busy: Step["state"]["phase"][] = ["working", "checking", "screening", "reviewing", "merging"];
 const roundJobs = ["work", "check", "screen", "review"] as const;
@@ -115,13 +117,4 @@ function pass(d: Decision, step: Step, merged: TreeRef): void {
     record,
     cacheKey,
   });
-}
-
-export function dependantsOf(stage: Stage, step: Step): Step[] {
-  return stage.steps.filter((other) => !isOver(other) && ancestors(stage.steps, other.id).has(step.id));
-}
-
-export function skip(d: Decision, step: Step, by: string): void {
-  for (const skipped of [step, ...dependantsOf(openStage(d.task), step)])
-    skipped.state = { phase: "skipped", by, rounds: draftOf(skipped)?.rounds ?? [] };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sentence, Text } from "../../text/sentence.js";
 
 export const Severity = z.enum(["high", "medium", "low"]);
 export type Severity = z.infer<typeof Severity>;
@@ -11,8 +12,12 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
-/** A finding, once code has given it an id. */
-export const Issue = Finding.extend({ id: z.string() });
+/** A finding by a model or by a check. */
+export const Problem = Finding.extend({ problem: Text });
+export type Problem = z.infer<typeof Problem>;
+
+/** A problem, once code has given it an id. */
+export const Issue = Problem.extend({ id: z.string() });
 export type Issue = z.infer<typeof Issue>;
 
 export const Review = z.object({
@@ -41,25 +46,19 @@ export const Assessment = z.object({
 });
 export type Assessment = z.infer<typeof Assessment>;
 
-export function coverageProblem(
-  judged: { number: number; evidence: string }[],
-  count: number,
-): string | null {
+export function coverageProblem(judged: { number: number; evidence: string }[], count: number): Text | null {
   const numbers = new Set(
     judged.filter(({ evidence }) => evidence.trim() !== "").map(({ number }) => number),
   );
   const covered = Array.from({ length: count }, (_, i) => numbers.has(i + 1)).every(Boolean);
-  return covered && judged.length === count
-    ? null
-    : `Judge each criterion from 1 to ${count} exactly once, and give evidence for each.`;
+  return covered && judged.length === count ? null : sentence("rules.criteriaUnjudged", { count });
 }
 
-export function reviewProblem(review: Review, criteria: number, earlier: string[]): string | null {
+export function reviewProblem(review: Review, criteria: number, earlier: string[]): Text | null {
   const unmarked = earlier.filter((id) => !review.earlierIssues.some((mark) => mark.id === id));
-  if (unmarked.length > 0)
-    return `Mark each earlier issue as fixed or open. Missing: ${unmarked.join(", ")}.`;
-  if (!(review.score >= 0 && review.score <= 100)) return "The score must be from 0 to 100.";
-  if (review.improvement.trim() === "") return "Name at least one possible improvement, even on a pass.";
+  if (unmarked.length > 0) return sentence("rules.issuesUnmarked", { unmarked });
+  if (!(review.score >= 0 && review.score <= 100)) return sentence("rules.scoreRange");
+  if (review.improvement.trim() === "") return sentence("rules.noImprovement");
   return coverageProblem(review.criteria, criteria);
 }
 

@@ -1,42 +1,20 @@
-import type { Answers } from "../answers.js";
-import type { CheckReport } from "../evidence/check.js";
-import { aboutStep, clip, type Decision, storeBlob, stepById, sure } from "../kernel/decision.js";
-import { type Job, stepOf } from "../kernel/effect.js";
+import { say, sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
+import type { CheckReport } from "../evidence/check.js";
 import { failedChecks, hasFailingTests } from "../evidence/verdict.js";
+import { type Answers, type Job, stepOf } from "../jobs.js";
+import { clip, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { type Limits, named } from "../policy.js";
-import type { TreeRef } from "../kernel/ref.js";
-import { type Finding, passes, type Review, reviewProblem, worstFirst } from "./review.js";
-import { type Brake, type Draft, draftOf, type Hurdle, type RoundRecord, type Step } from "./step.js";
-import { getStuck } from "./stuck.js";
+import { aboutStep, stepById } from "../task.js";
+import { draftIn, rework } from "./draft.js";
+import { getStuck } from "./give-up.js";
+import { type Finding, passes, type Problem, type Review, reviewProblem, worstFirst } from "./review.js";
+import type { Brake, Draft, Hurdle, RoundRecord, Step } from "./step.js";
+import type { TreeRef } from "./tree.js";
 
 const maxIssuesPerRound = 10;
-
-/** Work starts from the working set as it is now. A step that starts over keeps its history, and gains no rounds. */
-export function beginDraft({ task, policy }: Decision, earlier: Draft | null): Draft {
-  return {
-    base: task.set.tree,
-    tree: task.set.tree,
-    summary: null,
-    checked: null,
-    round: earlier?.round ?? 1,
-    lastRound: earlier?.lastRound ?? policy.limits.roundsPerStep,
-    rounds: earlier?.rounds ?? [],
-    open: [],
-    handed: [],
-    best: earlier?.best ?? null,
-    roundsSinceBest: 0,
-    caught: earlier?.caught ?? 0,
-    guidance: earlier?.guidance ?? null,
-    cacheKey: null,
-  };
-}
-
-function draftIn(step: Step): Draft {
-  return sure(draftOf(step), `a draft of ${step.id}`);
-}
 
 export function rememberKey({ task }: Decision, job: Job, cacheKey: string): void {
   if (job.kind === "work") draftIn(stepById(task, job.step)).cacheKey = cacheKey;
@@ -114,9 +92,8 @@ export function reviewed(d: Decision, step: Step, review: Review): Fault | void 
 export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string[]): void {
   const draft = draftIn(step);
   Object.assign(draft, { base: d.task.set.tree, tree, open: [], best: null, cacheKey: null });
-  const problem =
-    "A step that ran beside this one changed the same lines. The file now has git's conflict markers. If its name ends in ~conflict, it is this step's version of a file whose name was taken: move what is needed to a new file, and remove it.";
-  const finding: Finding = { severity: "high", location: paths.join(", "), problem, suggestion: "" };
+  const problem = sentence("rules.conflict");
+  const finding: Problem = { severity: "high", location: paths.join(", "), problem, suggestion: "" };
   recordRound(d, step, { failedAt: "merge", findings: [finding], reviews: [] });
   draft.lastRound += 1;
   rework(d.policy.limits, step);
@@ -124,12 +101,12 @@ export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string
 
 interface Verdict {
   failedAt: Hurdle | null;
-  findings: Finding[];
+  findings: Problem[];
   reviews: Review[];
 }
 
-function fingerprint({ location, problem }: Finding): string {
-  return clip(`${location} ${problem}`, 200);
+function fingerprint({ location, problem }: Problem): string {
+  return clip(`${location} ${say(problem)}`, 200);
 }
 
 /** Files the round and opens its issues. It gives the round's score: the lower one, if there were two reviews. */
@@ -196,11 +173,4 @@ function brakeFor(draft: Draft, unfixed: number, limits: Limits): Brake | null {
   if (unfixed > 0 && unfixed === draft.handed.length) return "sameIssues";
   if (draft.roundsSinceBest >= limits.roundsWithoutProgress) return "noProgress";
   return draft.round >= draft.lastRound ? "outOfRounds" : null;
-}
-
-export function rework(limits: Limits, step: Step): void {
-  const draft = draftIn(step);
-  draft.round += 1;
-  draft.handed = draft.open.slice(0, limits.issuesPerRework).map(({ id }) => id);
-  step.state = { phase: "working", draft };
 }

@@ -1,11 +1,15 @@
 import { z } from "zod";
-import { Ref, TreeRef } from "../kernel/ref.js";
+import { CheckReport } from "../evidence/check.js";
+import { refTo, TextRef } from "../kernel/ref.js";
+import type { StepSpecs } from "../plan/plan.js";
+import { Question } from "../thread/question.js";
 import { Issue, Review, Severity } from "./review.js";
+import { TreeRef } from "./tree.js";
 
 export const Hurdle = z.enum(["checks", "screen", "review", "merge"]);
 export type Hurdle = z.infer<typeof Hurdle>;
 
-/** One round, as it is filed. */
+/** One round, as it is stored. */
 export const RoundRecord = z.object({
   round: z.number(),
   base: TreeRef,
@@ -15,10 +19,10 @@ export const RoundRecord = z.object({
   score: z.number().nullable(),
   /** Those first raised in this round. */
   issues: z.array(Issue),
-  /** `Review`s. */
-  reviews: z.array(Ref),
-  /** A `CheckReport`. */
-  report: Ref.nullable(),
+
+  reviews: z.array(refTo<Review>()),
+
+  report: refTo<CheckReport>().nullable(),
 });
 export type RoundRecord = z.infer<typeof RoundRecord>;
 
@@ -36,17 +40,19 @@ const Version = z.object({
   /** The working set that the work started from. The artifact is what `tree` changes in it. */
   base: TreeRef,
   tree: TreeRef,
-  /** The worker's own account, as text. */
-  summary: Ref.nullable(),
+  /** The worker's own account. */
+  summary: TextRef.nullable(),
   /** Its checks, once they have run. */
-  checked: z.object({ report: Ref, tests: z.array(z.string()), foundBug: z.boolean() }).nullable(),
+  checked: z
+    .object({ report: refTo<CheckReport>(), tests: z.array(z.string()), foundBug: z.boolean() })
+    .nullable(),
 });
 
 /** A step's work in progress. */
 export const Draft = Version.extend({
   round: z.number(),
   lastRound: z.number(),
-  rounds: z.array(Ref),
+  rounds: z.array(refTo<RoundRecord>()),
   open: z.array(OpenIssue),
   /** Ids of the issues that this round's worker was asked to fix. */
   handed: z.array(z.string()),
@@ -54,8 +60,8 @@ export const Draft = Version.extend({
   roundsSinceBest: z.number(),
   /** Issues raised so far. */
   caught: z.number(),
-  /** What the navigator or a person said to do differently, as text. */
-  guidance: Ref.nullable(),
+  /** What the navigator or a person said to do differently. */
+  guidance: TextRef.nullable(),
   /** Under which a passed result may be reused; null once anything else has shaped the work. */
   cacheKey: z.string().nullable(),
 });
@@ -70,8 +76,8 @@ const Pass = z.object({
 });
 export type Pass = z.infer<typeof Pass>;
 
-/** A passed step, as it is filed. */
-export const StepRecord = Version.extend({ rounds: z.array(Ref) });
+/** A passed step, as it is stored. */
+export const StepRecord = Version.extend({ rounds: z.array(refTo<RoundRecord>()) });
 export type StepRecord = z.infer<typeof StepRecord>;
 
 const draft = Draft;
@@ -86,13 +92,19 @@ export const StepState = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("reviewing"), draft, first: Review.nullable() }),
   z.object({ phase: z.literal("merging"), draft, pass: Pass }),
   /** The navigator is deciding what to do about the worker's `Question`. */
-  z.object({ phase: z.literal("gap"), draft, question: Ref }),
+  z.object({ phase: z.literal("gap"), draft, question: refTo<Question>() }),
   z.object({ phase: z.literal("asking"), draft }),
   z.object({ phase: z.literal("stuck"), draft, brake: Brake }),
-  z.object({ phase: z.literal("passed"), pass: Pass, rounds: z.number(), caught: z.number(), record: Ref }),
+  z.object({
+    phase: z.literal("passed"),
+    pass: Pass,
+    rounds: z.number(),
+    caught: z.number(),
+    record: refTo<StepRecord>(),
+  }),
   z.object({ phase: z.literal("setAside"), draft, brake: Brake }),
   /** `rounds` are the `RoundRecord`s of what was tried before. */
-  z.object({ phase: z.literal("skipped"), by: z.string(), rounds: z.array(Ref) }),
+  z.object({ phase: z.literal("skipped"), by: z.string(), rounds: z.array(refTo<RoundRecord>()) }),
 ]);
 export type StepState = z.infer<typeof StepState>;
 
@@ -101,8 +113,8 @@ export const Step = z.object({
   id: z.string(),
   title: z.string(),
   role: z.string(),
-  /** A blob whose `steps` hold this step's `StepSpec`. */
-  spec: Ref,
+
+  spec: refTo<StepSpecs>(),
   origin: z.enum(["plan", "growth", "change"]),
   needs: z.array(z.string()),
   criteria: z.number(),

@@ -1,28 +1,21 @@
-import { soFar } from "../plan/allowances.js";
-import type { Answers } from "../answers.js";
-import { aboutStep, type Decision, storeBlob, openStage, stepById, sure } from "../kernel/decision.js";
-import { logDecision } from "../plan/decision-log.js";
-import { need } from "../kernel/scheduling.js";
+import { sentence, type Text } from "../../text/sentence.js";
+import type { Choice, SubjectOf } from "../hold.js";
+import type { Answers } from "../jobs.js";
+import { type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { addSteps, additionProblems } from "./growth.js";
-import type { Choice, SubjectOf } from "../hold.js";
+import { need } from "../kernel/scheduling.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
-import { replan } from "../plan/approval.js";
+import { soFar } from "../plan/allowances.js";
+import { logDecision } from "../plan/decision-log.js";
+import { additionProblems, addSteps } from "../plan/new-steps.js";
+import { replan } from "../plan/replan.js";
 import { named } from "../policy.js";
+import { openStage, stepById } from "../task.js";
+import { rework } from "./draft.js";
+import { dependantsOf, skip } from "./give-up.js";
 import { worstFirst } from "./review.js";
-import { rework } from "./rounds.js";
-import { type Brake, draftOf, type Step } from "./step.js";
-import { dependantsOf, skip } from "./progress.js";
-
-/** The first level: a step that nothing needs is set aside, so that the others go on. */
-export function getStuck(d: Decision, step: Step, brake: Brake): void {
-  const draft = { ...sure(draftOf(step), "a draft"), cacheKey: null };
-  const needed = step.flags.includes("critical") || dependantsOf(openStage(d.task), step).length > 0;
-  step.state = { phase: needed ? "stuck" : "setAside", draft, brake };
-  d.facts.push({ type: "stepStuck", ...aboutStep(d.task, step), brake, rounds: [...draft.rounds] });
-  logDecision(d, `Step ${step.id} is stuck (${brake})${needed ? "" : " and was set aside"}.`);
-}
+import { draftOf, type Step } from "./step.js";
 
 /** The second level is the navigator, once. The third is a person. */
 export function advanceStuck(d: Decision, step: Step): void {
@@ -56,16 +49,16 @@ export function compensated(d: Decision, step: Step, answer: Answers["compensate
   if (answer.kind === "steps") addSteps(d, answer.steps, { reason: answer.guidance, waiting: [step] });
 }
 
-function compensationProblems(d: Decision, step: Step, answer: Answers["compensate"]): string[] {
+function compensationProblems(d: Decision, step: Step, answer: Answers["compensate"]): Text[] {
   const { workers } = d.policy;
-  if (answer.guidance.trim() === "") return ["Say in the guidance what is to be done differently."];
+  if (answer.guidance.trim() === "") return [sentence("rules.noGuidance")];
   if (answer.kind === "steps") return additionProblems(d, answer, [step]);
   if (answer.kind === "approach") return [];
   // A role that writes another kind of file could do what the approved plan did not allow.
   const peers = Object.keys(workers).filter(
     (role) => workers[role]?.writes === named(workers, step.role)?.writes,
   );
-  return peers.includes(answer.role) ? [] : [`The role must be one of: ${peers.join(", ")}.`];
+  return peers.includes(answer.role) ? [] : [sentence("rules.roleNotAPeer", { peers })];
 }
 
 /** A fresh set of rounds. */

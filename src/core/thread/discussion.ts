@@ -1,24 +1,17 @@
-import type { Answers } from "../answers.js";
-import {
-  clip,
-  constrain,
-  type Decision,
-  storeBlob,
-  ignored,
-  post,
-  type Refusal,
-  stepById,
-  sure,
-} from "../kernel/decision.js";
-import { dropJobs, need } from "../kernel/scheduling.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import type { PersonEvent } from "../events.js";
+import type { AskedQuestion, SubjectOf, ThreadMessage } from "../hold.js";
+import type { Answers } from "../jobs.js";
+import { clip, type Decision, ignored, post, type Refusal, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { resumeAfterGap } from "../step/growth.js";
-import type { AskedQuestion, ThreadMessage, SubjectOf } from "../hold.js";
+import { dropJobs, need } from "../kernel/scheduling.js";
 import { closeHold, holdsOf, mayDecide, openHold } from "../kernel/waiting.js";
-import type { Question } from "./question.js";
+import { resumeAfterGap } from "../step/draft.js";
 import type { Step } from "../step/step.js";
+import { stepById } from "../task.js";
+import { constrain } from "./constraints.js";
+import type { Question } from "./question.js";
 
 type Discussion = SubjectOf<"questions">;
 type Answered = Extract<AskedQuestion["state"], { status: "answered" }>;
@@ -27,13 +20,14 @@ const maxQuestions = 8;
 const maxSuggestions = 5;
 const maxReplies = 200;
 
-export function questionProblems(questions: Question[]): string[] {
+export function questionProblems(questions: Question[]): Text[] {
   return [
-    (questions.length === 0 || questions.length > maxQuestions) && `Ask from 1 to ${maxQuestions} questions.`,
+    (questions.length === 0 || questions.length > maxQuestions) &&
+      sentence("rules.questionCount", { maxQuestions }),
     questions.some(({ text, assumption }) => text.trim() === "" || assumption.trim() === "") &&
-      "Each question needs its text and the assumption that you would make.",
+      sentence("rules.incompleteQuestion"),
     questions.some(({ suggestions }) => suggestions.length > maxSuggestions) &&
-      `A question has at most ${maxSuggestions} suggestions.`,
+      sentence("rules.suggestionCount", { maxSuggestions }),
   ].filter((problem) => problem !== false);
 }
 
@@ -102,7 +96,7 @@ export function pickSuggestion(
   const question = hold.subject.questions[event.question];
   const answer = question?.suggestions[event.suggestion];
   if (!question || answer === undefined)
-    return { reason: "invalid", problems: ["That answer is not on this card."] };
+    return { reason: "invalid", problems: [sentence("rules.answerNotOffered")] };
 
   const { state } = question;
   const decides = mayDecide(d.task, by);
@@ -135,13 +129,12 @@ export function heard(
   if (job.revision !== subject.revision) return;
   const verdicts = subject.questions.map((_, i) => hearing.questions.find(({ number }) => number === i + 1));
   if (verdicts.includes(undefined))
-    return invalid([`Give a status for each question from 1 to ${verdicts.length}.`]);
+    return invalid([sentence("rules.questionsUnheard", { count: verdicts.length })]);
   const unfounded = hearing.questions.some(
     ({ status, answer, message }) =>
       status === "answered" && (answer.trim() === "" || !subject.replies[message - 1]),
   );
-  if (unfounded)
-    return invalid(["An answered question needs its answer, and the number of the message that gave it."]);
+  if (unfounded) return invalid([sentence("rules.unfoundedAnswer")]);
 
   for (const [i, question] of subject.questions.entries()) {
     const verdict = sure(verdicts[i], "a verdict");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Ref } from "../kernel/ref.js";
+import { BytesRef } from "../kernel/ref.js";
 
 export const Attachment = z.object({
   /** Unique in its thread, and safe as a file name. */
@@ -7,9 +7,9 @@ export const Attachment = z.object({
   sizeBytes: z.number(),
   mediaType: z.string(),
   /** The bytes as they were uploaded. */
-  original: Ref,
+  original: BytesRef,
   /** The content as UTF-8 bytes. Null for an image. */
-  text: Ref.nullable(),
+  text: BytesRef.nullable(),
 });
 export type Attachment = z.infer<typeof Attachment>;
 
@@ -19,7 +19,7 @@ export type Unreadable = z.infer<typeof Unreadable>;
 /** What people put in the thread. Tiller's own cards are no part of it. */
 export const Material = z.object({
   /** The messages in order, as UTF-8 Markdown with authors, times and links. */
-  thread: Ref,
+  thread: BytesRef,
   attachments: z.array(Attachment),
   unreadable: z.array(Unreadable),
 });

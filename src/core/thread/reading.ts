@@ -1,8 +1,9 @@
-import type { Answers } from "../answers.js";
-import { type Decision, storeBlob, post, sure } from "../kernel/decision.js";
-import { dropJobs, isUnderWay, need } from "../kernel/scheduling.js";
+import { sentence } from "../../text/sentence.js";
+import type { Answers } from "../jobs.js";
+import { type Decision, post, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
+import { dropJobs, isUnderWay, need } from "../kernel/scheduling.js";
 
 /** Keeps the task's copy of its thread fresh. True once calls can rely on it. */
 export function advanceReading(d: Decision): boolean {
@@ -37,6 +38,6 @@ export function threadRead(d: Decision, { material, parts, unreadable, channel }
 }
 
 export function digested(d: Decision, part: number, text: string): Fault | void {
-  if (text.trim() === "") return invalid(["The digest is empty."]);
+  if (text.trim() === "") return invalid([sentence("rules.emptyDigest")]);
   sure(d.task.material, "material").digests[part] = storeBlob(d, text);
 }

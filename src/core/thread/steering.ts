@@ -1,26 +1,19 @@
-import type { Answers } from "../answers.js";
+import { sentence } from "../../text/sentence.js";
 import { regainThread } from "../control.js";
-import {
-  constrain,
-  type Decision,
-  storeBlob,
-  ignored,
-  post,
-  type Refusal,
-  sure,
-} from "../kernel/decision.js";
-import { logDecision } from "../plan/decision-log.js";
 import type { PersonEvent } from "../events.js";
+import { closeStage } from "../gate/close-stage.js";
+import { isWaitedOn, type ThreadMessage } from "../hold.js";
+import type { Answers } from "../jobs.js";
+import { type Decision, ignored, post, type Refusal, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { closeStage } from "../gate/gate.js";
-import { isWaitedOn, type ThreadMessage } from "../hold.js";
 import { holdsOf, mayDecide, unpause } from "../kernel/waiting.js";
-import { returnToIntake } from "../intake/request.js";
-import { replan } from "../plan/approval.js";
+import { logDecision } from "../plan/decision-log.js";
+import { replan, returnToIntake } from "../plan/replan.js";
 import { minuteMs } from "../policy.js";
-import { addReply } from "./discussion.js";
 import type { Task } from "../task.js";
+import { constrain } from "./constraints.js";
+import { addReply } from "./discussion.js";
 
 const maxWaitingMentions = 10;
 
@@ -62,8 +55,8 @@ function otherTalk(
 export function mentionRead(d: Decision, reading: Answers["mention"]): Fault | void {
   const { task } = d;
   const { intent, reply, constraint } = reading;
-  if (intent === "question" && reply.trim() === "") return invalid(["A question needs a reply."]);
-  if (intent === "change" && constraint.trim() === "") return invalid(["A change needs its constraint."]);
+  if (intent === "question" && reply.trim() === "") return invalid([sentence("rules.noReply")]);
+  if (intent === "change" && constraint.trim() === "") return invalid([sentence("rules.noConstraint")]);
   const message = sure(task.mentions.shift(), "a mention");
   if (intent === "question") return post(d, { kind: "reply", text: reply });
   if (intent === "courtesy") return post(d, { kind: "reaction", message: message.id });

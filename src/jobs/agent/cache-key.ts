@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { stepById } from "../../core/kernel/decision.js";
-import type { Job } from "../../core/kernel/effect.js";
+import type { Job } from "../../core/jobs.js";
 import { draftOf } from "../../core/step/step.js";
-import { modelFor, roleNameFor } from "./roles.js";
-import { materialOf } from "../inputs/files.js";
+import { stepById } from "../../core/task.js";
 import type { JobContext } from "../context.js";
+import { materialOf } from "../inputs/files.js";
+import { modelFor, roleNameFor } from "./roles.js";
 import type { Transcript } from "./transcript.js";
 
 /**

@@ -1,60 +1,15 @@
-import { stepById } from "../../core/kernel/decision.js";
-import type { Job } from "../../core/kernel/effect.js";
+import type { Job } from "../../core/jobs.js";
 import type { Model, Part } from "../../models/model.js";
-import { readSpec } from "../../store/read-blobs.js";
-import { digestInput, intakeInput, listenInput, mentionInput, quickInput } from "../inputs/conversation.js";
-import { type Image, imagesOf } from "../inputs/files.js";
-import { assessInput, doubtInput } from "../inputs/gate.js";
-import { compensateInput, growInput, planInput } from "../inputs/planning.js";
-import { reviewInput, screenInput, workInput } from "../inputs/step.js";
+import type { JobContext } from "../context.js";
+import type { Image } from "../inputs/files.js";
 import { taskInput } from "../inputs/task.js";
 import type { Role } from "../prompts/library.js";
-import type { JobContext } from "../context.js";
 import { renderWithin, tokensIn } from "../prompts/token-cap.js";
+import { modelJobOf } from "../table.js";
 
 /** In a template, ends the part that other calls share. */
 const stableMark = "<!-- stable above -->\n";
 const maxImages = 8;
-
-function inputFor(context: JobContext, job: Job): Promise<object> {
-  switch (job.kind) {
-    case "digest":
-      return digestInput(context, job.part);
-    case "intake":
-      return intakeInput(context);
-    case "quick":
-      return quickInput(context);
-    case "listen":
-      return listenInput(context, job.holdId);
-    case "mention":
-      return mentionInput(context);
-    case "plan":
-      return planInput(context);
-    case "grow":
-      return growInput(context, job.step);
-    case "compensate":
-      return compensateInput(context, job.step);
-    case "work":
-      return workInput(context, job.step);
-    case "screen":
-      return screenInput(context, job.step);
-    case "review":
-      return reviewInput(context, job.step);
-    case "doubt":
-      return doubtInput(context);
-    case "assess":
-      return assessInput(context);
-    default:
-      throw new Error(`No role does a ${job.kind} job.`);
-  }
-}
-
-async function imagesFor(context: JobContext, job: Job): Promise<Image[]> {
-  if (job.kind === "intake" || job.kind === "quick") return imagesOf(context);
-  if (job.kind !== "work" && job.kind !== "review") return [];
-  const { inputs } = await readSpec(context.blobs, stepById(context.task, job.step));
-  return (await imagesOf(context)).filter(({ path }) => inputs.includes(path));
-}
 
 async function imagePart({ blobs }: JobContext, { mediaType, original }: Image): Promise<Part> {
   return { type: "image", mediaType, base64: (await blobs.readBytes(original)).toString("base64") };
@@ -74,11 +29,11 @@ export async function firstTurn(
   model: Model,
 ): Promise<FirstTurn | null> {
   const { library } = context;
-  const wanted = await imagesFor(context, job);
+  const wanted = (await modelJobOf(job).images?.(context, job)) ?? [];
   const images = wanted.slice(0, model.takesImages ? maxImages : 0);
   const input = {
     ...(await taskInput(context)),
-    ...(await inputFor(context, job)),
+    ...(await modelJobOf(job).input(context, job)),
     images: images.map(({ path }) => path),
     unseenImages: wanted.slice(images.length).map(({ path }) => path),
   };

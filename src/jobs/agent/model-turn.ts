@@ -1,53 +1,32 @@
-import { outputs } from "../../core/answers.js";
-import type { Effect } from "../../core/kernel/effect.js";
 import type { Result } from "../../core/events.js";
+import type { Answer } from "../../core/jobs.js";
+import type { Effect } from "../../core/kernel/effect.js";
 import type { Fault } from "../../core/kernel/fault.js";
-import type { Ref } from "../../core/kernel/ref.js";
+import type { TranscriptRef } from "../../core/kernel/ref.js";
+import { outputs } from "../../core/model-outputs.js";
 import type { Model, ModelRequest } from "../../models/model.js";
-import { type Attempt, type Finished, freeAttempt, type Performer } from "../../runtime/runner.js";
-import { workspaceOf } from "../../workspace/task-workspace.js";
-import { WorkspaceFault } from "../../workspace/workspace.js";
-import { answerOf } from "../answer.js";
-import { cacheKeyOf } from "./cache-key.js";
-import type { CallRecord } from "./call-record.js";
-import { labelFor, modelFor, roleNameFor } from "./roles.js";
-import { firstTurn } from "./first-turn.js";
+import { type Attempt, type Finished, freeAttempt } from "../../runtime/runner.js";
+import type { Text } from "../../text/sentence.js";
+import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
-import type { Services, JobContext } from "../context.js";
 import { tokensIn } from "../prompts/token-cap.js";
-import { runTools, toolSchemas } from "./tool-turn.js";
+import { modelJobOf } from "../table.js";
+import { cacheKeyOf } from "./cache-key.js";
+import { type CallRecord, storeCall } from "./call-record.js";
+import { firstTurn } from "./first-turn.js";
+import { labelFor, modelFor } from "./roles.js";
+import { toolSchemas } from "./tool-turn.js";
 import { append, appendTo, openTranscript, readTranscript, type Transcript } from "./transcript.js";
 
-/** Does the effects of every job that a role has: one request to its model, or one batch of its tools. */
-export function rolePerformer(services: Services): Performer {
-  return async (task, effect, blobs) => {
-    const context: JobContext = { ...services, task, blobs, workspace: await workspaceOf(task, blobs) };
-    const name = roleNameFor(context, effect.job);
-    const role = services.library.roles.get(name);
-    if (!role)
-      return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
-    if (effect.loop.tools)
-      return freeAttempt((signal) => runTools(context, effect, role, signal).catch(asResult));
-    return modelAttempt(context, effect, role).catch((error: unknown) =>
-      freeAttempt(async () => asResult(error)),
-    );
-  };
-}
-
-function asResult(error: unknown): Result {
-  if (error instanceof WorkspaceFault) return faultResult(error.fault);
-  throw error;
-}
-
-function faultResult(fault: Fault, transcript: Ref | null = null): Result {
+export function faultResult(fault: Fault, transcript: TranscriptRef | null = null): Result {
   return { type: "fault", fault, transcript };
 }
 
-function refuse(cause: string): Attempt {
+export function refuse(cause: Text): Attempt {
   return freeAttempt(async () => faultResult({ kind: "lasting", cause }));
 }
 
-async function modelAttempt(context: JobContext, effect: Effect, role: Role): Promise<Attempt> {
+export async function modelAttempt(context: JobContext, effect: Effect, role: Role): Promise<Attempt> {
   const { task, blobs, library, memory } = context;
   const { job, loop } = effect;
   const model = modelFor(context, job, role);
@@ -130,7 +109,7 @@ async function ask(
       usage: reply.usage,
       cost,
     };
-    return { result, cost, call: blobs.add(record) };
+    return { result, cost, call: storeCall(blobs, record) };
   };
   const durationMs = Date.now() - startedAtMs;
   if (!reply.ok) return finish({ fault: reply.fault, text: reply.text }, faultResult(reply.fault));
@@ -140,11 +119,11 @@ async function ask(
   if (toolCalls.length > 0) return finish({ transcript }, { type: "toolsAsked", transcript });
   // Vendors refuse a conversation with an empty turn in it, so an empty answer is not sent back.
   const repairable = text.trim() === "" ? null : transcript;
-  const answer = await answerOf(context, job, text, sent.lessons);
+  const answer = await modelJobOf(job).answer(context, job, { text, lessons: sent.lessons });
   return finish(
     { transcript },
     answer.ok
-      ? { type: "answered", answer: answer.value, transcript: repairable }
+      ? { type: "answered", answer: { job: job.kind, value: answer.value } as Answer, transcript: repairable }
       : faultResult({ kind: "invalid", cause: answer.problem }, repairable),
   );
 }

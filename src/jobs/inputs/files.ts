@@ -1,13 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { CheckReport, type Run } from "../../core/evidence/check.js";
-import { sure } from "../../core/kernel/decision.js";
 import { type RunVerdict, runVerdict } from "../../core/evidence/verdict.js";
+import { sure } from "../../core/kernel/decision.js";
+import type { BytesRef, Ref } from "../../core/kernel/ref.js";
+import type { FileKind, TreeRef } from "../../core/step/tree.js";
 import { type Attachment, Material, type Unreadable } from "../../core/thread/material.js";
-import type { Ref, TreeRef } from "../../core/kernel/ref.js";
 import { readText } from "../../store/read-blobs.js";
 import { fileNameOf, messagesFile } from "../../workspace/task-workspace.js";
-import { type FileKind, threadFolder } from "../../workspace/workspace.js";
+import { threadFolder } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
+import type { Trees } from "../definition.js";
 
 /** A null text is a file that is missing, a folder, or not text. */
 export interface FileInput {
@@ -75,7 +77,7 @@ export interface ChecksInput {
   sensitive: string[];
 }
 
-export async function checksInput({ blobs }: JobContext, ref: Ref | null): Promise<ChecksInput> {
+export async function checksInput({ blobs }: JobContext, ref: Ref<CheckReport> | null): Promise<ChecksInput> {
   if (ref === null) return { files: [], runs: [], sensitive: [] };
   const report = await blobs.read(ref, CheckReport);
   return {
@@ -109,7 +111,7 @@ export async function threadInput(context: JobContext, openingLength: number): P
   const { thread, attachments, unreadable } = await materialOf(context);
   const messages = await blobs.readBytes(thread);
   const digests = await Promise.all((task.material?.digests ?? []).map((ref) => readText(blobs, ref)));
-  const opening = async (ref: Ref | null): Promise<{ text: string; whole: boolean }> => {
+  const opening = async (ref: BytesRef | null): Promise<{ text: string; whole: boolean }> => {
     if (ref === null || openingLength === 0) return { text: "", whole: false };
     const text = (await blobs.readBytes(ref)).toString();
     return { text: text.slice(0, openingLength).toWellFormed(), whole: text.length <= openingLength };
@@ -143,4 +145,16 @@ export async function imagesOf(context: JobContext): Promise<Image[]> {
   return attachments
     .filter(({ text }) => text === null)
     .map((file) => ({ ...file, path: `${threadFolder}/${fileNameOf(file)}` }));
+}
+
+const maxQuotedFiles = 200;
+
+/** The texts that a judge's quotations are looked for in: the files that differ, and those `named`. */
+export async function quotableTexts(
+  context: JobContext,
+  { tree, since }: Trees,
+  named: string[],
+): Promise<string[]> {
+  const paths = [...named, ...(await changedPaths(context, since, tree))];
+  return (await readFiles(context, tree, paths, maxQuotedFiles)).flatMap(({ text }) => text ?? []);
 }

@@ -1,22 +1,12 @@
-import { clip, stepById, sure } from "../../core/kernel/decision.js";
+import { clip, sure } from "../../core/kernel/decision.js";
 import type { StepSpec } from "../../core/plan/plan.js";
 import { type Issue, Review } from "../../core/step/review.js";
-import { issuesToMark } from "../../core/step/rounds.js";
 import { type Draft, draftOf, RoundRecord, type Step } from "../../core/step/step.js";
-import { readAll, readSpec, readText } from "../../store/read-blobs.js";
+import { stepById } from "../../core/task.js";
+import { readAll, readSpec } from "../../store/read-blobs.js";
+import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
-import {
-  type ArtifactInput,
-  artifactInput,
-  type ChecksInput,
-  changedPaths,
-  checksInput,
-  type FileInput,
-  readFiles,
-  type ThreadInput,
-  threadListing,
-} from "./files.js";
-import { type Earlier, earlierInput, type WorkspaceInput, workspaceInput } from "./task.js";
+import { type Image, imagesOf } from "./files.js";
 
 export interface StepAtHand {
   step: Step;
@@ -53,7 +43,7 @@ export function historyOf({ rounds }: StepAtHand): RoundLine[] {
     round,
     failedAt,
     score,
-    worst: clip(issues[0]?.problem ?? "", 120),
+    worst: clip(say(issues[0]?.problem ?? ""), 120),
   }));
 }
 
@@ -63,91 +53,8 @@ export async function unmetOf({ blobs }: JobContext, { rounds }: StepAtHand): Pr
   return reviews.flatMap(({ criteria }) => criteria.filter(({ met }) => !met));
 }
 
-interface WorkInput extends WorkspaceInput {
-  step: StepSpec & { requestedChange: boolean };
-  /** Whether the role can run commands, and so needs to know its sandbox. */
-  runs: boolean;
-  earlier: Earlier;
-  thread: ThreadInput;
-  inputs: FileInput[];
-  /** The step's own files as they stand. */
-  current: FileInput[];
-  roundsLeft: number;
-  guidance: string;
-  issues: Issue[];
-  unmet: Review["criteria"];
-  failedRuns: ChecksInput["runs"];
-  history: RoundLine[];
-}
-
-/** Rework gets the files, the worst open issues and a line for each round, and never the old transcripts. */
-export async function workInput(context: JobContext, id: string): Promise<WorkInput> {
-  const hand = await stepAtHand(context, id);
-  const { step, spec, draft } = hand;
-  const own = await changedPaths(context, draft.base, draft.tree);
-  const last = hand.rounds.at(-1);
-  const { runs } = await checksInput(context, last?.failedAt === "checks" ? last.report : null);
-  const workspace = await workspaceInput(context);
-  return {
-    ...workspace,
-    step: { ...spec, requestedChange: step.origin === "change" },
-    runs: context.library.roles.get(step.role)?.tools.includes("run") ?? false,
-    earlier: await earlierInput(context),
-    thread: await threadListing(context),
-    inputs: await readFiles(
-      context,
-      draft.base,
-      spec.inputs.filter((path) => !own.includes(path)),
-    ),
-    current: await readFiles(context, draft.tree, own),
-    roundsLeft: draft.lastRound - draft.round,
-    guidance: await readText(context.blobs, draft.guidance),
-    issues: issuesById(hand, draft.handed),
-    unmet: await unmetOf(context, hand),
-    failedRuns: runs.filter(({ verdict }) => verdict === "broken" || verdict === "testsFailed"),
-    history: historyOf(hand),
-  };
-}
-
-interface ScreenInput {
-  step: StepSpec & { requestedChange: boolean };
-  artifact: ArtifactInput;
-}
-
-export async function screenInput(context: JobContext, id: string): Promise<ScreenInput> {
-  const { step, spec, draft } = await stepAtHand(context, id);
-  return {
-    step: { ...spec, requestedChange: step.origin === "change" },
-    artifact: await artifactInput(context, draft.base, draft.tree),
-  };
-}
-
-interface ReviewInput extends ScreenInput, WorkspaceInput {
-  byTester: boolean;
-  thread: ThreadInput;
-  inputs: FileInput[];
-  guidance: string;
-  checks: ChecksInput;
-  earlierIssues: Issue[];
-}
-
-/** A reviewer gets the worker's sources and files, and not the worker's own account of them. */
-export async function reviewInput(context: JobContext, id: string): Promise<ReviewInput> {
-  const hand = await stepAtHand(context, id);
-  const { step, spec, draft } = hand;
-  const own = await changedPaths(context, draft.base, draft.tree);
-  return {
-    ...(await screenInput(context, id)),
-    ...(await workspaceInput(context)),
-    byTester: context.library.roles.get(step.role)?.writes === "test",
-    thread: await threadListing(context),
-    inputs: await readFiles(
-      context,
-      draft.base,
-      spec.inputs.filter((path) => !own.includes(path)),
-    ),
-    guidance: await readText(context.blobs, draft.guidance),
-    checks: await checksInput(context, draft.checked?.report ?? null),
-    earlierIssues: issuesById(hand, issuesToMark(step)),
-  };
+/** The images that the step's plan names as inputs. */
+export async function stepImages(context: JobContext, job: { step: string }): Promise<Image[]> {
+  const { inputs } = await readSpec(context.blobs, stepById(context.task, job.step));
+  return (await imagesOf(context)).filter(({ path }) => inputs.includes(path));
 }

@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { Brief, Constraint } from "../../core/intake/brief.js";
+import { Brief } from "../../core/intake/brief.js";
+import { Survey } from "../../core/intake/survey.js";
 import { clip } from "../../core/kernel/decision.js";
 import { StageSummary } from "../../core/plan/stage.js";
 import { type Step, StepRecord } from "../../core/step/step.js";
+import { Constraint } from "../../core/thread/constraints.js";
 import { readAll, readText } from "../../store/read-blobs.js";
-import { Survey } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
 
 /** What every call is told: what was asked, what binds it, and where in the task it stands. */

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { Liquid } from "liquidjs";
 import { parse } from "yaml";
 import { z } from "zod";
-import { outputs } from "../../core/answers.js";
 import { StageName } from "../../core/intake/brief.js";
+import { outputs } from "../../core/model-outputs.js";
 import { SetupError } from "../../core/setup-error.js";
+import { FileKind } from "../../core/step/tree.js";
 import { tiers } from "../../models/settings.js";
-import { FileKind } from "../../workspace/workspace.js";
+import { isSentence, say } from "../../text/sentence.js";
 
 const FrontMatter = z.strictObject({
   tier: z.enum(tiers),
@@ -29,7 +30,7 @@ export interface Library {
   roles: Map<string, Role>;
   tools: Record<string, string>;
   sandboxes: Record<"native" | "embedded", string>;
-  /** Each stage's cast of mind. */
+  /** Each stage's way of thinking. */
   stages: Record<StageName, string>;
   /** Fills in `inputs/<name>.md`. A variable that the input lacks is an error. */
   render(name: string, input: object): string;
@@ -80,7 +81,7 @@ export function loadLibrary(folders: string[], toolNames: string[]): Library {
     tools: table("tools.yml"),
     sandboxes: z.object({ native: z.string(), embedded: z.string() }).parse(table("sandboxes.yml")),
     stages: z.record(StageName, z.string()).parse(table("stages.yml")),
-    render: (name, input) => String(liquid.renderFileSync(name, input)),
+    render: (name, input) => String(liquid.renderFileSync(name, inEnglish(input) as object)),
   };
 }
 
@@ -144,4 +145,11 @@ function checked<T>(path: string, value: unknown, schema: z.ZodType<T>): T {
   if (!error) return data;
   const problems = error.issues.map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`);
   throw new SetupError(`${path}: ${problems.join("; ")}.`);
+}
+
+function inEnglish(value: unknown): unknown {
+  if (isSentence(value)) return say(value);
+  if (Array.isArray(value)) return value.map(inEnglish);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inEnglish(item)]));
 }

@@ -1,10 +1,10 @@
-import { z } from "zod";
-import { Ref } from "../../core/kernel/ref.js";
+import type { TranscriptRef } from "../../core/kernel/ref.js";
+import { readCall } from "../../jobs/agent/call-record.js";
+import { lastTurn, previousOf, readTranscript } from "../../jobs/agent/transcript.js";
 import type { Turn, Usage } from "../../models/model.js";
-import { CallRecord } from "../../jobs/agent/call-record.js";
-import { lastTurn, readTranscript } from "../../jobs/agent/transcript.js";
 import type { TrailEntry } from "../../runtime/trail.js";
 import type { Blobs } from "../../store/blobs.js";
+import { say } from "../../text/sentence.js";
 import { durationText, spendText } from "../amounts.js";
 
 interface Passage {
@@ -28,18 +28,13 @@ export interface CallView {
   answer: Passage[];
 }
 
-const Previous = z.object({ previous: Ref });
-
 /** Each call resends its whole conversation, so a turn is shown only with the first call that holds it. */
 export async function callsOf(blobs: Blobs, trail: TrailEntry[]): Promise<CallView[]> {
-  const shownIn = new Map<Ref, number>();
+  const shownIn = new Map<TranscriptRef, number>();
   const calls: CallView[] = [];
   for (const fact of trail.flatMap(({ facts }) => facts)) {
     if (fact.type !== "effectSettled" || fact.call === null) continue;
-    const { label, model, prompt, answer, startedAtMs, durationMs, usage } = await blobs.read(
-      fact.call,
-      CallRecord,
-    );
+    const { label, model, prompt, answer, startedAtMs, durationMs, usage } = await readCall(blobs, fact.call);
     const number = calls.length + 1;
     const sent = await unseen(blobs, prompt, shownIn, number);
     const turn = "transcript" in answer ? await lastTurn(blobs, answer.transcript) : null;
@@ -57,7 +52,7 @@ export async function callsOf(blobs: Blobs, trail: TrailEntry[]): Promise<CallVi
       duration: durationText(durationMs),
       tokens: tokensText(usage),
       cost: spendText(fact.cost),
-      fault: "fault" in answer ? answer.fault.cause : null,
+      fault: "fault" in answer ? say(answer.fault.cause) : null,
       ...sent,
       answer: turn ? passagesOf(turn) : partial,
     });
@@ -67,17 +62,17 @@ export async function callsOf(blobs: Blobs, trail: TrailEntry[]): Promise<CallVi
 
 async function unseen(
   blobs: Blobs,
-  last: Ref,
-  shownIn: Map<Ref, number>,
+  last: TranscriptRef,
+  shownIn: Map<TranscriptRef, number>,
   call: number,
 ): Promise<Pick<CallView, "continues" | "prompt">> {
   const newestFirst: Passage[][] = [];
-  let ref: Ref | null = last;
+  let ref: TranscriptRef | null = last;
   while (ref !== null && !shownIn.has(ref)) {
     shownIn.set(ref, call);
     const turn: Turn | null = await lastTurn(blobs, ref);
     newestFirst.push(turn ? passagesOf(turn) : await openingOf(blobs, ref));
-    ref = turn && (await blobs.read(ref, Previous)).previous;
+    ref = await previousOf(blobs, ref);
   }
   return {
     continues: ref === null ? null : (shownIn.get(ref) ?? null),
@@ -85,7 +80,7 @@ async function unseen(
   };
 }
 
-async function openingOf(blobs: Blobs, ref: Ref): Promise<Passage[]> {
+async function openingOf(blobs: Blobs, ref: TranscriptRef): Promise<Passage[]> {
   const { system, tools } = await readTranscript(blobs, ref);
   const text = tools.map(({ name, description }) => `${name}: ${description}`).join("\n\n");
   return [{ label: "System", text: system }, ...(text === "" ? [] : [{ label: "Tools", text }])];

@@ -1,20 +1,21 @@
 import { isUtf8 } from "node:buffer";
 import { CheckReport } from "../../core/evidence/check.js";
 import type { Fact } from "../../core/facts.js";
-import type { Ref, TreeRef } from "../../core/kernel/ref.js";
+import type { BytesRef } from "../../core/kernel/ref.js";
 import { type Issue, Review } from "../../core/step/review.js";
 import { RoundRecord, StepRecord } from "../../core/step/step.js";
+import type { TreeRef } from "../../core/step/tree.js";
+import { diagnoseStep } from "../../memory/diagnosis.js";
 import type { TrailEntry } from "../../runtime/trail.js";
 import type { Blobs } from "../../store/blobs.js";
 import { readAll } from "../../store/read-blobs.js";
 import { readTree } from "../../workspace/tree.js";
 import { counted } from "../amounts.js";
-import { diagnoseStep } from "../../memory/diagnosis.js";
 
 interface FileView {
   path: string;
   /** Null for a file that was removed. */
-  blob: Ref | null;
+  blob: BytesRef | null;
   /** Null when the same content is shown further up. */
   text: string | null;
 }
@@ -44,7 +45,7 @@ type StepFact = Extract<Fact, { step: string }>;
 export async function stepsOf(blobs: Blobs, trail: TrailEntry[]): Promise<StepView[]> {
   const steps: StepView[] = [];
   const latest = new Map<string, StepView>();
-  const shown = new Set<Ref>();
+  const shown = new Set<BytesRef>();
   for (const fact of trail.flatMap(({ facts }) => facts)) {
     if (!("step" in fact)) continue;
     const place = `${fact.stage} · ${fact.step}`;
@@ -67,7 +68,7 @@ export async function stepsOf(blobs: Blobs, trail: TrailEntry[]): Promise<StepVi
   return steps;
 }
 
-async function addFact(blobs: Blobs, step: StepView, fact: StepFact, shown: Set<Ref>): Promise<void> {
+async function addFact(blobs: Blobs, step: StepView, fact: StepFact, shown: Set<BytesRef>): Promise<void> {
   if (fact.type === "stepStuck") {
     step.outcome = "stuck";
     step.diagnosis = (await diagnoseStep(blobs, fact)).text;
@@ -96,9 +97,9 @@ async function addFact(blobs: Blobs, step: StepView, fact: StepFact, shown: Set<
 async function changedFiles(
   blobs: Blobs,
   version: { base: TreeRef; tree: TreeRef },
-  shown: Set<Ref>,
+  shown: Set<BytesRef>,
 ): Promise<FileView[]> {
-  const blobsOf = async (tree: TreeRef): Promise<Map<string, Ref | null>> =>
+  const blobsOf = async (tree: TreeRef): Promise<Map<string, BytesRef | null>> =>
     new Map((await readTree(blobs, tree)).map(({ path, blob }) => [path, blob]));
   const [before, after] = await Promise.all([blobsOf(version.base), blobsOf(version.tree)]);
   const files: FileView[] = [];

@@ -1,9 +1,10 @@
-import { Constraint } from "../../core/intake/brief.js";
 import type { Fact } from "../../core/facts.js";
 import type { ChoiceName, Closure, Hold, Subject } from "../../core/hold.js";
 import { Post, postRef } from "../../core/post.js";
+import { Constraint } from "../../core/thread/constraints.js";
 import type { TrailEntry } from "../../runtime/trail.js";
 import type { Blobs } from "../../store/blobs.js";
+import { say } from "../../text/sentence.js";
 
 export interface Moment {
   atMs: number;
@@ -123,7 +124,7 @@ function ofPost(post: Post): Said | null {
     case "growth":
       return happened("Steps added", post.reason);
     case "acted":
-      return happened(`Action ${post.action.name}: ${post.outcome}`, `${post.detail} ${post.url ?? ""}`);
+      return happened(`Action ${post.action.name}: ${post.outcome}`, `${say(post.detail)} ${post.url ?? ""}`);
     case "reply":
       return happened("Tiller replied", post.text);
     case "expired":
@@ -141,7 +142,7 @@ function ofClosure(subject: Subject, closure: Closure): Said | null {
   if (closure.how === "inAdvance")
     return { by: closure.by, what: `${name}: approved in advance`, detail: "" };
   if (closure.how !== "settled")
-    return subject.kind === "fault" ? happened("Fault left open", subject.cause) : null;
+    return subject.kind === "fault" ? happened("Fault left open", say(subject.cause)) : null;
   return {
     by: closure.by,
     what: `${name}: ${choices[closure.choice]}`,
@@ -150,7 +151,7 @@ function ofClosure(subject: Subject, closure: Closure): Said | null {
 }
 
 function aboutOf(subject: Subject): string {
-  if (subject.kind === "fault") return subject.cause;
+  if (subject.kind === "fault") return say(subject.cause);
   if (subject.kind === "action") return subject.action.command ?? subject.action.name;
   if (subject.kind === "diagnosis") return subject.title;
   return subject.kind === "risky" ? subject.step : "";

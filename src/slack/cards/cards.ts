@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Hold } from "../../core/hold.js";
 import { Post, postRef } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
+import { say } from "../../text/sentence.js";
 import type { Card, CardSource, File, Message } from "./card.js";
 import { type Held, holdMessage, holdOverflow, reasonOverflow } from "./hold.js";
 import { type Notice, noticeMessage, noticeOverflow, threadLostMessage } from "./notices.js";
@@ -104,7 +105,7 @@ function threadLostCards(task: Task): Card[] {
   const render: Card["render"] = async () => ({
     kind: "direct",
     person: task.requester,
-    ...threadLostMessage(task, cause),
+    ...threadLostMessage(task, say(cause)),
   });
   return [{ key: `lost:${atMs}`, kind: "direct", urgency: "hold", stamp: "final", render }];
 }

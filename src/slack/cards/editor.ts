@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ModalView } from "@slack/types";
 import { holdsOf } from "../../core/kernel/waiting.js";
+import { stepProblems } from "../../core/plan/new-steps.js";
 import { PlanRecord } from "../../core/plan/plan.js";
-import { stepProblems } from "../../core/plan/approval.js";
-import { type Editing, editedSteps, original, shown } from "./edited-steps.js";
+import { say } from "../../text/sentence.js";
+import { editedSteps, type Editing, original, shown } from "./edited-steps.js";
 import { editorView, needsBlockId } from "./editor-view.js";
 import {
   type Arrangement,
@@ -135,7 +136,11 @@ export async function submitEditor(
       event: { type: "holdSettled", holdId, choice: { name: "edit", steps, existing } },
     };
   }
-  const view = editorView(purpose, editing, problems.join(" "));
-  const errors = fieldErrors(problems, editing, view);
+  const view = editorView(purpose, editing, problems.map((problem) => say(problem)).join(" "));
+  const errors = fieldErrors(
+    problems.map((problem) => say(problem)),
+    editing,
+    view,
+  );
   return Object.keys(errors).length > 0 ? { kind: "errors", errors } : { kind: "update", view };
 }

@@ -1,6 +1,7 @@
 import type { CheckReport, Run } from "../../core/evidence/check.js";
 import { runVerdict } from "../../core/evidence/verdict.js";
-import type { Finding } from "../../core/step/review.js";
+import type { Problem } from "../../core/step/review.js";
+import { say } from "../../text/sentence.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
 import { phrase } from "./markdown.js";
@@ -29,7 +30,7 @@ function runLine(run: Run): Line {
       return shown("✕", `${tally}${already}, ${verdict.names.length} failed: ${verdict.names.join("; ")}`);
     }
     case "broken":
-      return shown("✕", verdict.problem);
+      return shown("✕", say(verdict.problem));
   }
 }
 
@@ -44,10 +45,10 @@ export function reportParts(runs: CheckReport["runs"], sensitive: string[]): Par
   ];
 }
 
-export function findingLine({ severity, location, problem }: Finding): Line {
+export function findingLine({ severity, location, problem }: Problem): Line {
   return bullet(
     bold(`${capitalised(severity)}: `),
-    phrase(problem),
+    phrase(say(problem)),
     italic(location.trim() && ` (${location})`),
   );
 }

@@ -2,9 +2,10 @@ import { CheckReport } from "../../core/evidence/check.js";
 import { runVerdict } from "../../core/evidence/verdict.js";
 import type { SubjectOf } from "../../core/hold.js";
 import { StageSummary } from "../../core/plan/stage.js";
-import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step/step.js";
 import type { Issue } from "../../core/step/review.js";
+import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step/step.js";
 import type { Blobs } from "../../store/blobs.js";
+import { say } from "../../text/sentence.js";
 import { findingLine, reportParts } from "./evidence.js";
 import type { HoldContent, Showing } from "./hold-content.js";
 import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
@@ -47,7 +48,7 @@ function caughtLines(histories: History[]): Line[] {
   return [
     line(bold("Issues caught: "), new Intl.ListFormat("en-GB").format(counts) || "none"),
     ...histories.flatMap(({ title, passedReview, issues }) =>
-      [...new Set(issues.filter(isSerious).map(({ problem }) => problem))].map((problem) =>
+      [...new Set(issues.filter(isSerious).map(({ problem }) => say(problem)))].map((problem) =>
         bullet(phrase(problem), italic(` (${title}: ${passedReview ? "fixed" : "may remain"})`)),
       ),
     ),
@@ -68,7 +69,10 @@ export async function gateFace(
     title: `${capitalised(summary.name)} review: the gate is ${red ? "red" : "green"}`,
     ask: red ? "please decide how to go on. The task waits at this gate." : null,
     parts: [
-      headed("Why it is red", summary.failures.flatMap(item)),
+      headed(
+        "Why it is red",
+        summary.failures.flatMap((failure) => item(say(failure))),
+      ),
       headed("Steps", checklist(summary.steps)),
       caughtLines(histories),
       headed(risks.length < summary.risks.length ? "Other risks" : "Risks", risks.map(findingLine)),

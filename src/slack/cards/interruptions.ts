@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { type Job, stepOf } from "../../core/kernel/effect.js";
 import type { SubjectOf } from "../../core/hold.js";
-import { Plan } from "../../core/plan/plan.js";
+import { type Job, stepOf } from "../../core/jobs.js";
 import { plus } from "../../core/kernel/spend.js";
+import { Plan } from "../../core/plan/plan.js";
 import { type Brake, type Hurdle, RoundRecord } from "../../core/step/step.js";
+import { say } from "../../text/sentence.js";
 import { findingLine } from "./evidence.js";
 import type { HoldContent, Showing } from "./hold-content.js";
 import { bold, bullet, code, headed, joined, type Line, line, quote } from "./lines.js";
@@ -59,7 +60,7 @@ export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing)
   return {
     title: `Tiller could not ${jobs[job.kind]}`,
     ask: "please retry or cancel. Nothing done so far is lost.",
-    parts: [[quote(cause), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
+    parts: [[quote(say(cause)), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
     smallPrint: "If this names a setting or an account, ask whoever runs Tiller before you retry.",
   };
 }

@@ -2,6 +2,7 @@ import { Plan } from "../../core/plan/plan.js";
 import { named, type Policy } from "../../core/policy.js";
 import type { Post } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
+import { say } from "../../text/sentence.js";
 import type { CardSource, File, Message } from "./card.js";
 import { threadLostButtons } from "./controls.js";
 import { cutNote, fit, type Part, wholeText } from "./layout.js";
@@ -53,7 +54,7 @@ function acted({ action, outcome, detail, url }: NoticeOf<"acted">, policy: Poli
         line(bold(`${what}${pullRequest ? "" : ` ${action.name}`}${ending}`)),
         line(linkable ? { type: "link", url } : (url ?? "")),
       ],
-      [pullRequest ? line(detail) : codeBlock(detail.trim())],
+      [pullRequest ? line(say(detail)) : codeBlock(say(detail).trim())],
     ],
   };
 }

@@ -1,6 +1,7 @@
-import type { Refusal } from "../../core/kernel/decision.js";
 import type { Closure } from "../../core/hold.js";
+import type { Refusal } from "../../core/kernel/decision.js";
 import type { Task } from "../../core/task.js";
+import { say } from "../../text/sentence.js";
 import type { Message } from "./card.js";
 import { closureText } from "./closure.js";
 import { type Inline, joined, line, mention, richText } from "./lines.js";
@@ -46,7 +47,10 @@ function explain(
     case "closed":
       return ["Nothing has changed.", " ", ...closureText(closure ?? { how: "outdated" })];
     case "invalid":
-      return ["That did not go through.", ` ${shortened(refusal.problems.join(" "), 1500)}`];
+      return [
+        "That did not go through.",
+        ` ${shortened(refusal.problems.map((problem) => say(problem)).join(" "), 1500)}`,
+      ];
     case "tooManyTasks":
       return [
         `You have reached the limit of running tasks (${refusal.limit}). Finish or cancel one, then ask again.`,

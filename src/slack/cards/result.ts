@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { Brief } from "../../core/intake/brief.js";
+import type { Action } from "../../core/deliver/delivery.js";
 import { CheckReport } from "../../core/evidence/check.js";
-import type { Action } from "../../core/kernel/effect.js";
 import type { Overrule, SubjectOf } from "../../core/hold.js";
+import { Brief } from "../../core/intake/brief.js";
 import { named } from "../../core/policy.js";
 import { Assessment } from "../../core/step/review.js";
 import type { Blobs } from "../../store/blobs.js";
+import { say } from "../../text/sentence.js";
 import { reportParts } from "./evidence.js";
 import type { HoldContent, Showing } from "./hold-content.js";
 import type { Part } from "./layout.js";
@@ -82,7 +83,7 @@ function earlierLines(earlier: SubjectOf<"action">["earlier"]): Line[] {
     earlier.outcome === "failed"
       ? "The last try failed."
       : "The last try began, and its outcome is unknown. Check whether it took effect before you approve another.";
-  return [line(bold(what)), quote(earlier.detail)];
+  return [line(bold(what)), quote(say(earlier.detail))];
 }
 
 export function actionFace({ action, earlier }: SubjectOf<"action">, showing: Showing): HoldContent {

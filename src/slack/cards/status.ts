@@ -1,11 +1,11 @@
 import type { ActionsBlock } from "@slack/types";
 import { z } from "zod";
-import { stepOf } from "../../core/kernel/effect.js";
+import { stepOf } from "../../core/jobs.js";
 import type { Step } from "../../core/step/step.js";
 import type { Task } from "../../core/task.js";
 import type { CardSource, File, Message } from "./card.js";
 import { statusButtons } from "./controls.js";
-import { cutNote, type Fitted, fit, note } from "./layout.js";
+import { cutNote, fit, type Fitted, note } from "./layout.js";
 import { bold, joined, type Line, line, mention, richText } from "./lines.js";
 import { markdown } from "./markdown.js";
 import { checklist, checklistItem } from "./steps.js";

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { imageMeta } from "image-meta";
 import { documentText } from "../../documents/document.js";
-import { limits, megabytes, type Unread, unread } from "./limits.js";
+import { limits, megabytes, type Unread, unread } from "../../documents/limits.js";
 
 /** `text` is null for an image. */
 export type Content = { ok: true; mediaType: string; text: string | null } | Unread;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { SlackApi } from "../api.js";
-import { limits, megabytes, type Unread, unread } from "./limits.js";
+import { limits, megabytes, type Unread, unread } from "../../documents/limits.js";
 import type { SlackFile } from "./message.js";
 
 type Download = { ok: true; bytes: Buffer } | Unread;

@@ -4,7 +4,7 @@ import type { Blobs } from "../../store/blobs.js";
 import { describeFailure, type SlackApi } from "../api.js";
 import { contentOf, formatOf } from "./content.js";
 import { download } from "./download.js";
-import { type Unread, unread } from "./limits.js";
+import { type Unread, unread } from "../../documents/limits.js";
 import { SlackFile } from "./message.js";
 import { patiently } from "./patience.js";
 

@@ -5,7 +5,7 @@ import { describeFailure, type Failure, type Outcome, type SlackApi } from "../a
 import { Channels } from "../channels.js";
 import { People, type Profile } from "../people.js";
 import { isDeleted, readFiles } from "./files.js";
-import { limits } from "./limits.js";
+import { limits } from "../../documents/limits.js";
 import { filesOf, Message } from "./message.js";
 import { namesIn } from "./names.js";
 import { patiently } from "./patience.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { overviewMessage, overviewOf } from "../../slack/home.js";
+import { overviewMessage, overviewOf } from "./home.js";
 import { finish, type Handled, type Handling } from "./handling.js";
 import type { InputOf } from "./input.js";
 import { refusalMessage } from "./refusals.js";

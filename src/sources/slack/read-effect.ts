@@ -1,10 +1,12 @@
-import type { Result } from "../../core/events.js";
+import type { Answers } from "../../core/jobs.js";
+import { JobFault } from "../../core/kernel/fault.js";
+import type { Task } from "../../core/task.js";
+import type { Channel as TaskChannel } from "../../core/thread/channel.js";
 import { digestAboveBytes, partsOf } from "../../core/thread/material.js";
-import type { Channel as TaskChannel, Task } from "../../core/task.js";
-import type { Blobs } from "../../store/blobs.js";
 import { describeFailure } from "../../slack/api.js";
 import { type Channel, Channels } from "../../slack/channels.js";
 import { readThread } from "../../slack/reading/thread.js";
+import type { Blobs } from "../../store/blobs.js";
 import { beginningOf } from "./beginning.js";
 import type { Context } from "./context.js";
 
@@ -18,7 +20,7 @@ export async function readEffect(
   task: Task,
   blobs: Blobs,
   signal: AbortSignal,
-): Promise<Result> {
+): Promise<Answers["read"]> {
   const { request } = await beginningOf(tasks.store, task.id);
   const reading = await readThread(
     api,
@@ -26,23 +28,22 @@ export async function readEffect(
     blobs,
     signal,
   );
-  if (!reading.ok) return { type: "fault", fault: reading.fault, transcript: null };
+  if (!reading.ok) throw new JobFault(reading.fault);
 
   // Whether a channel is shared decides which repositories it may use, so no remembered answer will do.
   const info = task.thread === null ? null : await new Channels(api).info(task.channel.id);
   if (info && !info.ok && info.kind !== "refused") {
     const cause = `Tiller could not look up the channel: ${describeFailure(info)}.`;
     const retryAfterMs = info.kind === "limited" ? info.retryAfterMs : null;
-    return { type: "fault", fault: { kind: "passing", cause, retryAfterMs }, transcript: null };
+    throw new JobFault({ kind: "passing", cause, retryAfterMs });
   }
 
   const { material } = reading;
   const bytes = (await blobs.readBytes(material.thread)).length;
-  const value = {
+  return {
     material: blobs.add(material),
     parts: bytes > digestAboveBytes ? partsOf(bytes) : 0,
     unreadable: material.unreadable,
     channel: info?.ok ? taskChannel(info.value) : task.channel,
   };
-  return { type: "answered", answer: { job: "read", value }, transcript: null };
 }

@@ -1,5 +1,5 @@
 import type { Task } from "../../core/task.js";
-import { homeView, overviewOf } from "../../slack/home.js";
+import { homeView, overviewOf } from "./home.js";
 import { handleCommand, handleLessonDeletion } from "./commands.js";
 import { applyToTask, finish, type Handled, type Handling } from "./handling.js";
 import type { Author, InputOf, Intent } from "./input.js";

@@ -1,9 +1,10 @@
+import { JobFault } from "../../core/kernel/fault.js";
 import type { Copies } from "../copies/copies.js";
+import { cutMiddle } from "../cut.js";
 import type { FileSet } from "../file-set.js";
 import { scrub } from "../git/remote.js";
-import { cutMiddle } from "../cut.js";
 import type { GitHubSettings } from "../settings.js";
-import { type ActionOutcome, type ActionRequest, type TaskWorkspace, WorkspaceFault } from "../workspace.js";
+import type { ActionOutcome, ActionRequest, TaskWorkspace } from "../workspace.js";
 import { branchFor, failure, openPullRequest } from "./pull-request.js";
 
 const maxDetailCharacters = 2500;
@@ -44,7 +45,7 @@ export async function runAction(
       (scrub(output.trimEnd(), Object.values(env)) + status).trim() || "The command printed nothing.";
     return { succeeded: exitCode === 0, detail: cutMiddle(detail, maxDetailCharacters), url: null };
   } catch (error) {
-    if (error instanceof WorkspaceFault) return failure(error.fault.cause);
+    if (error instanceof JobFault) return failure(error.message);
     throw error;
   }
 }

@@ -1,12 +1,12 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
+import type { FileKind } from "../../core/step/tree.js";
+import { permission } from "../../tools/permission.js";
+import { maxFileBytes } from "../../tools/reading.js";
 import type { FileSet } from "../file-set.js";
 import { tryGit } from "../git/git.js";
 import { modes } from "../git/mirror.js";
 import { withScratch } from "../git/scratch.js";
-import { permission } from "../../tools/permission.js";
-import { maxFileBytes } from "../../tools/reading.js";
-import type { FileKind } from "../workspace.js";
 import type { Copy, Found, Touched } from "./copy.js";
 
 const maxFiles = 500;

@@ -1,7 +1,8 @@
+import { JobFault } from "../../core/kernel/fault.js";
 import type { Sandboxes } from "../sandbox/open.js";
 import type { SandboxRequest } from "../sandbox/sandbox.js";
 import type { Limits } from "../settings.js";
-import { type SandboxKind, WorkspaceFault } from "../workspace.js";
+import type { SandboxKind } from "../workspace.js";
 
 export interface Ran {
   /** Null when it was stopped at a limit; the output then says which. */
@@ -23,7 +24,7 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
     const sandbox = sandboxes[kind];
     if (!sandbox) {
       const cause = `This work needs the native sandbox. ${sandboxes.nativeMissing}`;
-      throw new WorkspaceFault({ kind: "lasting", cause });
+      throw new JobFault({ kind: "lasting", cause });
     }
     const { exitCode, output, stopped } = await sandbox.run(
       { ...command, timeoutMs: commandMs, memoryMb },
@@ -32,7 +33,7 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
     signal.throwIfAborted();
     if (stopped === "cancel") {
       const cause = "The command was stopped because Tiller is shutting down.";
-      throw new WorkspaceFault({ kind: "passing", cause, retryAfterMs: null });
+      throw new JobFault({ kind: "passing", cause, retryAfterMs: null });
     }
     return { exitCode, output: relativeTo(command.folder, output) + (stopped ? notices[stopped] : "") };
   };

@@ -1,11 +1,11 @@
 import { mkdtemp, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
+import type { FileKind } from "../../core/step/tree.js";
 import type { FileSet } from "../file-set.js";
 import { isManifest } from "../paths.js";
-import type { FileKind } from "../workspace.js";
 import { capture } from "./capture.js";
-import { type Command, type Ran, type RunCommand, relativeTo } from "./commands.js";
+import { type Command, type Ran, relativeTo, type RunCommand } from "./commands.js";
 import { Copy, type Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { removeFolder } from "./disk.js";

@@ -1,11 +1,11 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
+import { JobFault } from "../../core/kernel/fault.js";
+import { cutMiddle } from "../cut.js";
 import type { FileSet } from "../file-set.js";
 import type { Base } from "../git/mirror.js";
 import { isManifest } from "../paths.js";
-import { cutMiddle } from "../cut.js";
-import { WorkspaceFault } from "../workspace.js";
 import type { Ran, RunCommand } from "./commands.js";
 import { Copy } from "./copy.js";
 import { removeFolder } from "./disk.js";
@@ -103,7 +103,7 @@ export class Dependencies {
       const frozen = await frozenPackage(installation);
       if (frozen) {
         const cause = `The setup command of ${mirror.name} installs a copy of ${frozen}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${mirror.name}.setup in tiller.yml.`;
-        throw new WorkspaceFault({ kind: "lasting", cause });
+        throw new JobFault({ kind: "lasting", cause });
       }
       isKept = true;
       return { installation, built: (await copy.scan())?.size !== 0 };
@@ -113,10 +113,10 @@ export class Dependencies {
   }
 }
 
-function setupFault({ mirror }: Base, setup: string, { exitCode, output }: Ran): WorkspaceFault {
+function setupFault({ mirror }: Base, setup: string, { exitCode, output }: Ran): JobFault {
   const status = exitCode === null ? "was stopped" : `failed with exit status ${exitCode}`;
   const cause = `The setup command of ${mirror.name}, \`${setup}\`, ${status}. Check setup under repositories.${mirror.name} in tiller.yml, and that setupHosts names every host it needs. It printed: ${cutMiddle(output.trim(), 1200) || "nothing"}`;
-  return new WorkspaceFault({ kind: "lasting", cause });
+  return new JobFault({ kind: "lasting", cause });
 }
 
 async function settledOrAborted(work: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {

@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import { JobFault } from "../../core/kernel/fault.js";
 import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
 import type { GitHubSettings, RepositorySettings } from "../settings.js";
-import { threadFolder, WorkspaceFault } from "../workspace.js";
-import { type GitResult, git, makeBare, tryGit } from "./git.js";
+import { threadFolder } from "../workspace.js";
+import { git, type GitResult, makeBare, tryGit } from "./git.js";
 import { Remote } from "./remote.js";
 
 export const modes = { file: "100644", executable: "100755", link: "120000", submodule: "160000" };
@@ -53,7 +54,7 @@ export class Mirror {
     const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed.stdout.toString())?.[1];
     if (branch) return branch;
     const cause = `The repository ${this.name} has no default branch. Give it a first commit, or set repositories.${this.name}.base in tiller.yml.`;
-    throw new WorkspaceFault({ kind: "lasting", cause });
+    throw new JobFault({ kind: "lasting", cause });
   }
 
   /** Gives the newest commit of the base branch. */
@@ -100,7 +101,7 @@ export class Mirror {
     if (!(await this.#has(commit))) await this.remote.git(this.gitFolder, ["fetch", "--quiet"], [commit]);
     if (!(await this.#has(commit))) {
       const cause = `The commit ${commit.slice(0, 12)} that this task started from is no longer in ${this.name}. Restore it, or start a new task.`;
-      throw new WorkspaceFault({ kind: "lasting", cause });
+      throw new JobFault({ kind: "lasting", cause });
     }
     const listing = await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit]);
     const files = new Map<string, BaseFile>();
@@ -121,14 +122,14 @@ export class Mirror {
     return (await tryGit(this.gitFolder, walk)).exitCode === 0;
   }
 
-  #unreachable({ stderr }: GitResult): WorkspaceFault {
+  #unreachable({ stderr }: GitResult): JobFault {
     // Git's own advice is a global setting, which Tiller would ignore.
     if (stderr.includes("dubious ownership")) {
       const cause = `The repository ${this.name} belongs to another user, so git refuses it. Give it to the user that Tiller runs as, or set a url under repositories.${this.name} in tiller.yml.`;
-      return new WorkspaceFault({ kind: "lasting", cause });
+      return new JobFault({ kind: "lasting", cause });
     }
     const cause = `The repository ${this.name} could not be fetched (${stderr}). Check its url or path and its base under repositories.${this.name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`;
-    return new WorkspaceFault(
+    return new JobFault(
       networkTrouble.test(stderr)
         ? { kind: "passing", cause, retryAfterMs: null }
         : { kind: "lasting", cause },

@@ -16,7 +16,7 @@ import { Tasks } from "../../../src/runtime/tasks.js";
 import { watched } from "../../../src/runtime/watched.js";
 import { dueIndex } from "../../../src/runtime/work.js";
 import { connectSlack } from "../../../src/slack/api.js";
-import { openSlack, slackFollower } from "../../../src/slack/app.js";
+import { openSlack, slackFollower } from "../../../src/sources/slack/app.js";
 import { SlackSettings } from "../../../src/slack/settings.js";
 import { openRedisStore } from "../../../src/store/redis/store.js";
 import { type Store, StoreUnavailable } from "../../../src/store/store.js";

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Answer } from "../../../src/core/answers.js";
-import type { Brief } from "../../../src/core/intake/brief.js";
-import type { Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
+import type { Brief } from "../../../src/core/intake/brief.js";
+import type { Answer } from "../../../src/core/jobs.js";
+import type { Effect } from "../../../src/core/kernel/effect.js";
 import { holdsOf } from "../../../src/core/kernel/waiting.js";
 import type { PlanRecord } from "../../../src/core/plan/plan.js";
 import type { Task } from "../../../src/core/task.js";
 import { freeAttempt, type Performer } from "../../../src/runtime/runner.js";
-import type { SlackApp } from "../../../src/slack/app.js";
+import type { SlackApp } from "../../../src/sources/slack/app.js";
 import type { Blobs } from "../../../src/store/blobs.js";
 
 const brief: Brief = {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { CallFault } from "../../../src/playground/slack/options.js";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
-import { forgetThread } from "../../../src/slack/app.js";
+import { forgetThread } from "../../../src/sources/slack/app.js";
 import { runningApp } from "./running-app.js";
 
 type App = Awaited<ReturnType<typeof runningApp>>;

@@ -1,8 +1,8 @@
-import type { Answers } from "../../../src/core/answers.js";
-import type { CheckReport } from "../../../src/core/evidence/check.js";
-import type { Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
+import type { CheckReport } from "../../../src/core/evidence/check.js";
 import type { Choice, Hold } from "../../../src/core/hold.js";
+import type { Answers } from "../../../src/core/jobs.js";
+import type { Effect } from "../../../src/core/kernel/effect.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";

@@ -1,5 +1,5 @@
+import { JobFault } from "../../../core/kernel/fault.js";
 import { SetupError } from "../../../core/setup-error.js";
-import { WorkspaceFault } from "../../../workspace/workspace.js";
 
 /** A note is something that works with a limit, or that could not be checked. A failure's text gives its fix. */
 export interface Finding {
@@ -16,7 +16,7 @@ export async function findings(check: () => Promise<Finding[]> | Finding[]): Pro
   try {
     return await check();
   } catch (error) {
-    const expected = error instanceof SetupError || error instanceof WorkspaceFault;
+    const expected = error instanceof SetupError || error instanceof JobFault;
     return expected ? error.message.split(/\n(?=\S+:\d+: )/).map(fail) : [fail(String(error))];
   }
 }

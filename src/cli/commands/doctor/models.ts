@@ -1,8 +1,9 @@
 import { modelsConfigured, openCatalog } from "../../../models/catalog.js";
 import type { Embedder } from "../../../models/embedder.js";
 import type { Model, ModelRequest } from "../../../models/model.js";
+import { say } from "../../../text/sentence.js";
 import type { Setup } from "../../services.js";
-import { type Finding, fail, note, ok } from "./finding.js";
+import { fail, type Finding, note, ok } from "./finding.js";
 
 /** A local server may have to load the model first. */
 const timeoutMs = 90_000;
@@ -36,7 +37,8 @@ async function checkModel(model: Model): Promise<Finding> {
   if (reply.ok || reply.fault.kind === "cutOff") return ok(`${model.name} answers.`);
   if (signal.aborted)
     return fail(`${model.name} gave no answer in ${timeoutMs / 1000} seconds: check its address.`);
-  const { cause, kind } = reply.fault;
+  const { kind } = reply.fault;
+  const cause = say(reply.fault.cause);
   if (cause.startsWith("This is playback"))
     return note(`${model.name} is playback, which answers only the examples.`);
   return fail(kind === "passing" ? `${cause} Try again, or choose another model.` : cause);

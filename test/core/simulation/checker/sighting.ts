@@ -1,9 +1,9 @@
 import type { Event, Timed } from "../../../../src/core/events.js";
-import type { Effect } from "../../../../src/core/kernel/effect.js";
 import type { Fact } from "../../../../src/core/facts.js";
 import type { Choice, Hold } from "../../../../src/core/hold.js";
+import type { Answer } from "../../../../src/core/jobs.js";
+import type { Effect } from "../../../../src/core/kernel/effect.js";
 import type { Post } from "../../../../src/core/post.js";
-import type { Answer } from "../../../../src/core/answers.js";
 import type { Task } from "../../../../src/core/task.js";
 
 /** An event that the core took, and what could be seen to follow from it. */

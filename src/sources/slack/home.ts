@@ -1,15 +1,15 @@
 import type { KnownBlock, View } from "@slack/types";
-import { isWaitedOn } from "../core/hold.js";
-import { refuseChoice } from "../core/kernel/waiting.js";
-import type { Person } from "../core/kernel/person.js";
-import type { Task } from "../core/task.js";
-import { taskLists } from "../runtime/task-keys.js";
-import type { Identity, Outcome } from "./api.js";
-import type { Message } from "./cards/card.js";
-import { bold, bullet, type Line, line, richText, type Span } from "./cards/lines.js";
-import { plain, shortened, spendText, taskState } from "./cards/text.js";
-import type { Context } from "../sources/slack/context.js";
-import { note, waysIn } from "../sources/slack/wording.js";
+import { isWaitedOn } from "../../core/hold.js";
+import { refuseChoice } from "../../core/kernel/waiting.js";
+import type { Person } from "../../core/kernel/person.js";
+import type { Task } from "../../core/task.js";
+import { taskLists } from "../../runtime/task-keys.js";
+import type { Identity, Outcome } from "../../slack/api.js";
+import type { Message } from "../../slack/cards/card.js";
+import { bold, bullet, type Line, line, richText, type Span } from "../../slack/cards/lines.js";
+import { plain, shortened, spendText, taskState } from "../../slack/cards/text.js";
+import type { Context } from "./context.js";
+import { note, waysIn } from "./wording.js";
 
 /** One person's tasks, newest first. */
 export interface Overview {

@@ -1,12 +1,8 @@
 import { z } from "zod";
 import { Brief } from "./intake/brief.js";
-import type { CheckReport } from "./evidence/check.js";
-import { Plan, type PlanRecord, StepSpec } from "./plan/plan.js";
-import { Question } from "./thread/question.js";
-import type { Ref, TreeRef } from "./kernel/ref.js";
+import { Plan, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
-import type { Channel } from "./task.js";
-import type { Unreadable } from "./thread/material.js";
+import { Question } from "./thread/question.js";
 
 const Intake = z.object({
   decision: z.discriminatedUnion("kind", [
@@ -64,29 +60,3 @@ export const outputs = {
   risks: z.object({ risks: z.array(Finding) }),
   assessment: Assessment,
 };
-type Output<K extends keyof typeof outputs> = z.infer<(typeof outputs)[K]>;
-
-/** What each kind of job ends with. `existing` lists the named paths that are there, or are planned already. */
-export interface Answers {
-  read: { material: Ref; parts: number; unreadable: Unreadable[]; channel: Channel };
-  digest: { text: string };
-  intake: Output<"intake">;
-  quick: { text: string };
-  listen: Output<"hearing">;
-  mention: Output<"reading">;
-  prepare: { commit: string; survey: Ref };
-  plan: PlanRecord;
-  work: { summary: string };
-  check: CheckReport;
-  screen: Output<"screen">;
-  review: Review;
-  merge: { tree: TreeRef; conflicts: string[] };
-  grow: Output<"growth"> & { existing: string[] };
-  compensate: Output<"compensation"> & { existing: string[] };
-  test: CheckReport;
-  doubt: Output<"risks">;
-  assess: Assessment;
-  act: { succeeded: boolean; detail: string; url: string | null };
-}
-
-export type Answer = { [K in keyof Answers]: { job: K; value: Answers[K] } }[keyof Answers];

@@ -1,28 +1,28 @@
 import type { RequestListener } from "node:http";
 import type { Logger } from "pino";
-import type { Result } from "../core/events.js";
-import type { Task } from "../core/task.js";
-import type { Insight } from "../memory/memory.js";
-import type { Tasks } from "../runtime/tasks.js";
-import type { Handlers } from "../runtime/work.js";
-import type { Blobs } from "../store/blobs.js";
-import { type Commit, type Store, StoreUnavailable } from "../store/store.js";
-import type { SlackApi } from "./api.js";
-import { Channels } from "./channels.js";
-import { forgetBeginning } from "../sources/slack/beginning.js";
-import { CatchUpRequests, catchUp } from "../sources/slack/catch-up.js";
-import { httpConnection, type Listener, socketConnection } from "../sources/slack/connection.js";
-import type { Context } from "../sources/slack/context.js";
-import { expireKeys, expiryDue } from "../sources/slack/entries.js";
-import { inboxHandler } from "../sources/slack/inbox.js";
-import { readEffect } from "../sources/slack/read-effect.js";
-import { receive } from "../sources/slack/receive.js";
-import { People } from "./people.js";
-import { forgetSent } from "./sender/record.js";
-import { type Sender, send } from "./sender/sender.js";
-import type { SlackSettings } from "./settings.js";
+import type { Answers } from "../../core/jobs.js";
+import type { Task } from "../../core/task.js";
+import type { Insight } from "../../memory/memory.js";
+import type { Tasks } from "../../runtime/tasks.js";
+import type { Handlers } from "../../runtime/work.js";
+import { forgetBeginning } from "./beginning.js";
+import { catchUp, CatchUpRequests } from "./catch-up.js";
+import { httpConnection, type Listener, socketConnection } from "./connection.js";
+import type { Context } from "./context.js";
+import { expireKeys, expiryDue } from "./entries.js";
+import { inboxHandler } from "./inbox.js";
+import { readEffect } from "./read-effect.js";
+import { receive } from "./receive.js";
+import type { Blobs } from "../../store/blobs.js";
+import { type Commit, type Store, StoreUnavailable } from "../../store/store.js";
+import type { SlackApi } from "../../slack/api.js";
+import { Channels } from "../../slack/channels.js";
+import { People } from "../../slack/people.js";
+import { forgetSent } from "../../slack/sender/record.js";
+import { send, type Sender } from "../../slack/sender/sender.js";
+import type { SlackSettings } from "../../slack/settings.js";
 
-export { slackFollower } from "./sender/follower.js";
+export { slackFollower } from "../../slack/sender/follower.js";
 
 export interface SlackOptions {
   api: SlackApi;
@@ -37,7 +37,7 @@ export interface SlackOptions {
 
 export interface SlackApp {
   handlers: Handlers;
-  readEffect: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Result>;
+  readEffect: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;
   /** For `/slack/events` in HTTP mode. It checks Slack's signature. */
   requestListener: RequestListener;
   /** Resolves once Slack can reach Tiller. After that a lost connection comes back by itself. */

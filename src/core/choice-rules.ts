@@ -1,20 +1,22 @@
+import { sentence } from "../text/sentence.js";
+import { cancel } from "./control.js";
 import { resultChosen } from "./deliver/acceptance.js";
 import { actionChosen } from "./deliver/actions.js";
-import { renewAllowance } from "./plan/allowances.js";
-import { cancel } from "./control.js";
-import { type Decision, type Refusal, sure } from "./kernel/decision.js";
 import type { PersonEvent } from "./events.js";
-import { retry } from "./kernel/retries.js";
-import { redGateChosen, sendBack } from "./gate/gate.js";
+import { redGateChosen } from "./gate/gate.js";
+import { sendBack } from "./gate/send-back.js";
 import type { Choice, Hold } from "./hold.js";
-import { closeHold, refuseChoice, unpause } from "./kernel/waiting.js";
+import { repositoryChosen } from "./intake/repositories.js";
 import { redoInFull } from "./intake/request.js";
 import { extendBudget } from "./kernel/budget.js";
+import { type Decision, type Refusal, sure } from "./kernel/decision.js";
+import { retry } from "./kernel/retries.js";
+import { closeHold, refuseChoice, unpause } from "./kernel/waiting.js";
+import { renewAllowance } from "./plan/allowances.js";
 import { planChosen } from "./plan/approval.js";
-import { assume } from "./thread/discussion.js";
-import { repositoryChosen } from "./intake/repositories.js";
 import { riskyChosen } from "./step/progress.js";
 import { diagnosisChosen } from "./step/stuck.js";
+import { assume } from "./thread/discussion.js";
 
 /** The one way that a person settles a hold. */
 export function settleHold(
@@ -24,7 +26,7 @@ export function settleHold(
   const refusal = refuseChoice(d.task, holdId, choice.name, by);
   if (refusal) return refusal;
   if ("reason" in choice && choice.reason.trim() === "")
-    return { reason: "invalid", problems: ["Give a reason."] };
+    return { reason: "invalid", problems: [sentence("rules.giveReason")] };
 
   const hold = sure(
     d.task.holds.find(({ id }) => id === holdId),

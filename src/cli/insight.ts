@@ -1,20 +1,21 @@
 import type { Task } from "../core/task.js";
+import type { Memory } from "../jobs/context.js";
+import { figuresOf } from "../reports/figures.js";
 import type { Follower } from "../runtime/tasks.js";
 import type { Handlers } from "../runtime/work.js";
 import type { Commit } from "../store/store.js";
-import { deleteLesson, listLessons } from "./lessons.js";
-import { recall } from "./cache.js";
-import { listFailures } from "./failures.js";
-import { figuresOf } from "../reports/figures.js";
-import type { Failure, Insight, Memory } from "./memory.js";
-import { forget, learnFollower, learnHandler } from "./learn.js";
-import { type LessonSources, lessonFinder } from "./relevant.js";
-import { readStats, type Stats } from "./stats.js";
+import { recall } from "../memory/cache.js";
+import { listFailures } from "../memory/failures.js";
+import { forget, learnFollower, learnHandler } from "../memory/learn.js";
+import { deleteLesson, listLessons } from "../memory/lessons.js";
+import type { Failure, Insight } from "../memory/memory.js";
+import { lessonFinder, type LessonSources } from "../memory/relevant.js";
+import { readStats, type Stats } from "../memory/stats.js";
 
 export { exportTask } from "../reports/export/export.js";
 export { figuresOf } from "../reports/figures.js";
 export { registerMetrics } from "../reports/prometheus.js";
-export { InsightSettings } from "./settings.js";
+export { InsightSettings } from "../memory/settings.js";
 
 export interface OpenInsight extends Insight, Memory {
   handlers: Handlers;

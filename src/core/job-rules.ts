@@ -1,0 +1,56 @@
+import { assessed } from "./deliver/acceptance.js";
+import { actionEnded } from "./deliver/actions.js";
+import { doubted, tested } from "./gate/gate.js";
+import { prepared } from "./intake/repositories.js";
+import { intakeAnswered, quickAnswered } from "./intake/request.js";
+import type { Answer, Answers, Job, JobKind, JobOf } from "./jobs.js";
+import type { Decision } from "./kernel/decision.js";
+import type { Fault } from "./kernel/fault.js";
+import { planned } from "./plan/approval.js";
+import { grown } from "./step/growth.js";
+import { merged } from "./step/progress.js";
+import { checked, reviewed, screened, workDone } from "./step/rounds.js";
+import type { Step } from "./step/step.js";
+import { compensated } from "./step/stuck.js";
+import { stepById } from "./task.js";
+import { heard } from "./thread/discussion.js";
+import { digested, threadRead } from "./thread/reading.js";
+import { mentionRead } from "./thread/steering.js";
+
+/** A rule that returns a fault has changed nothing. */
+type Rule<K extends JobKind> = (d: Decision, answer: Answers[K], job: JobOf<K>) => Fault | void;
+
+function onStep<Value>(
+  rule: (d: Decision, step: Step, answer: Value) => Fault | void,
+): (d: Decision, answer: Value, job: { step: string }) => Fault | void {
+  return (d, answer, job) => rule(d, stepById(d.task, job.step), answer);
+}
+
+const rules: { [K in JobKind]: Rule<K> } = {
+  read: threadRead,
+  digest: (d, { text }, { part }) => digested(d, part, text),
+  intake: intakeAnswered,
+  quick: (d, { text }) => quickAnswered(d, text),
+  listen: (d, hearing, job) => heard(d, job, hearing),
+  mention: mentionRead,
+  prepare: (d, answer, { repository }) => prepared(d, repository, answer),
+  plan: planned,
+  work: onStep((d, step, { summary }) => workDone(d, step, summary)),
+  check: onStep(checked),
+  screen: onStep(screened),
+  review: onStep(reviewed),
+  merge: onStep(merged),
+  grow: onStep(grown),
+  compensate: onStep(compensated),
+  test: tested,
+  doubt: (d, { risks }) => doubted(d, risks),
+  assess: assessed,
+  act: (d, { succeeded, detail, url }, { action }) =>
+    actionEnded(d, action, { outcome: succeeded ? "succeeded" : "failed", detail, url }),
+};
+
+/** Hands an answer to the rule that asked for it. */
+export function applyAnswer(d: Decision, job: Job, answer: Answer): Fault | void {
+  if (answer.job !== job.kind) throw new Error(`A ${job.kind} job was given a ${answer.job} answer.`);
+  return (rules[job.kind] as Rule<JobKind>)(d, answer.value, job);
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { Text } from "../text/sentence.js";
+import { Action } from "./deliver/delivery.js";
+import { CheckReport } from "./evidence/check.js";
+import { Survey } from "./intake/survey.js";
+import { refTo } from "./kernel/ref.js";
+import { outputs } from "./model-outputs.js";
+import { PlanRecord } from "./plan/plan.js";
+import { TreeRef } from "./step/tree.js";
+import { Channel } from "./thread/channel.js";
+import { Material, Unreadable } from "./thread/material.js";
+
+const ofStep = { step: z.string() };
+const text = z.object({ text: z.string() });
+/** The paths named by new steps that are there already, or that an earlier step is to write. */
+const existing = { existing: z.array(z.string()) };
+
+/**
+ * Every kind of job: whether a model does it, what it is about, and what it ends with. The compiler
+ * then asks for its rule in `job-rules.ts`, and for the way it is done in `src/jobs/table.ts`.
+ */
+export const jobs = {
+  read: {
+    lane: "workspace",
+    about: {},
+    answer: z.object({
+      material: refTo<Material>(),
+      parts: z.number(),
+      unreadable: z.array(Unreadable),
+      channel: Channel,
+    }),
+  },
+  digest: { lane: "model", about: { part: z.number() }, answer: text },
+  intake: { lane: "model", about: {}, answer: outputs.intake },
+  quick: { lane: "model", about: {}, answer: text },
+  listen: { lane: "model", about: { holdId: z.number(), revision: z.number() }, answer: outputs.hearing },
+  mention: { lane: "model", about: {}, answer: outputs.reading },
+  prepare: {
+    lane: "workspace",
+    about: { repository: z.string() },
+    answer: z.object({ commit: z.string(), survey: refTo<Survey>() }),
+  },
+  plan: { lane: "model", about: {}, answer: PlanRecord },
+  work: { lane: "model", about: ofStep, answer: z.object({ summary: z.string() }) },
+  check: { lane: "workspace", about: ofStep, answer: CheckReport },
+  screen: { lane: "model", about: ofStep, answer: outputs.screen },
+  review: { lane: "model", about: ofStep, answer: outputs.review },
+  merge: {
+    lane: "workspace",
+    about: ofStep,
+    answer: z.object({ tree: TreeRef, conflicts: z.array(z.string()) }),
+  },
+  grow: { lane: "model", about: ofStep, answer: outputs.growth.extend(existing) },
+  compensate: { lane: "model", about: ofStep, answer: outputs.compensation.extend(existing) },
+  test: { lane: "workspace", about: {}, answer: CheckReport },
+  doubt: { lane: "model", about: {}, answer: outputs.risks },
+  assess: { lane: "model", about: {}, answer: outputs.assessment },
+  act: {
+    lane: "workspace",
+    about: { action: Action },
+    answer: z.object({ succeeded: z.boolean(), detail: Text, url: z.string().nullable() }),
+  },
+} as const satisfies Record<string, { lane: "model" | "workspace"; about: z.ZodRawShape; answer: z.ZodType }>;
+
+type Jobs = typeof jobs;
+export type JobKind = keyof Jobs;
+export type ModelJobKind = { [K in JobKind]: Jobs[K]["lane"] extends "model" ? K : never }[JobKind];
+
+export type JobOf<Kind extends JobKind> = {
+  [K in Kind]: { kind: K } & {
+    -readonly [Field in keyof Jobs[K]["about"]]: z.infer<Jobs[K]["about"][Field]>;
+  };
+}[Kind];
+
+/** What an effect is for. One job may take many effects: turns of a tool loop, and retries. */
+export type Job = JobOf<JobKind>;
+
+const variants = Object.entries(jobs).map(([kind, { about }]) =>
+  z.object({ kind: z.literal(kind), ...about }),
+);
+export const Job = z.discriminatedUnion("kind", variants as never) as unknown as z.ZodType<Job>;
+
+export type Answers = { [K in JobKind]: z.infer<Jobs[K]["answer"]> };
+export type Answer = { [K in JobKind]: { job: K; value: Answers[K] } }[JobKind];
+
+export function stepOf(job: Job): string | null {
+  return "step" in job ? job.step : null;
+}

@@ -1,0 +1,23 @@
+import type { Decision } from "../kernel/decision.js";
+import { plus, type Spend, times } from "../kernel/spend.js";
+import type { Policy } from "../policy.js";
+import { isOver } from "../step/step.js";
+import type { Task } from "../task.js";
+
+export function stageEstimate(policy: Policy, steps: number): Spend {
+  return plus(policy.typical.stage, times(policy.typical.step, steps));
+}
+
+/** From here to the end of the route, with `steps` still to do in the open stage. */
+export function estimateRemainder(task: Task, policy: Policy, steps: number): Spend {
+  const later = task.route.slice(task.closed.length + 1);
+  return later.reduce(
+    (sum, leg) => plus(sum, stageEstimate(policy, leg.steps)),
+    stageEstimate(policy, steps),
+  );
+}
+
+/** What the work that is not over yet should cost. */
+export function estimateUnfinished({ task, policy }: Decision): Spend {
+  return estimateRemainder(task, policy, task.stage?.steps.filter((step) => !isOver(step)).length ?? 0);
+}

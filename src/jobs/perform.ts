@@ -1,0 +1,41 @@
+import type { Result } from "../core/events.js";
+import type { Answer } from "../core/jobs.js";
+import { JobFault } from "../core/kernel/fault.js";
+import { freeAttempt, type Performer } from "../runtime/runner.js";
+import { workspaceOf } from "../workspace/task-workspace.js";
+import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
+import { roleNameFor } from "./agent/roles.js";
+import { runTools } from "./agent/tool-turn.js";
+import type { JobContext, Services } from "./context.js";
+import { definitionOf } from "./table.js";
+
+/** Does every effect: a job that code does, one request to a job's model, or one batch of its tools. */
+export function performerOf(services: Services): Performer {
+  return async (task, effect, blobs) => {
+    const context: JobContext = { ...services, task, blobs, workspace: await workspaceOf(task, blobs) };
+    const { job } = effect;
+    const definition = definitionOf(job);
+    if ("run" in definition) {
+      const answered = (value: Answer["value"]): Result => ({
+        type: "answered",
+        answer: { job: job.kind, value } as Answer,
+        transcript: null,
+      });
+      return freeAttempt((signal) => definition.run(context, job, signal).then(answered, asResult));
+    }
+    const name = roleNameFor(context, job);
+    const role = services.library.roles.get(name);
+    if (!role)
+      return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
+    if (effect.loop.tools)
+      return freeAttempt((signal) => runTools(context, effect, role, signal).catch(asResult));
+    return modelAttempt(context, effect, role).catch((error: unknown) =>
+      freeAttempt(async () => asResult(error)),
+    );
+  };
+}
+
+function asResult(error: unknown): Result {
+  if (error instanceof JobFault) return faultResult(error.fault);
+  throw error;
+}

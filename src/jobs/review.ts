@@ -1,0 +1,72 @@
+import type { Job } from "../core/jobs.js";
+import { outputs } from "../core/model-outputs.js";
+import { named } from "../core/policy.js";
+import { type Issue, withTrueQuotes } from "../core/step/review.js";
+import { issuesToMark } from "../core/step/rounds.js";
+import { stepById, type Task } from "../core/task.js";
+import { readSpec, readText } from "../store/read-blobs.js";
+import type { JobContext } from "./context.js";
+import { asJson, type ModelJob, onStep } from "./definition.js";
+import {
+  changedPaths,
+  checksInput,
+  type ChecksInput,
+  type FileInput,
+  quotableTexts,
+  readFiles,
+  type ThreadInput,
+  threadListing,
+} from "./inputs/files.js";
+import { issuesById, stepAtHand, stepImages } from "./inputs/step.js";
+import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
+import { screenInput, type ScreenInput } from "./screen.js";
+
+interface ReviewInput extends ScreenInput, WorkspaceInput {
+  byTester: boolean;
+  thread: ThreadInput;
+  inputs: FileInput[];
+  guidance: string;
+  checks: ChecksInput;
+  earlierIssues: Issue[];
+}
+
+/** A reviewer gets the worker's sources and files, and not the worker's own account of them. */
+async function reviewInput(context: JobContext, id: string): Promise<ReviewInput> {
+  const hand = await stepAtHand(context, id);
+  const { step, spec, draft } = hand;
+  const own = await changedPaths(context, draft.base, draft.tree);
+  return {
+    ...(await screenInput(context, id)),
+    ...(await workspaceInput(context)),
+    byTester: context.library.roles.get(step.role)?.writes === "test",
+    thread: await threadListing(context),
+    inputs: await readFiles(
+      context,
+      draft.base,
+      spec.inputs.filter((path) => !own.includes(path)),
+    ),
+    guidance: await readText(context.blobs, draft.guidance),
+    checks: await checksInput(context, draft.checked?.report ?? null),
+    earlierIssues: issuesById(hand, issuesToMark(step)),
+  };
+}
+
+export function isSecondReview(task: Task, job: Job): boolean {
+  const state = job.kind === "review" ? stepById(task, job.step).state : null;
+  return state?.phase === "reviewing" && state.first !== null;
+}
+
+/** Judges a step's draft against its criteria. */
+export const reviewJob: ModelJob<"review"> = {
+  ...onStep,
+  role: ({ task, policy }, { step }) =>
+    named(policy.workers, stepById(task, step).role)?.writes === "document" ? "reviewer" : "code-reviewer",
+  input: (context, { step }) => reviewInput(context, step),
+  answer: asJson(outputs.review, async (review, context, job) => {
+    const { outputs: paths } = await readSpec(context.blobs, stepById(context.task, job.step));
+    const texts = await quotableTexts(context, onStep.trees(context.task, job), paths);
+    return { ...review, criteria: withTrueQuotes(review.criteria, texts) };
+  }),
+  images: stepImages,
+  wantsOtherVendor: isSecondReview,
+};

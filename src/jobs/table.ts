@@ -1,0 +1,54 @@
+import type { Job, JobKind, ModelJobKind } from "../core/jobs.js";
+import { actJob } from "./act.js";
+import { assessJob } from "./assess.js";
+import { checkJob } from "./check.js";
+import { compensateJob } from "./compensate.js";
+import type { CodeJob, ModelJob } from "./definition.js";
+import { digestJob } from "./digest.js";
+import { doubtJob } from "./doubt.js";
+import { growJob } from "./grow.js";
+import { intakeJob } from "./intake.js";
+import { listenJob } from "./listen.js";
+import { mentionJob } from "./mention.js";
+import { mergeJob } from "./merge.js";
+import { planJob } from "./plan.js";
+import { prepareJob } from "./prepare.js";
+import { quickJob } from "./quick.js";
+import { readJob } from "./read.js";
+import { reviewJob } from "./review.js";
+import { screenJob } from "./screen.js";
+import { testJob } from "./test.js";
+import { workJob } from "./work.js";
+
+/** How each job is done. Its lane in the core decides which kind of definition the compiler takes. */
+export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : CodeJob<K> } = {
+  read: readJob,
+  digest: digestJob,
+  intake: intakeJob,
+  quick: quickJob,
+  listen: listenJob,
+  mention: mentionJob,
+  prepare: prepareJob,
+  plan: planJob,
+  work: workJob,
+  check: checkJob,
+  screen: screenJob,
+  review: reviewJob,
+  merge: mergeJob,
+  grow: growJob,
+  compensate: compensateJob,
+  test: testJob,
+  doubt: doubtJob,
+  assess: assessJob,
+  act: actJob,
+};
+
+export function definitionOf(job: Job): ModelJob<JobKind> | CodeJob<JobKind> {
+  return jobTable[job.kind] as ModelJob<JobKind> | CodeJob<JobKind>;
+}
+
+export function modelJobOf(job: Job): ModelJob<JobKind> {
+  const definition = definitionOf(job);
+  if ("run" in definition) throw new Error(`No model does a ${job.kind} job.`);
+  return definition;
+}
