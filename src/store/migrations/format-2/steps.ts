@@ -1,0 +1,4 @@
+import type { Step } from "../step.js";
+
+/** What turns format 1 into format 2, in order. Each area of change has a file in this folder. */
+export const steps: Step[] = [];
