@@ -54,7 +54,7 @@ export class CheckRuns {
       .entries()
       .map((entry) => entry.path)
       .filter((path) => files.base && (isAutomation(path) || (isTest(path) && files.base.files.has(path))));
-    return { files: await checkFiles(request.outputs, request.checks, read), runs, sensitive };
+    return { files: await checkFiles(request.outputs, request.checks, read), runs, sensitive, shortfalls: [] };
   }
 
   async onBase(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {

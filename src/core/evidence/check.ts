@@ -35,11 +35,37 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
+/** A suite can have thousands of tests, so a report holds their number and only the first names. */
+export const Names = z.object({ count: z.number(), first: z.array(z.string()) });
+export type Names = z.infer<typeof Names>;
+
+const command = z.string();
+/** The worker's, if it gave one. */
+const reason = z.string().nullable();
+
+/** Something that green runs do not prove, found by comparing them with the base and the plan. */
+export const Shortfall = z.discriminatedUnion("kind", [
+  /** They ran on the base, and are now missing or skipped. */
+  z.object({ kind: z.literal("lost"), command, tests: Names, reason }),
+  /** As the base has them, they do not pass on the new code. A command that names no tests has none. */
+  z.object({ kind: z.literal("outdated"), command, tests: Names, reason }),
+  /** The plan said that they must pass. */
+  z.object({ kind: z.literal("notGreen"), tests: Names }),
+  /** No test fails without a bug fix. `tests` are the new ones, which pass without it. */
+  z.object({ kind: z.literal("notReproduced"), tests: Names, reason }),
+  /** Existing tests that were changed, when no check ran any test on the base. */
+  z.object({ kind: z.literal("uncompared"), paths: Names }),
+  /** Manifests that now run other code while installing, or take a dependency from another place. */
+  z.object({ kind: z.literal("installAltered"), paths: Names }),
+]);
+export type Shortfall = z.infer<typeof Shortfall>;
+
 export const CheckReport = z.object({
   /** A check of a file's content; `problem` is null on a pass. */
   files: z.array(z.object({ check: z.string(), path, problem: z.string().nullable() })),
   runs: z.array(Run),
   /** A repository's scripts, CI files and existing tests that the tree touches. */
   sensitive: z.array(path),
+  shortfalls: z.array(Shortfall).optional(),
 });
 export type CheckReport = z.infer<typeof CheckReport>;

@@ -1,6 +1,7 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Problem } from "../step/review.js";
-import type { CheckReport, Run } from "./check.js";
+import type { CheckReport, Run, Shortfall } from "./check.js";
+import { namesOf } from "./test-names.js";
 
 /** What a run shows. Only the control plane's own runs come here; a model's word is no evidence. */
 export type RunVerdict =
@@ -50,6 +51,43 @@ export function hasFailingTests(report: CheckReport): boolean {
   return report.runs.some((run) => runVerdict(run).kind === "testsFailed");
 }
 
+function shortfallText(shortfall: Shortfall): Text {
+  switch (shortfall.kind) {
+    case "lost":
+      return sentence("rules.lost", { ...shortfall.tests, reason: shortfall.reason });
+    case "outdated":
+      return shortfall.tests.count === 0
+        ? sentence("rules.outdatedCommand")
+        : sentence("rules.outdated", { ...shortfall.tests, reason: shortfall.reason });
+    case "notGreen":
+      return sentence("rules.notGreen", shortfall.tests);
+    case "notReproduced":
+      return shortfall.tests.count === 0
+        ? sentence("rules.noTestOfFix")
+        : sentence("rules.notReproduced", { ...shortfall.tests, reason: shortfall.reason });
+    case "uncompared":
+      return sentence("rules.uncompared", shortfall.paths);
+    case "installAltered":
+      return sentence("rules.installAltered", shortfall.paths);
+  }
+}
+
+/** What a worker can mend or explain goes back to it. The rest is for a person to weigh. */
+function sendsBack(shortfall: Shortfall, byTester: boolean): boolean {
+  switch (shortfall.kind) {
+    case "lost":
+      return shortfall.reason === null;
+    case "notGreen":
+      return !byTester;
+    case "notReproduced":
+      return !byTester && shortfall.tests.count > 0 && shortfall.reason === null;
+    case "outdated":
+    case "uncompared":
+    case "installAltered":
+      return false;
+  }
+}
+
 /**
  * Every failed check. For a tester a failing test is a bug found, and sending the work back for it
  * would teach the tester to weaken the test; the gate still needs that test to pass.
@@ -69,5 +107,39 @@ export function failedChecks(report: CheckReport, { byTester }: { byTester: bool
       sentence("rules.testsFailed", { count: names.length, names: names.slice(0, 5) }),
     );
   });
-  return [...files, ...runs];
+  const shortfalls = (report.shortfalls ?? [])
+    .filter((shortfall) => sendsBack(shortfall, byTester))
+    .flatMap((shortfall) =>
+      finding("command" in shortfall ? shortfall.command : "tests", shortfallText(shortfall)),
+    );
+  return [...files, ...runs, ...shortfalls];
+}
+
+/** What no run sends back, and a reviewer or a person should know. */
+export function reservations(report: CheckReport): Text[] {
+  const failingAlready = report.runs
+    .filter((run) => runVerdict(run).kind === "failingAlready")
+    .map(({ command, tests }) => {
+      const problem = tests?.failed.length
+        ? sentence("rules.failingAlready", namesOf(tests.failed))
+        : sentence("rules.failingUncounted");
+      return sentence("rules.failedAt", { location: command, problem });
+    });
+  const shortfalls = (report.shortfalls ?? [])
+    .filter((shortfall) => !sendsBack(shortfall, false))
+    .map((shortfall) => {
+      const problem = shortfallText(shortfall);
+      return "command" in shortfall
+        ? sentence("rules.failedAt", { location: shortfall.command, problem })
+        : problem;
+    });
+  return [...shortfalls, ...failingAlready];
+}
+
+/** All that keeps a report from being a plain pass, with the failed checks that a person may have overruled. */
+export function notShown(report: CheckReport): Text[] {
+  const failed = failedChecks(report, { byTester: false }).map(({ location, problem }) =>
+    sentence("rules.failedAt", { location, problem }),
+  );
+  return [...failed, ...reservations(report)];
 }

@@ -1,5 +1,9 @@
+import { shortfalls } from "./shortfalls.js";
+
 /** What the core's rules say. */
 export const rules = {
+  ...shortfalls,
+
   // Refused choices
   giveReason: "Give a reason.",
   choiceNotOffered: "That choice is not on this card.",
