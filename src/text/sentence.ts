@@ -24,9 +24,12 @@ export const Text: z.ZodType<Text> = z.union([
   z.object({ sentence: z.string(), args: z.record(z.string(), Argument) }),
 ]);
 
+/** A record can hold only an entry that gives plain text. Cards call the others themselves. */
 type Entries = {
   [Area in keyof Catalog]: {
-    [Name in keyof Catalog[Area] & string]: { key: `${Area}.${Name}`; entry: Catalog[Area][Name] };
+    [Name in keyof Catalog[Area] & string]: Catalog[Area][Name] extends string | ((args: never) => string)
+      ? { key: `${Area}.${Name}`; entry: Catalog[Area][Name] }
+      : never;
   }[keyof Catalog[Area] & string];
 }[keyof Catalog];
 

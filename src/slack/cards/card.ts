@@ -3,6 +3,7 @@ import type { Delivery } from "../../core/deliver/delivery.js";
 import type { Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Blobs } from "../../store/blobs.js";
+import { type Catalog, en } from "../../text/en/index.js";
 
 /** `text` is the notification's wording. */
 export interface Message {
@@ -41,8 +42,15 @@ export interface CardSource {
   task: Task;
   blobs: Blobs;
   policy: Policy;
+  /** The catalog for the task's language. */
+  t: Catalog;
   /** Ids of the people and user groups who may approve each action, for its card to name. */
   actionApprovers?: Record<string, string[]>;
   /** Makes the files of a delivery. */
   files(delivery: Delivery): Promise<File[]>;
+}
+
+/** The catalog for a task's cards. There is only English so far. */
+export function catalogOf(_task: Task): Catalog {
+  return en;
 }

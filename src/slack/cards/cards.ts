@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import type { Hold } from "../../core/hold.js";
 import { Post, postRef } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
-import { say } from "../../text/sentence.js";
 import type { Card, CardSource, File, Message } from "./card.js";
 import { type Held, holdMessage, holdOverflow, reasonOverflow } from "./hold.js";
 import { type Notice, noticeMessage, noticeOverflow, threadLostMessage } from "./notices.js";
@@ -99,13 +98,13 @@ async function postCards(id: number, source: CardSource): Promise<Card[]> {
   ];
 }
 
-function threadLostCards(task: Task): Card[] {
+function threadLostCards({ task, t }: CardSource): Card[] {
   if (task.paused?.why !== "threadLost") return [];
   const { atMs, cause } = task.paused;
   const render: Card["render"] = async () => ({
     kind: "direct",
     person: task.requester,
-    ...threadLostMessage(task, say(cause)),
+    ...threadLostMessage(task, cause, t),
   });
   return [{ key: `lost:${atMs}`, kind: "direct", urgency: "hold", stamp: "final", render }];
 }
@@ -121,6 +120,6 @@ export async function cardsOf(source: CardSource): Promise<Card[]> {
     message("status", "status", "progress", statusStamp(task), () => statusMessage(source)),
     upload("request", "notice", () => requestOverflow(source)),
     ...[...posted, ...open].toSorted((a, b) => a.id - b.id).flatMap(({ cards }) => cards),
-    ...threadLostCards(task),
+    ...threadLostCards(source),
   ];
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { PersonEvent } from "../../core/events.js";
 import { ChoiceName, type Hold, plainChoices, type Subject } from "../../core/hold.js";
 import type { Task } from "../../core/task.js";
+import type { Catalog } from "../../text/en/index.js";
 import { plain } from "./text.js";
 
 type Unsigned<E> = E extends { type: "said" | "handedOver" | "messageChanged" } ? never : Omit<E, "by">;
@@ -17,32 +18,13 @@ export interface ModalClick {
 }
 export type Click = { kind: "event"; taskId: string; event: ClickEvent } | ModalClick;
 
-const labels: Record<ChoiceName, string> = {
-  assume: "Use your assumptions",
-  approve: "Approve",
-  approveAll: "Approve all stages",
-  skip: "Skip",
-  retry: "Retry",
-  continue: "Continue",
-  acceptBest: "Accept the best version",
-  replan: "Replan",
-  accept: "Accept",
-  acceptAndOpen: "Accept and open pull request",
-  redo: "Redo as a full task",
-  cancel: "Cancel",
-  reject: "Reject",
-  guide: "Retry with guidance",
-  overrule: "Overrule",
-  requestChanges: "Request changes",
-  sendBack: "Send back",
-  edit: "Edit",
-  pick: "Choose a repository",
-};
-const labelsByKind: { [K in Subject["kind"]]?: Partial<typeof labels> } = {
-  budget: { continue: "Extend budget" },
-  redGate: { replan: "Have it fixed" },
-};
-/** These only keep a way open, so none of them is put forward. */
+function labelOf(choice: ChoiceName, { kind }: Subject, t: Catalog): string {
+  if (kind === "budget" && choice === "continue") return t.buttons.extendBudget;
+  if (kind === "redGate" && choice === "replan") return t.buttons.haveItFixed;
+  return t.buttons.choices[choice];
+}
+
+/** Tiller never recommends these, so they are not styled as a card's main button. */
 const optional: ChoiceName[] = ["assume", "sendBack", "redo"];
 const maxRepositoryButtons = 10;
 /** Slack shows about this much of a button's label. */
@@ -52,15 +34,12 @@ function button(label: string, actionId: string, taskId: string, holdId: number 
   return { type: "button", text: plain(label), action_id: actionId, value: `${taskId}:${holdId ?? ""}` };
 }
 
-function confirmed(
-  cancel: Button,
-  consequence: string = "Work stops, and what exists so far is posted in the thread.",
-): Button {
+function confirmed(cancel: Button, t: Catalog, consequence: string = t.buttons.cancelEffect): Button {
   const confirm = {
-    title: plain("Cancel this task?"),
+    title: plain(t.buttons.cancelTitle),
     text: plain(consequence),
-    confirm: plain("Cancel the task"),
-    deny: plain("Keep it"),
+    confirm: plain(t.buttons.cancelConfirm),
+    deny: plain(t.buttons.cancelDeny),
   };
   return { ...cancel, confirm: { ...confirm, style: "danger" } };
 }
@@ -69,18 +48,23 @@ function row(elements: Button[]): ActionsBlock[] {
   return elements.length === 0 ? [] : [{ type: "actions", elements }];
 }
 
-function choiceButtons(taskId: string, { id, subject, choices }: Hold, choice: ChoiceName): Button[] {
+function choiceButtons(
+  taskId: string,
+  { id, subject, choices }: Hold,
+  choice: ChoiceName,
+  t: Catalog,
+): Button[] {
   if (choice === "pick" && subject.kind === "repository") {
     const { repositories } = subject;
     if (repositories.length <= maxRepositoryButtons && repositories.every(({ length }) => length <= 75)) {
       return repositories.map((name) => button(name, `repository:${name}`, taskId, id));
     }
   }
-  const made = button(labelsByKind[subject.kind]?.[choice] ?? labels[choice], `choose:${choice}`, taskId, id);
+  const made = button(labelOf(choice, subject, t), `choose:${choice}`, taskId, id);
   if (choice === "cancel") {
     return [
-      ...(subject.kind === "redGate" ? [button("Pause", "task:paused", taskId, id)] : []),
-      confirmed(made),
+      ...(subject.kind === "redGate" ? [button(t.buttons.pause, "task:paused", taskId, id)] : []),
+      confirmed(made, t),
     ];
   }
   const overrules = subject.kind === "result" && subject.unmet > 0;
@@ -89,8 +73,8 @@ function choiceButtons(taskId: string, { id, subject, choices }: Hold, choice: C
   ];
 }
 
-export function holdButtons(taskId: string, hold: Hold): ActionsBlock[] {
-  return row(hold.choices.flatMap((choice) => choiceButtons(taskId, hold, choice)));
+export function holdButtons(taskId: string, hold: Hold, t: Catalog): ActionsBlock[] {
+  return row(hold.choices.flatMap((choice) => choiceButtons(taskId, hold, choice, t)));
 }
 
 export function suggestionButtons(
@@ -105,21 +89,25 @@ export function suggestionButtons(
   );
 }
 
-export function threadLostButtons(taskId: string): ActionsBlock[] {
+export function threadLostButtons(taskId: string, t: Catalog): ActionsBlock[] {
   return row([
-    button("Resume", "task:resumed", taskId, null),
-    confirmed(button("Cancel", "task:cancelled", taskId, null), "Work stops, and nothing more is spent."),
+    button(t.buttons.resume, "task:resumed", taskId, null),
+    confirmed(
+      button(t.buttons.choices.cancel, "task:cancelled", taskId, null),
+      t,
+      t.buttons.cancelEffectWithoutThread,
+    ),
   ]);
 }
 
-export function statusButtons({ id, phase, paused }: Task): ActionsBlock[] {
+export function statusButtons({ id, phase, paused }: Task, t: Catalog): ActionsBlock[] {
   if (phase.name === "ended") return [];
   return row([
     paused
-      ? { ...button("Resume", "task:resumed", id, null), style: "primary" }
-      : button("Pause", "task:paused", id, null),
-    button("Hand over", "task:handOver", id, null),
-    confirmed(button("Cancel", "task:cancelled", id, null)),
+      ? { ...button(t.buttons.resume, "task:resumed", id, null), style: "primary" }
+      : button(t.buttons.pause, "task:paused", id, null),
+    button(t.buttons.handOver, "task:handOver", id, null),
+    confirmed(button(t.buttons.choices.cancel, "task:cancelled", id, null), t),
   ]);
 }
 

@@ -5,13 +5,13 @@ import { StageSummary } from "../../core/plan/stage.js";
 import type { Issue } from "../../core/step/review.js";
 import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step/step.js";
 import type { Blobs } from "../../store/blobs.js";
+import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { findingLine, reportParts } from "./evidence.js";
-import type { HoldContent, Showing } from "./hold-content.js";
-import { bold, bullet, code, headed, italic, type Line, line } from "./lines.js";
+import type { HoldContent, HoldSource } from "./hold-content.js";
+import { bullet, headed, type Line, line } from "./lines.js";
 import { item, phrase } from "./markdown.js";
 import { checklist } from "./steps.js";
-import { capitalised, spendText } from "./text.js";
 
 interface History {
   title: string;
@@ -38,27 +38,24 @@ async function historyOf(step: Step, blobs: Blobs): Promise<History> {
 
 const isSerious = ({ severity }: Issue): boolean => severity === "high";
 
-function caughtLines(histories: History[]): Line[] {
+function caughtLines(histories: History[], t: Catalog): Line[] {
   const all = histories.flatMap(({ issues }) => issues);
   const serious = all.filter(isSerious).length;
   const bugs = [...new Set(histories.flatMap(({ bugs }) => bugs))];
-  const counts = Object.entries({ serious, minor: all.length - serious, "by tests": bugs.length })
-    .filter(([, count]) => count > 0)
-    .map(([kind, count]) => `${count} ${kind}`);
   return [
-    line(bold("Issues caught: "), new Intl.ListFormat("en-GB").format(counts) || "none"),
+    line(t.gate.caught({ serious, minor: all.length - serious, bugs: bugs.length })),
     ...histories.flatMap(({ title, passedReview, issues }) =>
-      [...new Set(issues.filter(isSerious).map(({ problem }) => say(problem)))].map((problem) =>
-        bullet(phrase(problem), italic(` (${title}: ${passedReview ? "fixed" : "may remain"})`)),
+      [...new Set(issues.filter(isSerious).map(({ problem }) => say(problem, t)))].map((problem) =>
+        bullet(t.gate.issue({ problem: phrase(problem), step: title, fixed: passedReview })),
       ),
     ),
-    ...bugs.map((test) => bullet("A test found a bug: ", code(test))),
+    ...bugs.map((test) => bullet(t.gate.bug({ test }))),
   ];
 }
 
-export async function gateFace(
+export async function gateContent(
   subject: SubjectOf<"greenGate" | "redGate">,
-  { blobs }: Showing,
+  { blobs, t }: HoldSource,
 ): Promise<HoldContent> {
   const summary = await blobs.read(subject.summary, StageSummary);
   const report = summary.report === null ? null : await blobs.read(summary.report, CheckReport);
@@ -66,24 +63,26 @@ export async function gateFace(
   const red = subject.kind === "redGate";
   const risks = summary.risks.filter(({ problem }) => !summary.failures.includes(problem));
   return {
-    title: `${capitalised(summary.name)} review: the gate is ${red ? "red" : "green"}`,
-    ask: red ? "please decide how to go on. The task waits at this gate." : null,
+    title: t.gate.title({ stage: summary.name, red }),
+    ask: red ? t.gate.ask : null,
     parts: [
       headed(
-        "Why it is red",
-        summary.failures.flatMap((failure) => item(say(failure))),
+        t.gate.whyRed,
+        summary.failures.flatMap((failure) => item(say(failure, t))),
       ),
-      headed("Steps", checklist(summary.steps)),
-      caughtLines(histories),
-      headed(risks.length < summary.risks.length ? "Other risks" : "Risks", risks.map(findingLine)),
+      headed(t.steps.heading, checklist(summary.steps, t)),
+      caughtLines(histories, t),
+      headed(
+        risks.length < summary.risks.length ? t.gate.otherRisks : t.gate.risks,
+        risks.map((risk) => findingLine(risk, t)),
+      ),
       ...reportParts(
         report?.runs ?? [],
         report?.sensitive ?? histories.flatMap(({ sensitive }) => sensitive),
+        t,
       ),
-      [line(bold("Cost of this stage: "), spendText(summary.cost))],
+      [line(t.gate.cost({ cost: t.amounts.spend(summary.cost) }))],
     ],
-    smallPrint: red
-      ? "“Have it fixed” asks for a new plan. “Overrule” goes on as it is, and the result will say so."
-      : "Nothing is needed here. You can send this back until you approve what comes next.",
+    smallPrint: red ? t.gate.redNote : t.gate.greenNote,
   };
 }

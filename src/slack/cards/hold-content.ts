@@ -17,8 +17,8 @@ export interface HoldContent {
   source?: string;
 }
 
-/** The hold that a face is for. */
-export interface Showing extends CardSource {
+/** What one hold's card is made from. */
+export interface HoldSource extends CardSource {
   holdId: number;
   choices: ChoiceName[];
 }

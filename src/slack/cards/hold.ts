@@ -1,24 +1,25 @@
 import type { KnownBlock } from "@slack/types";
 import type { Closure, Hold } from "../../core/hold.js";
+import type { Catalog } from "../../text/en/index.js";
 import type { CardSource, File, Message } from "./card.js";
 import { closureText } from "./closure.js";
 import { holdButtons } from "./controls.js";
+import { gateContent } from "./gate.js";
 import type { HoldContent } from "./hold-content.js";
-import { gateFace } from "./gate.js";
 import {
-  budgetFace,
-  diagnosisFace,
-  faultFace,
-  limitFace,
-  repositoryFace,
-  riskyFace,
+  budgetContent,
+  diagnosisContent,
+  faultContent,
+  limitContent,
+  repositoryContent,
+  riskyContent,
 } from "./interruptions.js";
-import { cutNote, type Fitted, fit, note, wholeText } from "./layout.js";
-import { bold, joined, line, mention, quote, richText } from "./lines.js";
+import { cutNote, fit, type Fitted, note, wholeText } from "./layout.js";
+import { bold, line, mention, notification, quote, richText } from "./lines.js";
 import { phrase } from "./markdown.js";
-import { planFace } from "./plan.js";
-import { questionsFace } from "./questions.js";
-import { actionFace, quickFace, resultFace } from "./result.js";
+import { planContent } from "./plan.js";
+import { questionsContent } from "./questions.js";
+import { actionContent, quickContent, resultContent } from "./result.js";
 import { plain } from "./text.js";
 
 /** A hold, and how it ended if it has. */
@@ -30,34 +31,34 @@ export interface Held {
 const reasonRoom = 1500;
 const maxDeciders = 10;
 
-async function faceOf({ id, subject, choices }: Hold, source: CardSource): Promise<HoldContent> {
-  const showing = { ...source, holdId: id, choices };
+async function contentOf({ id, subject, choices }: Hold, card: CardSource): Promise<HoldContent> {
+  const source = { ...card, holdId: id, choices };
   switch (subject.kind) {
     case "questions":
-      return questionsFace(subject, showing);
+      return questionsContent(subject, source);
     case "repository":
-      return repositoryFace(subject);
+      return repositoryContent(subject, source);
     case "plan":
-      return planFace(subject, showing);
+      return planContent(subject, source);
     case "risky":
-      return riskyFace(subject, showing);
+      return riskyContent(subject, source);
     case "fault":
-      return faultFace(subject, showing);
+      return faultContent(subject, source);
     case "budget":
-      return budgetFace(subject);
+      return budgetContent(subject, source);
     case "limit":
-      return limitFace(subject);
+      return limitContent(subject, source);
     case "diagnosis":
-      return diagnosisFace(subject, showing);
+      return diagnosisContent(subject, source);
     case "greenGate":
     case "redGate":
-      return gateFace(subject, showing);
+      return gateContent(subject, source);
     case "result":
-      return resultFace(subject, showing);
+      return resultContent(subject, source);
     case "action":
-      return actionFace(subject, showing);
+      return actionContent(subject, source);
     case "quick":
-      return quickFace(subject, showing);
+      return quickContent(subject, source);
   }
 }
 
@@ -66,57 +67,54 @@ const reasonName = ({ id }: Hold): string => `reason-${id}.md`;
 const reasonOf = (closure: Closure | null): string => (closure?.how === "settled" ? closure.detail : "");
 const fitReason = (closure: Closure | null): Fitted => fit([[quote(phrase(reasonOf(closure)))]], reasonRoom);
 
-function noted({ blocks, cut }: Fitted, file: string): KnownBlock[] {
-  return cut ? [...blocks, cutNote(file)] : blocks;
+function noted({ blocks, cut }: Fitted, file: string, t: Catalog): KnownBlock[] {
+  return cut ? [...blocks, cutNote(file, t)] : blocks;
 }
 
-function openMessage(hold: Hold, face: HoldContent, { task }: CardSource): Message {
-  const { title, ask, smallPrint } = face;
-  const deciders = (face.deciders ?? [task.requester]).slice(0, maxDeciders);
-  const tokens = deciders.map((id) => (id.startsWith("S") ? `<!subteam^${id}>` : `<@${id}>`));
+function openMessage(hold: Hold, content: HoldContent, { task, t }: CardSource): Message {
+  const { title, ask, smallPrint } = content;
+  const deciders = (content.deciders ?? [task.requester]).slice(0, maxDeciders);
+  const request = ask === null ? null : t.hold.ask({ deciders: deciders.map(mention), ask });
   // Only a card that waits has a large heading, so that it stands out in its thread.
   const heading: KnownBlock[] =
-    ask === null
+    request === null
       ? richText([line(bold(title))])
-      : [
-          { type: "header", text: plain(title, 150) },
-          ...richText([line(joined(deciders.map(mention), " or "), `, ${ask}`)]),
-        ];
+      : [{ type: "header", text: plain(title, 150) }, ...richText([line(request)])];
   return {
-    text: ask === null ? title : `${title}. ${tokens.join(" or ")}, ${ask}`,
+    text: request === null ? title : t.hold.notification({ title, ask: notification(request) }),
     blocks: [
       ...heading,
-      ...noted(fit(face.parts), wholeName(hold)),
-      ...holdButtons(task.id, hold),
+      ...noted(fit(content.parts), wholeName(hold), t),
+      ...holdButtons(task.id, hold, t),
       ...(smallPrint ? [note(smallPrint)] : []),
     ],
   };
 }
 
-function closedMessage(hold: Hold, closure: Closure, { title, parts }: HoldContent): Message {
+function closedMessage(hold: Hold, closure: Closure, { title, parts }: HoldContent, t: Catalog): Message {
   // Questions that were answered and a gate that was passed speak for themselves.
-  const decided = closure.how === "done" ? [] : [line(...closureText(closure))];
+  const decided = closure.how === "done" ? [] : [line(closureText(closure, t))];
   // The body is fitted as it was when open, so that it is cut exactly when its file was attached.
-  const body = noted(fit(parts), wholeName(hold)).filter(({ type }) => type !== "actions");
+  const body = noted(fit(parts), wholeName(hold), t).filter(({ type }) => type !== "actions");
   if (body.at(-1)?.type === "divider") body.pop();
   return {
-    text: `${title} (${closure.how === "outdated" ? "outdated" : "settled"})`,
+    text: closure.how === "outdated" ? t.hold.outdatedTitle({ title }) : t.hold.settledTitle({ title }),
     blocks: [
       ...richText([line(bold(title)), ...decided]),
-      ...noted(fitReason(closure), reasonName(hold)),
+      ...noted(fitReason(closure), reasonName(hold), t),
       ...body,
     ],
   };
 }
 
 export async function holdMessage({ hold, closure }: Held, source: CardSource): Promise<Message> {
-  const face = await faceOf(hold, source);
-  return closure ? closedMessage(hold, closure, face) : openMessage(hold, face, source);
+  const content = await contentOf(hold, source);
+  return closure ? closedMessage(hold, closure, content, source.t) : openMessage(hold, content, source);
 }
 
 /** The card's whole text, if the card could not hold it. */
 export async function holdOverflow(hold: Hold, source: CardSource): Promise<File[]> {
-  const { title, parts, source: original } = await faceOf(hold, source);
+  const { title, parts, source: original } = await contentOf(hold, source);
   if (!fit(parts).cut) return [];
   return [
     { name: wholeName(hold), bytes: Buffer.from(original ?? wholeText([[line(`# ${title}`)], ...parts])) },

@@ -1,150 +1,112 @@
 import { z } from "zod";
 import type { SubjectOf } from "../../core/hold.js";
-import { type Job, stepOf } from "../../core/jobs.js";
+import { stepOf } from "../../core/jobs.js";
 import { plus } from "../../core/kernel/spend.js";
 import { Plan } from "../../core/plan/plan.js";
-import { type Brake, type Hurdle, RoundRecord } from "../../core/step/step.js";
+import { RoundRecord } from "../../core/step/step.js";
+import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { findingLine } from "./evidence.js";
-import type { HoldContent, Showing } from "./hold-content.js";
-import { bold, bullet, code, headed, joined, type Line, line, quote } from "./lines.js";
+import type { HoldContent, HoldSource } from "./hold-content.js";
+import { bullet, headed, type Line, line, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 import { emboldened, stepLines } from "./steps.js";
-import { counted, spendText } from "./text.js";
 
-export function repositoryFace({ repositories }: SubjectOf<"repository">): HoldContent {
+export function repositoryContent({ repositories }: SubjectOf<"repository">, { t }: HoldSource): HoldContent {
   return {
-    title: "Which repository?",
-    ask: "please choose the one to work on.",
-    parts: [[line("This channel can use ", joined(repositories.map(code), ", "), ".")]],
+    title: t.interruptions.repositoryTitle,
+    ask: t.interruptions.repositoryAsk,
+    parts: [[line(t.interruptions.repositories({ repositories }))]],
   };
 }
 
-export async function riskyFace(
+export async function riskyContent(
   { step, spec }: SubjectOf<"risky">,
-  { blobs }: Showing,
+  { blobs, t }: HoldSource,
 ): Promise<HoldContent> {
   const { steps } = await blobs.read(spec, Plan.pick({ steps: true }));
   return {
-    title: "A risky step is next",
-    ask: "please approve it before it starts.",
-    parts: steps.filter(({ id }) => id === step).map((one) => stepLines({ ...one, risky: false }, "", [])),
-    smallPrint: "“Skip” also skips the steps that depend on it, and turns the gate red.",
+    title: t.interruptions.riskyTitle,
+    ask: t.interruptions.riskyAsk,
+    parts: steps.filter(({ id }) => id === step).map((one) => stepLines({ ...one, risky: false }, "", [], t)),
+    smallPrint: t.interruptions.riskyNote,
   };
 }
 
-const jobs: Record<Job["kind"], string> = {
-  read: "read the thread",
-  digest: "summarise the thread",
-  intake: "work out the request",
-  quick: "write the answer",
-  listen: "read the replies",
-  mention: "read a mention",
-  prepare: "prepare the repository",
-  plan: "make the plan",
-  work: "do a step",
-  check: "run a step's checks",
-  screen: "screen a step",
-  review: "review a step",
-  merge: "merge a step",
-  grow: "decide what a step needs",
-  compensate: "find another way for a stuck step",
-  test: "run the tests",
-  doubt: "look for risks at the gate",
-  assess: "assess the result",
-  act: "run the action",
-};
-
-export function faultFace({ job, cause }: SubjectOf<"fault">, { task }: Showing): HoldContent {
+export function faultContent({ job, cause }: SubjectOf<"fault">, { task, t }: HoldSource): HoldContent {
   const step = task.stage?.steps.find(({ id }) => id === stepOf(job));
   return {
-    title: `Tiller could not ${jobs[job.kind]}`,
-    ask: "please retry or cancel. Nothing done so far is lost.",
-    parts: [[quote(say(cause)), ...(step ? [line("Step: ", phrase(step.title))] : [])]],
-    smallPrint: "If this names a setting or an account, ask whoever runs Tiller before you retry.",
+    title: t.interruptions.faultTitle[job.kind],
+    ask: t.interruptions.faultAsk,
+    parts: [[quote(say(cause, t)), ...(step ? [line(t.steps.named({ title: phrase(step.title) }))] : [])]],
+    smallPrint: t.interruptions.faultNote,
   };
 }
 
-export function budgetFace({ spent, budget, extension }: SubjectOf<"budget">): HoldContent {
+export function budgetContent(
+  { spent, budget, extension }: SubjectOf<"budget">,
+  { t }: HoldSource,
+): HoldContent {
+  const { spend } = t.amounts;
   const inUse = plus(spent, extension);
   return {
-    title: "More budget is needed",
-    ask: `please extend it by ${spendText(extension)}, or cancel.`,
+    title: t.interruptions.budgetTitle,
+    ask: t.interruptions.budgetAsk({ extension: spend(extension) }),
     parts: [
       [
-        line(bold("Spent: "), `${spendText(spent, inUse)} of ${spendText(budget, inUse)}`),
-        line(bold("Budget once extended: "), spendText(plus(budget, extension), inUse)),
+        line(t.interruptions.spent({ spent: spend(spent, inUse), budget: spend(budget, inUse) })),
+        line(t.interruptions.extended({ budget: spend(plus(budget, extension), inUse) })),
       ],
     ],
-    smallPrint: "A call starts only if the most that it could cost fits in what is left.",
+    smallPrint: t.interruptions.budgetNote,
   };
 }
 
-export function limitFace({ limit, reached }: SubjectOf<"limit">): HoldContent {
-  const titles = {
-    growth: `This stage has grown by ${counted(reached, "step")}`,
-    stageTime: `This stage has worked for ${counted(reached, "minute")}`,
-    taskTime: `This task has worked for ${counted(reached, "minute")}`,
-  };
+export function limitContent({ limit, reached }: SubjectOf<"limit">, { t }: HoldSource): HoldContent {
   return {
-    title: titles[limit],
-    ask: "please say whether to continue.",
-    parts: [
-      [
-        line(
-          "That is as far as Tiller goes without asking. Any files that it has so far are in this thread.",
-        ),
-      ],
-    ],
-    smallPrint: "“Continue” allows as much again.",
+    title: t.interruptions.limitTitle[limit]({ reached }),
+    ask: t.interruptions.limitAsk,
+    parts: [[line(t.interruptions.limitReached)]],
+    smallPrint: t.interruptions.limitNote,
   };
 }
 
-const brakes: Record<Brake, string> = {
-  outOfRounds: "It used all of its rounds without passing.",
-  noProgress: "Its score stopped improving.",
-  sameIssues: "Rework fixed none of the issues that it was given.",
-  tooManyGaps: "It kept meeting gaps in what it was told.",
-};
-const hurdles: Record<Hurdle, string> = {
-  checks: "failed its checks",
-  screen: "failed the screen",
-  review: "failed review",
-  merge: "met a merge conflict",
-};
-
-function roundLine({ round, failedAt, score }: RoundRecord): Line {
-  return bullet(
-    `Round ${round} ${failedAt ? hurdles[failedAt] : "passed"}${score === null ? "" : `, score ${score}`}`,
-  );
+function roundLine({ round, failedAt, score }: RoundRecord, t: Catalog): Line {
+  return bullet(t.interruptions.round({ round, outcome: failedAt ?? "passed", score }));
 }
 
-export async function diagnosisFace(
+export async function diagnosisContent(
   subject: SubjectOf<"diagnosis">,
-  { blobs }: Showing,
+  { blobs, t }: HoldSource,
 ): Promise<HoldContent> {
   const { title, brake, open, guidance, bestScore, dependants } = subject;
   const rounds = await Promise.all(subject.rounds.map((ref) => blobs.read(ref, RoundRecord)));
   const issues = new Map(rounds.flatMap(({ issues }) => issues).map((issue) => [issue.id, issue]));
-  const best =
-    bestScore === null
-      ? "No version was scored, so the latest counts as the best."
-      : `The best version scored ${bestScore}.`;
+
   return {
-    title: "A step is stuck",
-    ask: "please decide how to go on.",
+    title: t.interruptions.stuckTitle,
+    ask: t.interruptions.stuckAsk,
     parts: [
-      [line(emboldened(phrase(title))), line(`${brakes[brake]} ${best}`)],
-      headed("What keeps failing", open.flatMap((id) => issues.get(id) ?? []).map(findingLine)),
+      [
+        line(emboldened(phrase(title))),
+        line(t.interruptions.stuck({ why: t.interruptions.brakes[brake], bestScore })),
+      ],
+      headed(
+        t.interruptions.stillFailing,
+        open.flatMap((id) => issues.get(id) ?? []).map((issue) => findingLine(issue, t)),
+      ),
       guidance === null
         ? []
-        : headed("What was tried last", markdown(await blobs.read(guidance, z.string()))),
-      headed("Rounds", rounds.map(roundLine)),
+        : headed(t.interruptions.triedLast, markdown(await blobs.read(guidance, z.string()))),
       headed(
-        "Skip would also skip",
+        t.interruptions.rounds,
+        rounds.map((round) => roundLine(round, t)),
+      ),
+      headed(
+        t.interruptions.dependants,
         dependants.map((dependant) => bullet(phrase(dependant))),
       ),
     ],
-    smallPrint: "Accepting the best version overrules its review, and the result will say so.",
+    smallPrint: t.interruptions.stuckNote,
   };
 }

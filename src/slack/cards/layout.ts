@@ -1,4 +1,5 @@
 import type { ActionsBlock, ContextBlock, DividerBlock, KnownBlock } from "@slack/types";
+import type { Catalog } from "../../text/en/index.js";
 import { beginning, type Line, plainText, richText, type Span } from "./lines.js";
 import { plain } from "./text.js";
 
@@ -81,6 +82,6 @@ export function note(text: string): ContextBlock {
   return { type: "context", elements: [plain(text, 500)] };
 }
 
-export function cutNote(file: string): ContextBlock {
-  return note(`Shortened at […] to fit. The whole text is in the attached file ${file}.`);
+export function cutNote(file: string, t: Catalog): ContextBlock {
+  return note(t.hold.shortened({ file }));
 }

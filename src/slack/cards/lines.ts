@@ -1,15 +1,7 @@
-import type {
-  RichTextBlock,
-  RichTextBlockElement,
-  RichTextLink,
-  RichTextText,
-  RichTextUsergroupMention,
-  RichTextUserMention,
-} from "@slack/types";
+import type { RichTextBlock, RichTextBlockElement, RichTextText } from "@slack/types";
+import { bold, type Inline, type Span, spansOf } from "../../text/rich.js";
 
-/** Slack reads no markup in a `text` element, so a string can never ping or link. Only Tiller makes the others. */
-export type Span = RichTextText | RichTextUserMention | RichTextUsergroupMention | RichTextLink;
-export type Inline = string | Span | Span[];
+export { bold, code, type Inline, italic, joined, type Span, spansOf } from "../../text/rich.js";
 
 /** What cards are written in. Unlike blocks, lines can be cut at any point and written to a file. */
 export type Line =
@@ -19,21 +11,9 @@ export type Line =
 
 const maxIndent = 6;
 
-export const bold = (text: string): Span => ({ type: "text", text, style: { bold: true } });
-export const italic = (text: string): Span => ({ type: "text", text, style: { italic: true } });
-export const code = (text: string): Span => ({ type: "text", text, style: { code: true } });
-
 /** A person or a user group. */
 export function mention(id: string): Span {
   return id.startsWith("S") ? { type: "usergroup", usergroup_id: id } : { type: "user", user_id: id };
-}
-
-export function spansOf(parts: Inline[]): Span[] {
-  return parts.flatMap((part) => (typeof part === "string" ? [{ type: "text", text: part }] : part));
-}
-
-export function joined(parts: Inline[], separator: string): Span[] {
-  return spansOf(parts.flatMap((part, i) => (i === 0 ? [part] : [separator, part])));
 }
 
 export const line = (...parts: Inline[]): Line => ({ kind: "text", spans: spansOf(parts) });
@@ -112,6 +92,16 @@ function spanText(span: Span): string {
   if (span.type === "user") return `@${span.user_id}`;
   if (span.type === "usergroup") return `@${span.usergroup_id}`;
   return span.type === "link" ? span.url : span.text;
+}
+
+/** For a message's `text`, where Slack does read markup. So the spans must hold only Tiller's own words. */
+export function notification(spans: Span[]): string {
+  return spans
+    .map((span) => {
+      if (span.type === "user") return `<@${span.user_id}>`;
+      return span.type === "usergroup" ? `<!subteam^${span.usergroup_id}>` : spanText(span);
+    })
+    .join("");
 }
 
 export function plainText(lines: Line[]): string {

@@ -1,6 +1,7 @@
 import type { InputBlock, ModalView } from "@slack/types";
 import { z } from "zod";
 import { type Choice, type Hold, reasonedChoices } from "../../core/hold.js";
+import { en } from "../../text/en/index.js";
 import type { ModalClick } from "./controls.js";
 import { editorAfterClick, openEditor, submitEditor } from "./editor.js";
 import {
@@ -15,7 +16,6 @@ import {
   type Submission,
   type Values,
 } from "./form.js";
-import { capitalised } from "./text.js";
 
 type Load = (taskId: string) => Promise<Loaded | null>;
 
@@ -56,7 +56,9 @@ const reasons = {
 
 function stageField({ subject }: Hold): InputBlock {
   const stages = "stages" in subject ? subject.stages : [];
-  const options = stages.map((name, i) => option(`${i + 1}. ${capitalised(name)}`, i)).slice(-maxOptions);
+  const options = stages
+    .map((name, i) => option(`${i + 1}. ${en.status.stage({ stage: name })}`, i))
+    .slice(-maxOptions);
   return field("stage", "Back to which stage?", {
     type: "static_select",
     options,

@@ -1,38 +1,29 @@
 import { isDeepStrictEqual } from "node:util";
-import { Brief } from "../../core/intake/brief.js";
 import type { SubjectOf } from "../../core/hold.js";
+import { Brief } from "../../core/intake/brief.js";
 import { PlanRecord, type StepSpec } from "../../core/plan/plan.js";
-import type { HoldContent, Showing } from "./hold-content.js";
+import type { Catalog } from "../../text/en/index.js";
+import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
-import { bold, bullet, code, headed, joined, type Line, line } from "./lines.js";
+import { bold, bullet, headed, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
 import { stepParts } from "./steps.js";
-import { capitalised, counted, spendText } from "./text.js";
 
 type Proposal = SubjectOf<"plan">;
 
-const fieldNames: Record<Exclude<keyof StepSpec, "id">, string> = {
-  title: "title",
-  role: "role",
-  action: "action",
-  needs: "dependencies",
-  inputs: "inputs",
-  outputs: "outputs",
-  criteria: "criteria",
-  checks: "checks",
-  serves: "criteria served",
-  critical: "critical",
-  risky: "risky",
-  secondReview: "reviewed twice",
-  deliver: "delivered",
-};
+type Field = Exclude<keyof StepSpec, "id">;
 
-function changeText(step: StepSpec, field: keyof typeof fieldNames): string {
-  if (typeof step[field] !== "boolean") return fieldNames[field];
-  return `${step[field] ? "now" : "no longer"} ${fieldNames[field]}`;
+function changedFields(before: StepSpec, after: StepSpec, t: Catalog): string[] {
+  const names: Record<Field, string | ((on: boolean) => string)> = t.plan.fields;
+  return (Object.keys(names) as Field[])
+    .filter((field) => !isDeepStrictEqual(before[field], after[field]))
+    .map((field) => {
+      const name = names[field];
+      return typeof name === "string" ? name : name(after[field] === true);
+    });
 }
 
-function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"]): Line[] {
+function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"], t: Catalog): Line[] {
   // A model may give the same step a new id.
   const earlier = after.map(
     ({ id, title }) =>
@@ -41,92 +32,82 @@ function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"]):
   );
   const altered = after.flatMap((step, i) => {
     const was = earlier[i];
-    if (!was) return [bullet("Added: ", phrase(step.title))];
-    const fields = (Object.keys(fieldNames) as (keyof typeof fieldNames)[])
-      .filter((field) => !isDeepStrictEqual(was[field], step[field]))
-      .map((field) => changeText(step, field));
-    return fields.length > 0 ? [bullet("Changed: ", phrase(step.title), ` (${fields.join(", ")})`)] : [];
+    if (!was) return [bullet(t.plan.added({ step: phrase(step.title) }))];
+    const fields = changedFields(was, step, t);
+    return fields.length > 0 ? [bullet(t.plan.changed({ step: phrase(step.title), fields }))] : [];
   });
   const removed = before.filter((step) => !earlier.includes(step) && !kept.some(({ id }) => id === step.id));
   const places = earlier.flatMap((step) => (step ? [before.indexOf(step)] : []));
   const sameOrder = places.every((place, i) => place >= (places[i - 1] ?? 0));
   const all = [
     ...altered,
-    ...removed.map(({ title }) => bullet("Removed: ", phrase(title))),
-    ...(sameOrder ? [] : [bullet("The steps are in a new order.")]),
+    ...removed.map(({ title }) => bullet(t.plan.removed({ step: phrase(title) }))),
+    ...(sameOrder ? [] : [bullet(t.plan.reordered)]),
   ];
-  return all.length > 0 ? all : [bullet("The steps are the same.")];
+  return all.length > 0 ? all : [bullet(t.plan.unchanged)];
 }
 
-function briefParts(brief: Brief, repository: string | null): Part[] {
+function briefParts(brief: Brief, repository: string | null, t: Catalog): Part[] {
   const route = brief.route.map(
     ({ stage, goal }, i): Line => ({
-      ...line(bold(capitalised(stage)), ": ", phrase(goal)),
+      ...line(t.plan.stageGoal({ stage, goal: phrase(goal) })),
       kind: "item",
       depth: 0,
       number: i + 1,
     }),
   );
   return [
-    headed("Goal", markdown(brief.goal)),
-    headed("Acceptance criteria", brief.criteria.flatMap(item)),
-    headed("Constraints", brief.constraints.flatMap(item)),
-    headed("Assumptions", brief.assumptions.flatMap(item)),
-    headed("Out of Tiller's reach", brief.outOfReach.flatMap(item)),
-    repository === null ? [] : [line(bold("Repository: "), code(repository))],
-    brief.actions.length === 0
-      ? []
-      : [line(bold("Actions, each approved on its own: "), joined(brief.actions.map(code), ", "))],
-    headed("Route", route),
+    headed(t.plan.goal, markdown(brief.goal)),
+    headed(t.plan.criteria, brief.criteria.flatMap(item)),
+    headed(t.plan.constraints, brief.constraints.flatMap(item)),
+    headed(t.plan.assumptions, brief.assumptions.flatMap(item)),
+    headed(t.plan.outOfReach, brief.outOfReach.flatMap(item)),
+    repository === null ? [] : [line(t.plan.repository({ repository }))],
+    brief.actions.length === 0 ? [] : [line(t.plan.actions({ actions: brief.actions }))],
+    headed(t.plan.route, route),
     rule,
   ];
 }
 
-function cost({ estimate, grant, stages, stage }: Proposal): Line[] {
-  if (!grant) return [line(bold("Estimate: "), `${spendText(estimate)} for this stage`)];
-  const share = stages.length > stage + 1 ? `, of which ${spendText(estimate)} for this stage` : "";
+function cost({ estimate, grant, stages, stage }: Proposal, t: Catalog): Line[] {
+  const { spend } = t.amounts;
+  if (!grant) return [line(t.plan.stageEstimate({ stage: spend(estimate) }))];
+  const share = stages.length > stage + 1 ? spend(estimate) : null;
   const inUse = grant.estimate.microUsd + grant.estimate.unpricedTokens > 0 ? grant.estimate : grant.budget;
   return [
-    line(bold("Estimate: "), `${spendText(grant.estimate)}${share}`),
-    line(bold("Budget that Approve grants: "), spendText(grant.budget, inUse)),
+    line(t.plan.taskEstimate({ task: spend(grant.estimate), stage: share })),
+    line(t.plan.budget({ budget: spend(grant.budget, inUse) })),
   ];
 }
 
-function ask({ grant, passesGate, stages, stage }: Proposal, { choices }: Showing): string {
-  if (!choices.includes("approve"))
-    return "Tiller has stopped replanning after these rejections. Please edit the steps yourself.";
-  const what = grant ? "the brief and this plan" : "this plan";
-  return `please approve ${what}.${passesGate ? ` Approve also passes the ${passesGate} gate and starts ${stages[stage]}.` : ""}`;
-}
-
-export async function planFace(subject: Proposal, showing: Showing): Promise<HoldContent> {
-  const { blobs, choices } = showing;
-  const { stages, stage, version, grant, kept } = subject;
+export async function planContent(subject: Proposal, source: HoldSource): Promise<HoldContent> {
+  const { blobs, choices, t } = source;
+  const { stages, stage, version, grant, kept, passesGate } = subject;
   const plan = await blobs.read(subject.plan, PlanRecord);
   const previous = subject.previous === null ? null : await blobs.read(subject.previous, PlanRecord);
-  const place = stages.length > 1 ? ` · stage ${stage + 1} of ${stages.length}` : "";
-  const threshold =
-    plan.minScore > 0 ? [line(`The gate needs a score of ${plan.minScore} from every step.`)] : [];
+  const name = stages[stage] ?? "";
+  const threshold = plan.minScore > 0 ? [line(t.plan.minScore(plan))] : [];
   return {
-    title: `${capitalised(stages[stage] ?? "stage")} plan${version > 1 ? `, version ${version}` : ""}${place}`,
-    ask: ask(subject, showing),
+    title: t.plan.title({ stage: name, version, place: stage + 1, stages: stages.length }),
+    ask: choices.includes("approve")
+      ? t.plan.ask({ withBrief: grant !== null, passesGate, stage: name })
+      : t.plan.askToEdit,
     parts: [
-      previous ? headed("What changed", changes(previous.steps, plan.steps, kept)) : [],
-      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository) : []),
-      [line(bold(`Plan: ${counted(plan.steps.length, "step")}`)), ...markdown(plan.summary), ...threshold],
+      previous ? headed(t.plan.changes, changes(previous.steps, plan.steps, kept, t)) : [],
+      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, t) : []),
+      [line(bold(t.plan.heading({ steps: plan.steps.length }))), ...markdown(plan.summary), ...threshold],
       headed(
-        "Passed already, and kept",
+        t.plan.kept,
         kept.map(({ title }) => bullet(phrase(title))),
       ),
-      ...stepParts(plan.steps, kept),
-      headed("Risks", plan.risks.flatMap(item)),
-      headed("Lessons used", plan.lessons.flatMap(item)),
+      ...stepParts(plan.steps, kept, t),
+      headed(t.plan.risks, plan.risks.flatMap(item)),
+      headed(t.plan.lessons, plan.lessons.flatMap(item)),
       rule,
-      cost(subject),
+      cost(subject, t),
     ],
     ...(choices.includes("approveAll") && {
-      smallPrint:
-        "“Approve all stages” also approves the later plans. Every other decision still waits for you.",
+      smallPrint: t.plan.approveAllNote,
     }),
   };
 }

@@ -1,32 +1,35 @@
 import type { AskedQuestion, SubjectOf } from "../../core/hold.js";
+import type { Catalog } from "../../text/en/index.js";
 import { buttonLength, suggestionButtons } from "./controls.js";
-import type { HoldContent, Showing } from "./hold-content.js";
+import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
-import { bold, italic, type Line, line, mention, plainText, quote } from "./lines.js";
+import { bold, type Line, line, mention, plainText, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 
-const letter = (i: number): string => `Option ${String.fromCodePoint(65 + i)}`;
+const letter = (i: number): string => String.fromCodePoint(65 + i);
 
-function standing({ state, assumption }: AskedQuestion): Line {
+function answerLine({ state, assumption }: AskedQuestion, t: Catalog): Line {
   switch (state.status) {
     case "open":
-      return quote(italic("Tiller would assume: "), phrase(assumption));
+      return quote(t.questions.assumption({ assumption: phrase(assumption) }));
     case "answered":
       return quote("✓ ", phrase(state.answer), " — ", mention(state.by));
     case "disputed":
-      return quote(bold("People disagree: "), phrase(state.positions));
+      return quote(t.questions.disputed({ positions: phrase(state.positions) }));
   }
 }
 
-function questionParts(question: AskedQuestion, index: number, { task, holdId }: Showing): Part[] {
+function questionParts(question: AskedQuestion, index: number, { task, holdId, t }: HoldSource): Part[] {
   const { text, suggestions, state } = question;
   const labels = suggestions.map((suggestion) => plainText([line(phrase(suggestion))]));
   // A label that Slack would cut short is written out, and its button bears a letter.
   const lettered = labels.some((label) => label.length > buttonLength || label.trim() === "");
   const offered = lettered && task.holds.some(({ id }) => id === holdId);
-  const options = offered ? suggestions.map((one, i) => line(bold(`${letter(i)}: `), phrase(one))) : [];
+  const options = offered
+    ? suggestions.map((one, i) => line(t.questions.optionInFull({ letter: letter(i), text: phrase(one) })))
+    : [];
   const buttons = labels.map((label, i) => ({
-    label: lettered ? letter(i) : label,
+    label: lettered ? t.questions.option({ letter: letter(i) }) : label,
     chosen: state.status === "answered" && state.answer === suggestions[i],
   }));
   const [first, ...rest] = markdown(text);
@@ -35,21 +38,23 @@ function questionParts(question: AskedQuestion, index: number, { task, holdId }:
     first?.kind === "text" ? [line(number, first.spans)] : [line(number), ...(first ? [first] : [])];
   return [
     [...asked, ...rest, ...options],
-    [standing(question)],
+    [answerLine(question, t)],
     ...suggestionButtons({ taskId: task.id, holdId, question: index }, buttons),
     rule,
   ];
 }
 
-export function questionsFace({ questions, step }: SubjectOf<"questions">, showing: Showing): HoldContent {
-  const one = questions.length === 1;
-  const how = questions.some(({ suggestions }) => suggestions.length > 0) ? ", or pick a suggestion" : "";
+export function questionsContent(
+  { questions, step }: SubjectOf<"questions">,
+  source: HoldSource,
+): HoldContent {
+  const { t } = source;
   return {
-    title: `${one ? "A question" : `${questions.length} questions`} ${step ? "from a step" : "before planning"}`,
-    ask: `please answer in this thread${how}. Teammates can answer too.`,
+    title: t.questions.title({ count: questions.length, fromStep: step !== null }),
+    ask: t.questions.ask({ suggested: questions.some(({ suggestions }) => suggestions.length > 0) }),
     parts: [
-      step ? [line("For the step ", bold(step.title), ". Steps that do not depend on it go on.")] : [],
-      ...questions.flatMap((question, i) => questionParts(question, i, showing)),
+      step ? [line(t.questions.forStep(step))] : [],
+      ...questions.flatMap((question, i) => questionParts(question, i, source)),
     ],
   };
 }

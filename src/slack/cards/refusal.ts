@@ -1,6 +1,7 @@
 import type { Closure } from "../../core/hold.js";
 import type { Refusal } from "../../core/kernel/decision.js";
 import type { Task } from "../../core/task.js";
+import { en } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import type { Message } from "./card.js";
 import { closureText } from "./closure.js";
@@ -45,7 +46,7 @@ function explain(
     case "cannotTakeOver":
       return ["A task can be handed over only to a full member of this workspace."];
     case "closed":
-      return ["Nothing has changed.", " ", ...closureText(closure ?? { how: "outdated" })];
+      return ["Nothing has changed.", " ", closureText(closure ?? { how: "outdated" }, en)];
     case "invalid":
       return [
         "That did not go through.",

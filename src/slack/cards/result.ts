@@ -5,22 +5,20 @@ import type { Overrule, SubjectOf } from "../../core/hold.js";
 import { Brief } from "../../core/intake/brief.js";
 import { named } from "../../core/policy.js";
 import { Assessment } from "../../core/step/review.js";
-import type { Blobs } from "../../store/blobs.js";
+import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { reportParts } from "./evidence.js";
-import type { HoldContent, Showing } from "./hold-content.js";
+import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 import { emboldened } from "./steps.js";
-import { counted } from "./text.js";
 
 const maxSeparateCriteria = 20;
-const verdicts = { met: "✓ ", unmet: "✕ Not met: ", later: "○ Still to come: " };
 
-function criteriaParts({ criteria }: Assessment, brief: Brief): Part[] {
+function criteriaParts({ criteria }: Assessment, brief: Brief, t: Catalog): Part[] {
   const rows = criteria.map(({ number, status, evidence, quote: quotation }) => [
-    line(bold(verdicts[status]), emboldened(phrase(brief.criteria[number - 1] ?? ""))),
+    line(bold(t.result.criterion[status]), emboldened(phrase(brief.criteria[number - 1] ?? ""))),
     line(phrase(evidence)),
     ...(quotation.trim() === ""
       ? []
@@ -29,28 +27,22 @@ function criteriaParts({ criteria }: Assessment, brief: Brief): Part[] {
   return rows.length <= maxSeparateCriteria ? rows : [rows.flat()];
 }
 
-async function overruleLine({ by, what, subject, reason }: Overrule, blobs: Blobs): Promise<Line> {
-  const deeds = {
-    step: ` accepted “${subject}”, which had not passed its review`,
-    gate: ` overruled the red ${subject} gate`,
-    criteria: ` accepted the ${subject} result with criteria unmet`,
-  };
-  const why = reason === null ? [] : [": ", phrase(await blobs.read(reason, z.string()))];
-  return bullet(mention(by), deeds[what], ...why);
+async function overruleLine(
+  { by, what, subject, reason }: Overrule,
+  { blobs, t }: HoldSource,
+): Promise<Line> {
+  const decision = t.result.overrule[what]({ by: mention(by), subject });
+  if (reason === null) return bullet(decision);
+  return bullet(t.result.withReason({ decision, reason: phrase(await blobs.read(reason, z.string())) }));
 }
 
-function treeLine({ repository, tree }: Action, { task }: Showing): Line {
-  const commit = task.base?.repository === repository ? [" at ", code(task.base.commit.slice(0, 12))] : [];
-  const changes =
-    tree === null ? [", unchanged"] : [", with this task's changes (tree ", code(tree.slice(0, 12)), ")"];
-  return line(bold("On: "), code(repository), ...commit, ...changes);
+function treeLine({ repository, tree }: Action, { task, t }: HoldSource): Line {
+  const commit = task.base?.repository === repository ? task.base.commit.slice(0, 12) : null;
+  return line(t.action.target({ repository, commit, tree: tree?.slice(0, 12) ?? null }));
 }
 
-const pullRequestText =
-  "Pushes a tiller/… branch and opens a draft pull request, or updates the one that this task opened.";
-
-export async function resultFace(subject: SubjectOf<"result">, showing: Showing): Promise<HoldContent> {
-  const { blobs } = showing;
+export async function resultContent(subject: SubjectOf<"result">, source: HoldSource): Promise<HoldContent> {
+  const { blobs, t } = source;
   const { delivery, unmet, final, pullRequest } = subject;
   const brief = await blobs.read(subject.brief, Brief);
   const assessment = await blobs.read(subject.assessment, Assessment);
@@ -59,67 +51,69 @@ export async function resultFace(subject: SubjectOf<"result">, showing: Showing)
   const untested = brief.result === "code" && !report?.runs.length;
   const met = assessment.criteria.filter(({ status }) => status === "met").length;
   const changed = delivery.kind === "result" && delivery.changed !== null;
-  const warning =
-    unmet > 0 ? ` Accepting overrules ${counted(unmet, "unmet criterion", "unmet criteria")}.` : "";
+  const title = changed ? t.result.titleChanged : final ? t.result.title : t.result.titleSoFar;
   return {
-    title: `${changed ? "Changed result" : final ? "Result" : "Result so far"}: ${met} of ${counted(assessment.criteria.length, "criterion", "criteria")} met`,
-    ask: `please accept it, or request changes.${warning}${final ? "" : " The remaining stages follow once you accept."}`,
+    title: title({ met, criteria: assessment.criteria.length }),
+    ask: t.result.ask({ unmet, final }),
     parts: [
       markdown(assessment.summary),
-      ...criteriaParts(assessment, brief),
-      untested ? [line(bold("No tests were run on this code."))] : [],
-      ...reportParts(report?.runs ?? [], report?.sensitive ?? []),
-      headed("Overruled", await Promise.all(subject.overrules.map((one) => overruleLine(one, blobs)))),
+      ...criteriaParts(assessment, brief, t),
+      untested ? [line(bold(t.result.untested))] : [],
+      ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
+      headed(
+        t.result.overruled,
+        await Promise.all(subject.overrules.map((one) => overruleLine(one, source))),
+      ),
       pullRequest
-        ? headed("Pull request, if you choose it", [line(pullRequestText), treeLine(pullRequest, showing)])
+        ? headed(t.result.pullRequest, [line(t.action.pullRequestEffect), treeLine(pullRequest, source)])
         : [],
     ],
   };
 }
 
-function earlierLines(earlier: SubjectOf<"action">["earlier"]): Line[] {
+function earlierLines(earlier: SubjectOf<"action">["earlier"], t: Catalog): Line[] {
   if (!earlier) return [];
-  const what =
-    earlier.outcome === "failed"
-      ? "The last try failed."
-      : "The last try began, and its outcome is unknown. Check whether it took effect before you approve another.";
-  return [line(bold(what)), quote(say(earlier.detail))];
+  const what = earlier.outcome === "failed" ? t.action.lastFailed : t.action.lastUnknown;
+  return [line(bold(what)), quote(say(earlier.detail, t))];
 }
 
-export function actionFace({ action, earlier }: SubjectOf<"action">, showing: Showing): HoldContent {
+export function actionContent({ action, earlier }: SubjectOf<"action">, source: HoldSource): HoldContent {
+  const { t } = source;
   const { name, command } = action;
   if (command === null) {
     return {
-      title: "Open a pull request",
-      ask: "please approve the pull request, or skip it.",
-      parts: [earlierLines(earlier), [line(pullRequestText), treeLine(action, showing)]],
-      smallPrint: "The requester or an approver for this channel may approve it.",
+      title: t.action.pullRequestTitle,
+      ask: t.action.pullRequestAsk,
+      parts: [earlierLines(earlier, t), [line(t.action.pullRequestEffect), treeLine(action, source)]],
+      smallPrint: t.action.pullRequestNote,
     };
   }
-  const description = named(showing.policy.actions, name)?.description ?? "";
-  const approvers = named(showing.actionApprovers ?? {}, name) ?? [];
+  const description = named(source.policy.actions, name)?.description ?? "";
+  const approvers = named(source.actionApprovers ?? {}, name) ?? [];
   return {
-    title: "Run an action",
-    ask: `${approvers.length > 0 ? "please approve this action" : "please have this action approved"}, or skip it.`,
+    title: t.action.title,
+    ask: approvers.length > 0 ? t.action.askApprovers : t.action.askRequester,
     ...(approvers.length > 0 && { deciders: approvers }),
     parts: [
-      earlierLines(earlier),
-      [line(bold(name), description && `: ${description}`)],
-      [line("Exactly this will run, once:"), codeBlock(command)],
-      [treeLine(action, showing)],
+      earlierLines(earlier, t),
+      [line(t.action.described({ name, description }))],
+      [line(t.action.exactly), codeBlock(command)],
+      [treeLine(action, source)],
     ],
-    smallPrint:
-      "Only the approvers named for this action in tiller.yml may approve it. The requester may skip it.",
+    smallPrint: t.action.note,
   };
 }
 
-export async function quickFace({ answer }: SubjectOf<"quick">, { blobs }: Showing): Promise<HoldContent> {
+export async function quickContent(
+  { answer }: SubjectOf<"quick">,
+  { blobs, t }: HoldSource,
+): Promise<HoldContent> {
   const source = await blobs.read(answer, z.string());
   return {
-    title: "Quick answer, unreviewed",
+    title: t.result.quickTitle,
     ask: null,
     parts: [markdown(source)],
-    smallPrint: "One model call wrote this, with no plan, checks or review.",
+    smallPrint: t.result.quickNote,
     source,
   };
 }

@@ -3,13 +3,14 @@ import { z } from "zod";
 import { stepOf } from "../../core/jobs.js";
 import type { Step } from "../../core/step/step.js";
 import type { Task } from "../../core/task.js";
-import type { CardSource, File, Message } from "./card.js";
+import type { Catalog } from "../../text/en/index.js";
+import { type CardSource, catalogOf, type File, type Message } from "./card.js";
 import { statusButtons } from "./controls.js";
 import { cutNote, fit, type Fitted, note } from "./layout.js";
 import { bold, joined, type Line, line, mention, richText } from "./lines.js";
 import { markdown } from "./markdown.js";
 import { checklist, checklistItem } from "./steps.js";
-import { capitalised, spendText, taskState } from "./text.js";
+import { taskState } from "./text.js";
 
 const requestRoom = 2500;
 const progressRoom = 9000;
@@ -25,41 +26,49 @@ interface StatusView {
   buttons: ActionsBlock[];
 }
 
-function routeLine({ route, closed, phase }: Task): Line {
-  const legs = route.map(({ name }, i) => {
-    if (i < closed.length) return `✓ ${capitalised(name)}`;
-    return i === closed.length && phase.name !== "ended" ? bold(capitalised(name)) : capitalised(name);
+function routeLine({ route, closed, phase }: Task, t: Catalog): Line {
+  const stages = route.map(({ name: stage }, i) => {
+    const name = t.status.stage({ stage });
+    if (i < closed.length) return `✓ ${name}`;
+    return i === closed.length && phase.name !== "ended" ? bold(name) : name;
   });
-  return line(legs.length === 1 ? "Stage: " : "", joined(legs, "  →  "));
+  const all = joined(stages, "  →  ");
+  return line(stages.length === 1 ? t.status.onlyStage({ stage: all }) : all);
 }
 
 /** Why a step is not being worked on, whatever its own state says. */
-function haltOf({ phase, paused, holds }: Task, { id }: Step): string | null {
-  if (phase.name === "ended") return "stopped";
-  if (paused) return "paused";
+function haltOf({ phase, paused, holds }: Task, { id }: Step, t: Catalog): string | null {
+  if (phase.name === "ended") return t.steps.stopped;
+  if (paused) return t.steps.paused;
   const failed = holds.some(({ subject }) => subject.kind === "fault" && stepOf(subject.job) === id);
-  return failed ? "waiting for a retry" : null;
+  return failed ? t.steps.awaitsRetry : null;
 }
 
-function statusView(task: Task): StatusView {
+function statusView(task: Task, t: Catalog): StatusView {
   const { spent, budget, paused } = task;
-  const state = taskState(task);
+  const state = taskState(task, t);
   const spending = spent.microUsd + spent.unpricedTokens > 0;
-  const pausedBy = paused?.why === "asked" ? [" by ", mention(paused.by)] : [];
-  const spend = spending ? `Spent ${spendText(spent)} of ${spendText(budget, spent)}` : "Nothing spent yet";
+  const spend = spending
+    ? t.status.spent({ spent: t.amounts.spend(spent), budget: t.amounts.spend(budget, spent) })
+    : t.status.nothingSpent;
+  const pausedBy = paused?.why === "asked" && task.phase.name !== "ended" ? paused.by : null;
   return {
-    text: `Task status: ${state}`,
-    heading: [line(bold(task.title)), line(state, ...pausedBy)],
+    text: t.status.notification({ state }),
+    heading: [line(bold(task.title)), line(pausedBy ? t.status.pausedBy({ by: mention(pausedBy) }) : state)],
     requester: task.requester,
-    route: routeLine(task),
-    smallPrint: `${spend} · Task ${task.id}`,
-    buttons: statusButtons(task),
+    route: routeLine(task, t),
+    smallPrint: `${spend} · ${t.status.taskId(task)}`,
+    buttons: statusButtons(task, t),
   };
 }
 
 /** Changes whenever the card would. Every commit asks for it twice, so the steps are not laid out. */
 export function statusContent(task: Task): unknown {
-  return [statusView(task), (task.stage?.steps ?? []).map((step) => checklistItem(step, haltOf(task, step)))];
+  const t = catalogOf(task);
+  return [
+    statusView(task, t),
+    (task.stage?.steps ?? []).map((step) => checklistItem(step, haltOf(task, step, t), t)),
+  ];
 }
 
 async function readRequest({ task, blobs }: CardSource): Promise<{ text: string; fitted: Fitted }> {
@@ -70,22 +79,20 @@ async function readRequest({ task, blobs }: CardSource): Promise<{ text: string;
 }
 
 export async function statusMessage(source: CardSource): Promise<Message> {
-  const { task } = source;
-  const { text, heading, requester, route, smallPrint, buttons } = statusView(task);
-  const progress = checklist(task.stage?.steps ?? [], (step) => haltOf(task, step));
+  const { task, t } = source;
+  const { text, heading, requester, route, smallPrint, buttons } = statusView(task, t);
+  const progress = checklist(task.stage?.steps ?? [], t, (step) => haltOf(task, step, t));
   const request = (await readRequest(source)).fitted;
   const steps = fit([progress], progressRoom);
   return {
     text,
     blocks: [
-      ...richText([...heading, line("For ", mention(requester))]),
+      ...richText([...heading, line(t.status.requester({ person: mention(requester) }))]),
       ...request.blocks,
-      ...(request.cut ? [cutNote(requestName)] : []),
+      ...(request.cut ? [cutNote(requestName, t)] : []),
       ...richText([route]),
       ...steps.blocks,
-      ...(steps.cut
-        ? [note("There are more steps than fit here. The plan in this thread has them all.")]
-        : []),
+      ...(steps.cut ? [note(t.status.tooManySteps)] : []),
       note(smallPrint),
       ...buttons,
     ],

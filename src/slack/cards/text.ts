@@ -1,9 +1,9 @@
 import type { PlainTextElement } from "@slack/types";
 import { type Hold, isWaitedOn } from "../../core/hold.js";
-import type { Spend } from "../../core/kernel/spend.js";
 import type { Stage } from "../../core/plan/stage.js";
 import { isOver } from "../../core/step/step.js";
 import { stageName, type Task } from "../../core/task.js";
+import type { Catalog } from "../../text/en/index.js";
 import { beginning } from "./lines.js";
 
 /** One line of at most `length` UTF-16 units, for a label. */
@@ -17,83 +17,44 @@ export function plain(text: string, length: number = 75): PlainTextElement {
   return { type: "plain_text", text: shortened(text, length) || "…", emoji: false };
 }
 
-export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
-
-export function capitalised(word: string): string {
-  return word.charAt(0).toUpperCase() + word.slice(1);
-}
-
-const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
-const tokens = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
-
-function dollarText({ microUsd }: Spend): string {
-  return microUsd > 0 && microUsd < 5000 ? "under $0.01" : dollars.format(microUsd / 1e6);
-}
-
-/** A budget has both dollars and tokens. Given what is `inUse`, only the units in use are shown. */
-export function spendText(spend: Spend, inUse: Spend = spend): string {
-  const amounts: string[] = [];
-  if (inUse.microUsd > 0) amounts.push(dollarText(spend));
-  if (inUse.unpricedTokens > 0) amounts.push(`${tokens.format(spend.unpricedTokens)} tokens`);
-  return amounts.join(" and ") || "nothing";
-}
-
-/** What a hold waits for, to follow "Waiting for". */
-export function awaited({ subject, choices }: Hold): string {
+/** What a hold waits for, as a noun phrase. */
+export function awaited({ subject, choices }: Hold, t: Catalog): string {
   switch (subject.kind) {
     case "questions":
-      return subject.questions.length === 1 ? "an answer" : "answers";
-    case "repository":
-      return "a choice of repository";
-    case "plan":
-      return `${choices.includes("approve") ? "approval of" : "edits to"} the ${subject.stages[subject.stage]} plan`;
-    case "risky":
-      return "approval of a risky step";
-    case "fault":
-      return "a retry after a failure";
-    case "budget":
-      return "more budget";
-    case "limit":
-      return "leave to continue past a limit";
-    case "diagnosis":
-      return "a decision on a stuck step";
+      return t.awaited.answers({ count: subject.questions.length });
+    case "plan": {
+      const stage = subject.stages[subject.stage] ?? "";
+      return choices.includes("approve") ? t.awaited.planApproval({ stage }) : t.awaited.planEdits({ stage });
+    }
     case "greenGate":
     case "redGate":
-      return `a decision at the ${subject.stages.at(-1)} gate`;
-    case "result":
+      return t.awaited.gate({ stage: subject.stages.at(-1) ?? "" });
     case "quick":
-      return "acceptance of the result";
+      return t.awaited.result;
     case "action":
-      return subject.action.command === null ? "approval of the pull request" : "approval of an action";
+      return subject.action.command === null ? t.awaited.pullRequest : t.awaited.action;
+    default:
+      return t.awaited[subject.kind];
   }
 }
 
-function stageState({ phase, steps }: Stage, name: string): string {
-  if (phase.name === "planning") return `Planning the ${name} stage`;
-  if (phase.name === "testing") return "Running the tests";
-  if (phase.name === "assessing") return "Checking the result against its criteria";
-  if (phase.name !== "working") return `At the ${name} gate`;
-  return `Working on ${name}: ${steps.filter(isOver).length} of ${counted(steps.length, "step")} done`;
+function stageState({ phase, steps }: Stage, stage: string, t: Catalog): string {
+  if (phase.name === "planning") return t.status.planning({ stage });
+  if (phase.name === "testing") return t.status.testing;
+  if (phase.name === "assessing") return t.status.assessing;
+  if (phase.name !== "working") return t.status.atGate({ stage });
+  return t.status.working({ stage, done: steps.filter(isOver).length, steps: steps.length });
 }
 
-const endings = { accepted: "Accepted", answered: "Answered, unreviewed", cancelled: "Cancelled" };
-const pauses = {
-  asked: "Paused",
-  expired: "Paused, because nobody decided in time",
-  threadLost: "Paused, because the thread cannot be reached",
-};
-
 /** Always Tiller's own words, so it is safe in any field. */
-export function taskState(task: Task): string {
+export function taskState(task: Task, t: Catalog): string {
   const { phase, paused, stage } = task;
-  if (phase.name === "ended") return endings[phase.ending];
-  if (paused) return pauses[paused.why];
+  if (phase.name === "ended") return t.status.ended[phase.ending];
+  if (paused) return t.status.paused[paused.why];
   const [hold, ...others] = task.holds.filter(isWaitedOn);
-  if (hold) return `Waiting for ${awaited(hold)}${others.length > 0 ? `, and ${others.length} more` : ""}`;
-  if (phase.name === "staged" && stage) return stageState(stage, stageName(task) ?? "next");
-  if (phase.name === "quick") return "Writing a quick answer";
-  if (phase.name === "preparing") return "Preparing the repository";
-  return phase.name === "acting" ? "Running an approved action" : "Reading the request";
+  if (hold) return t.status.waiting({ awaited: awaited(hold, t), others: others.length });
+  if (phase.name === "staged" && stage) return stageState(stage, stageName(task) ?? "", t);
+  if (phase.name === "quick") return t.status.answering;
+  if (phase.name === "preparing") return t.status.preparing;
+  return phase.name === "acting" ? t.status.acting : t.status.reading;
 }

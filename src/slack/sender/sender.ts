@@ -6,12 +6,12 @@ import type { Tasks } from "../../runtime/tasks.js";
 import type { Blobs } from "../../store/blobs.js";
 import type { IndexChange } from "../../store/store.js";
 import type { SlackApi } from "../api.js";
-import type { Card, File } from "../cards/card.js";
+import { type Card, catalogOf, type File } from "../cards/card.js";
 import { cardsOf } from "../cards/cards.js";
 import { post, update } from "./deliver.js";
-import { opening, resolveFlight, settleDoubts } from "./pending-posts.js";
 import { type Obstacle, type Pass, wait } from "./pass.js";
-import { SentRecord, sendDue, unpostedHolds } from "./record.js";
+import { opening, resolveFlight, settleDoubts } from "./pending-posts.js";
+import { sendDue, SentRecord, unpostedHolds } from "./record.js";
 import { refusalNotice } from "./refusal-notice.js";
 
 export interface Sender {
@@ -46,6 +46,7 @@ export async function send(sender: Sender, taskId: string, stopping: AbortSignal
     task,
     blobs,
     policy: tasks.policy,
+    t: catalogOf(task),
     actionApprovers: sender.actionApprovers,
     files,
   });

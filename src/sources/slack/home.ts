@@ -1,13 +1,14 @@
 import type { KnownBlock, View } from "@slack/types";
 import { isWaitedOn } from "../../core/hold.js";
-import { refuseChoice } from "../../core/kernel/waiting.js";
 import type { Person } from "../../core/kernel/person.js";
+import { refuseChoice } from "../../core/kernel/waiting.js";
 import type { Task } from "../../core/task.js";
 import { taskLists } from "../../runtime/task-keys.js";
 import type { Identity, Outcome } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, type Line, line, richText, type Span } from "../../slack/cards/lines.js";
-import { plain, shortened, spendText, taskState } from "../../slack/cards/text.js";
+import { plain, shortened, taskState } from "../../slack/cards/text.js";
+import { en } from "../../text/en/index.js";
 import type { Context } from "./context.js";
 import { note, waysIn } from "./wording.js";
 
@@ -83,7 +84,7 @@ function sections(overview: Overview, identity: Identity, atMost: number): Secti
     bullet(
       threadLink(identity, task.channel.id, task.thread, task.title),
       task.channel.name === "" ? "" : ` in #${task.channel.name}`,
-      `\n${taskState(task)}. Spent ${spendText(task.spent)}.`,
+      `\n${taskState(task, en)}. Spent ${en.amounts.spend(task.spent)}.`,
     );
   const section = (heading: string, tasks: Task[], none: string, more: boolean): Section => ({
     heading,

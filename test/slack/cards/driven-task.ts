@@ -14,6 +14,7 @@ import { nodesOf } from "../../../src/playground/slack/reach.js";
 import { PEOPLE } from "../../../src/playground/slack/team.js";
 import type { CardSource, Message } from "../../../src/slack/cards/card.js";
 import { cardsOf } from "../../../src/slack/cards/cards.js";
+import { en } from "../../../src/text/en/index.js";
 import { Blobs } from "../../../src/store/blobs.js";
 import { blobKey, type Store } from "../../../src/store/store.js";
 
@@ -159,7 +160,7 @@ export class DrivenTask {
 
   get source(): CardSource {
     const files = async () => [{ name: "delivered.md", bytes: Buffer.from("Delivered") }];
-    return { task: this.task, blobs: this.blobs, policy: this.rules, files };
+    return { task: this.task, blobs: this.blobs, policy: this.rules, t: en, files };
   }
 
   /** What the thread would show, by key. An upload with no files shows nothing. */

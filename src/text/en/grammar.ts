@@ -1,0 +1,11 @@
+import { type Inline, joined, type Span } from "../rich.js";
+
+export function counted(count: number, noun: string, plural: string = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+export const anyOf = (people: Inline[]): Span[] => joined(people, " or ");
