@@ -54,17 +54,17 @@ export function hasFailingTests(report: CheckReport): boolean {
 function shortfallText(shortfall: Shortfall): Text {
   switch (shortfall.kind) {
     case "lost":
-      return sentence("rules.lost", { ...shortfall.tests, reason: shortfall.reason });
+      return sentence("rules.lost", { ...shortfall.tests, reason: shortfall.reason ?? "" });
     case "outdated":
       return shortfall.tests.count === 0
         ? sentence("rules.outdatedCommand")
-        : sentence("rules.outdated", { ...shortfall.tests, reason: shortfall.reason });
+        : sentence("rules.outdated", { ...shortfall.tests, reason: shortfall.reason ?? "" });
     case "notGreen":
       return sentence("rules.notGreen", shortfall.tests);
     case "notReproduced":
       return shortfall.tests.count === 0
         ? sentence("rules.noTestOfFix")
-        : sentence("rules.notReproduced", { ...shortfall.tests, reason: shortfall.reason });
+        : sentence("rules.notReproduced", { ...shortfall.tests, reason: shortfall.reason ?? "" });
     case "uncompared":
       return sentence("rules.uncompared", shortfall.paths);
     case "installAltered":

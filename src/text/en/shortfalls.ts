@@ -2,12 +2,12 @@ interface Names {
   count: number;
   first: string[];
 }
-type Explained = Names & { reason: string | null };
+type Explained = Names & { reason: string };
 
 const listed = ({ count, first }: Names): string =>
   first.join("; ") + (count > first.length ? `; and ${count - first.length} more` : "");
 const tests = (count: number): string => (count === 1 ? "1 test" : `${count} tests`);
-const because = (reason: string | null): string => (reason === null ? "" : ` The worker's reason: ${reason}`);
+const because = (reason: string): string => (reason === "" ? "" : ` The worker's reason: ${reason}`);
 
 /** What test runs did not show. */
 export const shortfalls = {
