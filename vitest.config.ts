@@ -15,7 +15,11 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
     projects: [
-      { extends: true, test: { name: "fast", include: ["test/**/*.test.ts"], exclude: [slow, packaging] } },
+      {
+        extends: true,
+        // A worker keeps its modules from file to file, since loading them costs more than most files' tests.
+        test: { name: "fast", include: ["test/**/*.test.ts"], exclude: [slow, packaging], isolate: false },
+      },
       { extends: true, test: { name: "slow", include: [slow] } },
       {
         extends: true,

@@ -22,11 +22,10 @@ async function open(lockMs = 600_000) {
 
 /** A replica in another process. Resolves once it is inside a handler, which ends only on SIGTERM. */
 async function busyProcess(redisUrl: string) {
-  const built = (path: string) => new URL(`../../dist/${path}.js`, import.meta.url).href;
   const script = `
     import { pino } from "pino";
-    import { queueScheduler } from "${built("runtime/scheduler-queue")}";
-    import { openRedisStore } from "${built("store/redis")}";
+    import { queueScheduler } from "${new URL("../../dist/runtime/schedulers/queue.js", import.meta.url).href}";
+    import { openRedisStore } from "${new URL("../../dist/store/redis/store.js", import.meta.url).href}";
     const [redisUrl, logger] = [process.argv[1], pino({ level: "silent" })];
     const store = await openRedisStore(redisUrl, { logger });
     const concurrency = ${JSON.stringify(concurrency)};
@@ -40,7 +39,8 @@ async function busyProcess(redisUrl: string) {
   });
   const exited = once(child, "exit");
   onTestFinished(() => void child.kill("SIGKILL"));
-  await once(child.stdout, "data");
+  await Promise.race([once(child.stdout, "data"), exited]);
+  expect(child.exitCode).toBeNull();
   return {
     async end(signal: NodeJS.Signals) {
       child.kill(signal);
