@@ -2,6 +2,7 @@ import type { SubjectOf } from "../../core/hold.js";
 import { ancestors, type PlanRecord, type StepSpec } from "../../core/plan/plan.js";
 import { named, type Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
+import type { Catalog } from "../../text/en/index.js";
 import { type Arrangement, maxInput, type Values } from "./form.js";
 import { shortened } from "./text.js";
 
@@ -13,6 +14,8 @@ export interface Editing {
   plan: PlanRecord;
   arrangement: Arrangement;
   values: Values;
+  /** The catalog for the person who is editing. */
+  t: Catalog;
 }
 
 export const textFields = { title: 200, action: maxInput, criteria: maxInput };
@@ -40,7 +43,7 @@ export function original({ plan, subject, task }: Editing, key: number): StepSpe
       criteria: [],
       checks: [],
       serves: [],
-      // Someone asked for it, so it is never set aside quietly.
+      // A person added this step, so if it gets stuck they are asked, and it is not set aside.
       critical: true,
       risky: false,
       secondReview: false,
@@ -49,8 +52,12 @@ export function original({ plan, subject, task }: Editing, key: number): StepSpe
   );
 }
 
-/** What waited for a removed step now waits for what that step waited for. */
-function bridged({ plan, subject, arrangement }: Editing, needs: string[], present: string[]): string[] {
+/** A step that depended on a removed step inherits that step's dependencies. */
+function inheritedNeeds(
+  { plan, subject, arrangement }: Editing,
+  needs: string[],
+  present: string[],
+): string[] {
   const removed = new Map(
     plan.steps.filter((_, key) => !arrangement.order.includes(key)).map((step) => [step.id, step.needs]),
   );
@@ -79,7 +86,7 @@ function typedStep(editing: Editing, key: number, present: string[]): StepSpec {
         .map((text) => text.trim())
         .filter(Boolean) ?? step.criteria,
     role: (role && Object.keys(policy.workers).find((name) => name.slice(0, 75) === role)) || step.role,
-    needs: bridged(editing, needs, present).filter((id) => id !== step.id),
+    needs: inheritedNeeds(editing, needs, present).filter((id) => id !== step.id),
   };
 }
 
@@ -88,7 +95,7 @@ function stemOf({ title }: StepSpec): string {
   return Array.from(words.join("-")).slice(0, 40).join("");
 }
 
-/** Wherever a file might have its name already, the step's id is added. */
+/** A file name from the step's title. The step's id is added if the name might be taken. */
 function outputFor(step: StepSpec, steps: StepSpec[], task: Task): string {
   const stem = stemOf(step);
   const rival = (other: StepSpec): boolean =>
@@ -98,7 +105,11 @@ function outputFor(step: StepSpec, steps: StepSpec[], task: Task): string {
 }
 
 /** Gives a step what its role needs and the editor has no field for. */
-function equipped(step: StepSpec, steps: StepSpec[], { task, policy, plan, subject }: Editing): StepSpec {
+function withRoleDefaults(
+  step: StepSpec,
+  steps: StepSpec[],
+  { task, policy, plan, subject }: Editing,
+): StepSpec {
   const writes = named(policy.workers, step.role)?.writes;
   if (writes === "document" && step.outputs.length === 0) {
     return {
@@ -119,7 +130,7 @@ function equipped(step: StepSpec, steps: StepSpec[], { task, policy, plan, subje
 }
 
 /** Drops the inputs and checks whose files no longer come before the step. An added step reads what it waits for. */
-function connected(step: StepSpec, steps: StepSpec[], { plan }: Editing): StepSpec {
+function withAvailableFiles(step: StepSpec, steps: StepSpec[], { plan }: Editing): StepSpec {
   const before = ancestors(steps, step.id);
   const available = new Set([
     ...plan.existing,
@@ -143,6 +154,6 @@ export function editedSteps(editing: Editing): StepSpec[] {
   const { arrangement } = editing;
   const present = arrangement.order.map((key) => original(editing, key).id);
   const typed = arrangement.order.map((key) => typedStep(editing, key, present));
-  const steps = typed.map((step) => equipped(step, typed, editing));
-  return steps.map((step) => connected(step, steps, editing));
+  const steps = typed.map((step) => withRoleDefaults(step, typed, editing));
+  return steps.map((step) => withAvailableFiles(step, steps, editing));
 }

@@ -6,8 +6,6 @@ import { note } from "./layout.js";
 import { bold, line, richText } from "./lines.js";
 import { plain, shortened } from "./text.js";
 
-const labels = { title: "Title", action: "What to do", criteria: "Criteria, one a line" };
-
 /**
  * Slack keeps what a person chose for as long as a block keeps its id. Removing a step changes
  * what others depend on, so that field takes a new id then.
@@ -17,11 +15,12 @@ export function needsBlockId({ arrangement }: Editing, key: number): string {
 }
 
 function textField(editing: Editing, key: number, name: TextField): KnownBlock {
+  const { t } = editing;
+  const label = t.editor.fields[name];
   const was = shown(original(editing, key), name);
-  if (was.length > textFields[name])
-    return note(`${labels[name]}: too long to edit here, so it stays as it is.`);
+  if (was.length > textFields[name]) return note(t.editor.tooLong({ field: label }));
   const text = editing.values.get(`${name}:${key}`) ?? was;
-  return field(`${name}:${key}`, labels[name], {
+  return field(`${name}:${key}`, label, {
     type: "plain_text_input",
     multiline: name !== "title",
     max_length: textFields[name],
@@ -29,10 +28,10 @@ function textField(editing: Editing, key: number, name: TextField): KnownBlock {
   });
 }
 
-function roleField({ policy }: Editing, key: number, step: StepSpec): InputBlock {
+function roleField({ policy, t }: Editing, key: number, step: StepSpec): InputBlock {
   const options = Object.keys(policy.workers).map((name) => option(name, name.slice(0, 75)));
   const chosen = options.find(({ value }) => value === step.role.slice(0, 75));
-  return field(`role:${key}`, "Role", {
+  return field(`role:${key}`, t.editor.role, {
     type: "static_select",
     options,
     ...(chosen && { initial_option: chosen }),
@@ -42,7 +41,8 @@ function roleField({ policy }: Editing, key: number, step: StepSpec): InputBlock
 function needsField(editing: Editing, key: number, step: StepSpec, steps: StepSpec[]): InputBlock[] {
   // A label names no place and no edited title, so that a choice which Slack has kept still matches its option.
   const label = (other: number): string =>
-    original(editing, other).title || `New step ${other + 1 - editing.plan.steps.length}`;
+    original(editing, other).title ||
+    editing.t.editor.newStep({ number: other + 1 - editing.plan.steps.length });
   const options = [
     ...editing.subject.kept.map(({ id, title }) => option(shortened(title, 40), id)),
     ...editing.arrangement.order.flatMap((other, i) =>
@@ -58,7 +58,7 @@ function needsField(editing: Editing, key: number, step: StepSpec, steps: StepSp
   } as const;
   return [
     {
-      ...field(`needs:${key}`, "Starts after", element),
+      ...field(`needs:${key}`, editing.t.editor.needs, element),
       block_id: needsBlockId(editing, key),
       optional: true,
     },
@@ -66,7 +66,7 @@ function needsField(editing: Editing, key: number, step: StepSpec, steps: StepSp
 }
 
 function stepRow(
-  { arrangement, plan }: Editing,
+  { arrangement, plan, t }: Editing,
   key: number,
   step: StepSpec,
   steps: StepSpec[],
@@ -74,16 +74,23 @@ function stepRow(
   const place = arrangement.order.indexOf(key);
   const open = arrangement.open.includes(key);
   const after = step.needs.map((id) => steps.findIndex((other) => other.id === id) + 1).filter(Boolean);
-  const title = shortened(step.title, 60) || `New step ${key + 1 - plan.steps.length}`;
-  const facts = open ? "" : ` · ${step.role}${after.length > 0 ? ` · after ${after.join(", ")}` : ""}`;
+  const title = shortened(step.title, 60) || t.editor.newStep({ number: key + 1 - plan.steps.length });
+  const facts = open
+    ? ""
+    : ` · ${step.role}${after.length > 0 ? ` · ${t.steps.after({ steps: after.map(String) })}` : ""}`;
   const options = [
-    !open && option("Change", `change:${key}`),
-    place > 0 && option("Move up", `up:${key}`),
-    place > 1 && option("Move to the top", `top:${key}`),
-    place < steps.length - 1 && option("Move down", `down:${key}`),
-    option("Remove", `remove:${key}`),
+    !open && option(t.editor.change, `change:${key}`),
+    place > 0 && option(t.editor.up, `up:${key}`),
+    place > 1 && option(t.editor.top, `top:${key}`),
+    place < steps.length - 1 && option(t.editor.down, `down:${key}`),
+    option(t.editor.remove, `remove:${key}`),
   ].filter((one) => one !== false);
-  const lone = { type: "button", text: plain("Remove"), value: `remove:${key}`, action_id: "step" } as const;
+  const lone = {
+    type: "button",
+    text: plain(t.editor.remove),
+    value: `remove:${key}`,
+    action_id: "step",
+  } as const;
   return {
     type: "section",
     text: plain(`${place + 1}. ${title}${facts}`, 200),
@@ -106,20 +113,24 @@ function stepBlocks(editing: Editing, key: number, step: StepSpec, steps: StepSp
 }
 
 export function editorView(purpose: Purpose, editing: Editing, problem: string = ""): ModalView {
-  const { arrangement } = editing;
+  const { arrangement, t } = editing;
   const steps = editedSteps(editing);
   const warning = richText([line(bold(shortened(problem, 1500)))]);
-  return form({ ...purpose, arrangement }, "Edit the steps", "Save", [
-    ...warning,
-    note(
-      "A step's menu changes, moves or removes it. Checks and files stay as they are. Saving posts the plan again for approval.",
-    ),
-    ...steps.flatMap((step, i) => stepBlocks(editing, arrangement.order[i] ?? i, step, steps)),
-    // A long list is scrolled, so a problem is shown at both ends.
-    ...(steps.length > 0 ? warning : []),
-    {
-      type: "actions",
-      elements: [{ type: "button", text: plain("Add a step"), action_id: "add", value: "add" }],
-    },
-  ]);
+  return form(
+    { ...purpose, arrangement },
+    t.editor.title,
+    t.editor.save,
+    [
+      ...warning,
+      note(t.editor.help),
+      ...steps.flatMap((step, i) => stepBlocks(editing, arrangement.order[i] ?? i, step, steps)),
+      // A long list is scrolled, so a problem is shown at both ends.
+      ...(steps.length > 0 ? warning : []),
+      {
+        type: "actions",
+        elements: [{ type: "button", text: plain(t.editor.add), action_id: "add", value: "add" }],
+      },
+    ],
+    t,
+  );
 }

@@ -3,14 +3,15 @@ import type { ModalView } from "@slack/types";
 import { holdsOf } from "../../core/kernel/waiting.js";
 import { stepProblems } from "../../core/plan/new-steps.js";
 import { PlanRecord } from "../../core/plan/plan.js";
-import { say } from "../../text/sentence.js";
+import type { Catalog } from "../../text/en/index.js";
+import { isSentence, say, sentence, type Sentence, type Text } from "../../text/sentence.js";
 import { editedSteps, type Editing, original, shown } from "./edited-steps.js";
 import { editorView, needsBlockId } from "./editor-view.js";
 import {
   type Arrangement,
   closedModal,
-  deadEnd,
   type Loaded,
+  noticeModal,
   type Purpose,
   type Submission,
   type Values,
@@ -30,7 +31,12 @@ function fits({ order, open }: Arrangement): boolean {
   return open.length <= maxOpen && order.length + open.length * blocksPerOpenStep <= blocksForSteps;
 }
 
-async function editingOf(purpose: Purpose, values: Values, loaded: Loaded | null): Promise<Editing | null> {
+async function editingOf(
+  purpose: Purpose,
+  values: Values,
+  loaded: Loaded | null,
+  t: Catalog,
+): Promise<Editing | null> {
   const subject = loaded && holdsOf(loaded.task, "plan").find(({ id }) => id === purpose.holdId)?.subject;
   if (!subject) return null;
   const plan = await loaded.blobs.read(subject.plan, PlanRecord);
@@ -40,16 +46,14 @@ async function editingOf(purpose: Purpose, values: Values, loaded: Loaded | null
     open: order.length <= openAtFirst ? order : [],
     next: order.length,
   };
-  return { task: loaded.task, policy: loaded.policy, subject, plan, arrangement, values };
+  return { task: loaded.task, policy: loaded.policy, subject, plan, arrangement, values, t };
 }
 
-export async function openEditor(purpose: Purpose, loaded: Loaded): Promise<ModalView> {
-  const editing = await editingOf(purpose, new Map(), loaded);
-  if (!editing) return closedModal;
+export async function openEditor(purpose: Purpose, loaded: Loaded, t: Catalog): Promise<ModalView> {
+  const editing = await editingOf(purpose, new Map(), loaded, t);
+  if (!editing) return closedModal(t);
   if (fits(editing.arrangement)) return editorView(purpose, editing);
-  return deadEnd(
-    "This plan has more steps than Slack can show in a form. Mention Tiller in the thread and say what to change.",
-  );
+  return noticeModal(t.editor.tooLarge, t);
 }
 
 function rearranged({ order, open, next }: Arrangement, command: string): Arrangement {
@@ -81,40 +85,48 @@ export async function editorAfterClick(
   values: Values,
   command: string,
   loaded: Loaded | null,
+  t: Catalog,
 ): Promise<ModalView> {
-  const editing = await editingOf(purpose, values, loaded);
-  if (!editing) return closedModal;
+  const editing = await editingOf(purpose, values, loaded, t);
+  if (!editing) return closedModal(t);
   const { stepsPerStage } = editing.policy.limits;
   if (command === "add" && editing.arrangement.order.length >= stepsPerStage) {
-    return editorView(purpose, editing, `A plan has at most ${stepsPerStage} steps. Remove one first.`);
+    return editorView(purpose, editing, t.editor.atLimit({ steps: stepsPerStage }));
   }
   const tidied = { ...editing.arrangement, open: changedKeys(editing) };
   const arrangement = [editing.arrangement, tidied].map((one) => rearranged(one, command)).find(fits);
   if (arrangement) return editorView(purpose, { ...editing, arrangement });
-  return editorView(
-    purpose,
-    editing,
-    "No more steps fit in this form. Save these changes, then press Edit on the new plan.",
-  );
+  return editorView(purpose, editing, t.editor.full);
 }
 
-function blockFor(problem: string, editing: Editing, key: number): string {
+/** The input that a person would change to put the problem right. */
+function blockFor({ sentence }: Sentence, editing: Editing, key: number): string {
   const blank = (name: "title" | "action"): boolean =>
     (editing.values.get(`${name}:${key}`) ?? shown(original(editing, key), name)).trim() === "";
-  if (problem.startsWith("depends on")) return needsBlockId(editing, key);
-  if (problem.startsWith("needs a title")) return blank("title") ? `title:${key}` : `action:${key}`;
-  return problem.startsWith("needs at least one criterion") ? `criteria:${key}` : `role:${key}`;
+  if (sentence === "rules.cycle" || sentence === "rules.unknownNeed") return needsBlockId(editing, key);
+  if (sentence === "rules.noAction") return blank("title") ? `title:${key}` : `action:${key}`;
+  return sentence === "rules.noStepCriteria" ? `criteria:${key}` : `role:${key}`;
 }
 
-function fieldErrors(problems: string[], editing: Editing, view: ModalView): Record<string, string> {
+function fieldErrors(problems: Text[], editing: Editing, view: ModalView): Record<string, string> {
+  const { t } = editing;
   const inputs = new Set(view.blocks.map((block) => block.block_id));
-  const errors = editing.arrangement.open.flatMap((key) => {
-    const prefix = `Step "${original(editing, key).id}" `;
-    return problems
-      .filter((problem) => problem.startsWith(prefix))
-      .map((problem) => problem.slice(prefix.length))
-      .map((problem) => [blockFor(problem, editing, key), shortened(`This step ${problem}`, 300)] as const);
-  });
+  const errors = editing.arrangement.open.flatMap((key) =>
+    problems
+      .filter(isSentence)
+      .filter(
+        ({ sentence, args }) => sentence === "rules.stepProblem" && args.id === original(editing, key).id,
+      )
+      .map(({ args }) => args.problem)
+      .filter(isSentence)
+      .map(
+        (problem) =>
+          [
+            blockFor(problem, editing, key),
+            shortened(t.editor.problem({ problem: say(problem, t) }), 300),
+          ] as const,
+      ),
+  );
   return Object.fromEntries(errors.filter(([blockId]) => inputs.has(blockId)));
 }
 
@@ -122,10 +134,11 @@ export async function submitEditor(
   purpose: Purpose,
   values: Values,
   loaded: Loaded | null,
+  t: Catalog,
 ): Promise<Submission> {
-  const editing = await editingOf(purpose, values, loaded);
+  const editing = await editingOf(purpose, values, loaded, t);
   const { taskId, holdId } = purpose;
-  if (!editing || holdId === null) return { kind: "update", view: closedModal };
+  if (!editing || holdId === null) return { kind: "update", view: closedModal(t) };
   const steps = editedSteps(editing);
   const { existing } = editing.plan;
   const problems = stepProblems(editing.task, editing.policy, steps, existing);
@@ -136,11 +149,7 @@ export async function submitEditor(
       event: { type: "holdSettled", holdId, choice: { name: "edit", steps, existing } },
     };
   }
-  const view = editorView(purpose, editing, problems.map((problem) => say(problem)).join(" "));
-  const errors = fieldErrors(
-    problems.map((problem) => say(problem)),
-    editing,
-    view,
-  );
+  const view = editorView(purpose, editing, say(sentence("rules.problems", { problems }), t));
+  const errors = fieldErrors(problems, editing, view);
   return Object.keys(errors).length > 0 ? { kind: "errors", errors } : { kind: "update", view };
 }

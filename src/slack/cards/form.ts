@@ -4,6 +4,7 @@ import { ChoiceName } from "../../core/hold.js";
 import type { Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Blobs } from "../../store/blobs.js";
+import type { Catalog } from "../../text/en/index.js";
 import type { ClickEvent } from "./controls.js";
 import { line, richText } from "./lines.js";
 import { plain } from "./text.js";
@@ -75,30 +76,36 @@ export function readForm(view: unknown): { purpose: Purpose; values: Values } | 
   };
 }
 
-export function form(purpose: Purpose, title: string, submit: string, blocks: KnownBlock[]): ModalView {
+export function form(
+  purpose: Purpose,
+  title: string,
+  submit: string,
+  blocks: KnownBlock[],
+  t: Catalog,
+): ModalView {
   return {
     type: "modal",
     callback_id: callbackId,
     private_metadata: JSON.stringify(purpose),
     title: plain(title, 24),
     submit: plain(submit, 24),
-    close: plain("Close"),
+    close: plain(t.modals.close),
     blocks,
   };
 }
 
-export function deadEnd(text: string): ModalView {
+export function noticeModal(text: string, t: Catalog): ModalView {
   return {
     type: "modal",
-    title: plain("Nothing to do here"),
-    close: plain("Close"),
+    title: plain(t.modals.nothingToDo),
+    close: plain(t.modals.close),
     blocks: richText([line(text)]),
   };
 }
 
-export const closedModal = deadEnd(
-  "This card has been settled or is outdated. The thread shows where the task stands.",
-);
+export function closedModal(t: Catalog): ModalView {
+  return noticeModal(t.modals.closed, t);
+}
 
 export function field(
   name: string,

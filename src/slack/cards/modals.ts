@@ -1,7 +1,7 @@
 import type { InputBlock, ModalView } from "@slack/types";
 import { z } from "zod";
 import { type Choice, type Hold, reasonedChoices } from "../../core/hold.js";
-import { en } from "../../text/en/index.js";
+import { type Catalog, en } from "../../text/en/index.js";
 import type { ModalClick } from "./controls.js";
 import { editorAfterClick, openEditor, submitEditor } from "./editor.js";
 import {
@@ -21,87 +21,70 @@ type Load = (taskId: string) => Promise<Loaded | null>;
 
 const maxOptions = 100;
 
-const reasons = {
-  reject: [
-    "Reject the plan",
-    "Reject",
-    "What should be different?",
-    "Every later plan for this task follows what you write.",
-  ],
-  guide: [
-    "Retry with guidance",
-    "Retry",
-    "What should it do differently?",
-    "The step gets a fresh set of rounds.",
-  ],
-  overrule: [
-    "Overrule the gate",
-    "Overrule",
-    "Why is it right to go on?",
-    "The result shows your name and this reason.",
-  ],
-  requestChanges: [
-    "Request changes",
-    "Request changes",
-    "What should change?",
-    "Tiller makes one reviewed edit, and shows the difference.",
-  ],
-  sendBack: [
-    "Send back",
-    "Send back",
-    "What should be different?",
-    "That stage and the later ones start afresh, with only this reason carried back.",
-  ],
-} as const;
-
-function stageField({ subject }: Hold): InputBlock {
+function stageField({ subject }: Hold, t: Catalog): InputBlock {
   const stages = "stages" in subject ? subject.stages : [];
   const options = stages
-    .map((name, i) => option(`${i + 1}. ${en.status.stage({ stage: name })}`, i))
+    .map((name, i) => option(`${i + 1}. ${t.status.stage({ stage: name })}`, i))
     .slice(-maxOptions);
-  return field("stage", "Back to which stage?", {
+  return field("stage", t.modals.stage, {
     type: "static_select",
     options,
     initial_option: options.at(-1),
   });
 }
 
-function repositoryField(repositories: string[]): InputBlock {
+function repositoryField(repositories: string[], t: Catalog): InputBlock {
   const options = repositories.map(option);
   if (options.length <= maxOptions)
-    return field("repository", "Repository", { type: "static_select", options });
-  return field("name", "Repository", { type: "plain_text_input" }, "Its name, as the card gives it.");
+    return field("repository", t.modals.repository, { type: "static_select", options });
+  return field("name", t.modals.repository, { type: "plain_text_input" }, t.modals.repositoryHint);
 }
 
-export async function modalFor({ taskId, holdId, choice }: ModalClick, loaded: Loaded): Promise<ModalView> {
+export async function modalFor(
+  { taskId, holdId, choice }: ModalClick,
+  loaded: Loaded,
+  t: Catalog = en,
+): Promise<ModalView> {
   const purpose = { taskId, holdId, choice };
   if (choice === "handOver") {
-    const hint = "They become the requester, and make this task's decisions from now on.";
-    return form(purpose, "Hand over", "Hand over", [field("to", "To whom?", { type: "users_select" }, hint)]);
+    const to = field("to", t.modals.handOverTo, { type: "users_select" }, t.modals.handOverHint);
+    return form(purpose, t.modals.handOver, t.modals.handOver, [to], t);
   }
   const hold = loaded.task.holds.find(({ id, choices }) => id === holdId && choices.includes(choice));
-  if (!hold) return closedModal;
-  if (choice === "edit") return openEditor(purpose, loaded);
+  if (!hold) return closedModal(t);
+  if (choice === "edit") return openEditor(purpose, loaded, t);
   if (hold.subject.kind === "repository") {
-    return form(purpose, "Choose a repository", "Choose", [repositoryField(hold.subject.repositories)]);
+    return form(
+      purpose,
+      t.modals.repositoryTitle,
+      t.modals.repositorySubmit,
+      [repositoryField(hold.subject.repositories, t)],
+      t,
+    );
   }
-  const [title, submit, label, hint] = reasons[z.enum([...reasonedChoices, "sendBack"]).parse(choice)];
+  const { title, submit, label, hint } =
+    t.modals.reasons[z.enum([...reasonedChoices, "sendBack"]).parse(choice)];
   const reason = field(
     "reason",
     label,
     { type: "plain_text_input", multiline: true, max_length: maxInput, focus_on_load: true },
     hint,
   );
-  return form(purpose, title, submit, choice === "sendBack" ? [stageField(hold), reason] : [reason]);
+  return form(purpose, title, submit, choice === "sendBack" ? [stageField(hold, t), reason] : [reason], t);
 }
 
 function settled({ taskId, holdId }: Purpose, choice: Choice): Submission | null {
   return holdId === null ? null : { kind: "event", taskId, event: { type: "holdSettled", holdId, choice } };
 }
 
-function submitRepository(purpose: Purpose, values: Values, loaded: Loaded | null): Submission | null {
+function submitRepository(
+  purpose: Purpose,
+  values: Values,
+  loaded: Loaded | null,
+  t: Catalog,
+): Submission | null {
   const subject = loaded?.task.holds.find(({ id }) => id === purpose.holdId)?.subject;
-  if (subject?.kind !== "repository") return { kind: "update", view: closedModal };
+  if (subject?.kind !== "repository") return { kind: "update", view: closedModal(t) };
   const name = values.get("name")?.trim();
   const repository = subject.repositories.find(
     (one, i) => one === name || String(i) === values.get("repository"),
@@ -109,27 +92,27 @@ function submitRepository(purpose: Purpose, values: Values, loaded: Loaded | nul
   if (repository !== undefined) return settled(purpose, { name: "pick", repository });
   return {
     kind: "errors",
-    errors: { [name === undefined ? "repository" : "name"]: "Choose a repository that the card lists." },
+    errors: { [name === undefined ? "repository" : "name"]: t.modals.unlistedRepository },
   };
 }
 
 /** Null for a view that is not one of these modals. Whether the person may decide is for the core to say. */
-export async function readSubmission(view: unknown, load: Load): Promise<Submission | null> {
+export async function readSubmission(view: unknown, load: Load, t: Catalog = en): Promise<Submission | null> {
   const read = readForm(view);
   if (!read) return null;
   const { purpose, values } = read;
   const { taskId, choice } = purpose;
-  if (choice === "edit") return submitEditor(purpose, values, await load(taskId));
-  if (choice === "pick") return submitRepository(purpose, values, await load(taskId));
+  if (choice === "edit") return submitEditor(purpose, values, await load(taskId), t);
+  if (choice === "pick") return submitRepository(purpose, values, await load(taskId), t);
   if (choice === "handOver") {
     const to = values.get("to");
-    return to ? { kind: "handOver", taskId, to } : { kind: "errors", errors: { to: "Choose a person." } };
+    return to ? { kind: "handOver", taskId, to } : { kind: "errors", errors: { to: t.modals.noPerson } };
   }
   const reason = values.get("reason")?.trim();
-  if (!reason) return { kind: "errors", errors: { reason: "Write a few words, so that Tiller knows why." } };
+  if (!reason) return { kind: "errors", errors: { reason: t.modals.noReason } };
   if (choice === "sendBack") {
     const stage = values.get("stage");
-    if (!stage) return { kind: "errors", errors: { stage: "Choose a stage." } };
+    if (!stage) return { kind: "errors", errors: { stage: t.modals.noStage } };
     return settled(purpose, { name: choice, stage: Number(stage), reason });
   }
   const name = reasonedChoices.find((name) => name === choice);
@@ -144,10 +127,10 @@ const ClickInModal = z.object({
 });
 
 /** The view to show after a click inside the step editor. Null for any other `block_actions` payload. */
-export async function modalAfterClick(body: unknown, load: Load): Promise<ModalView | null> {
+export async function modalAfterClick(body: unknown, load: Load, t: Catalog = en): Promise<ModalView | null> {
   const click = ClickInModal.safeParse(body).data;
   const read = readForm(click?.view);
   const command = click?.actions[0]?.selected_option?.value ?? click?.actions[0]?.value;
   if (read?.purpose.choice !== "edit" || command === undefined) return null;
-  return editorAfterClick(read.purpose, read.values, command, await load(read.purpose.taskId));
+  return editorAfterClick(read.purpose, read.values, command, await load(read.purpose.taskId), t);
 }

@@ -1,11 +1,11 @@
 import type { Closure } from "../../core/hold.js";
 import type { Refusal } from "../../core/kernel/decision.js";
 import type { Task } from "../../core/task.js";
-import { en } from "../../text/en/index.js";
-import { say } from "../../text/sentence.js";
+import { type Catalog, en } from "../../text/en/index.js";
+import { say, sentence } from "../../text/sentence.js";
 import type { Message } from "./card.js";
 import { closureText } from "./closure.js";
-import { type Inline, joined, line, mention, richText } from "./lines.js";
+import { type Inline, line, mention, richText } from "./lines.js";
 import { shortened } from "./text.js";
 
 interface Refused {
@@ -19,62 +19,52 @@ interface Refused {
 
 const maxNamed = 20;
 
-function anyOf(ids: string[]): Inline[] {
+function people(ids: string[]): { named: Inline[]; more: number } {
   const all = [...new Set(ids)];
-  const more = all.length > maxNamed ? ` or ${all.length - maxNamed} more` : "";
-  return [joined(all.slice(0, maxNamed).map(mention), " or "), more];
+  return { named: all.slice(0, maxNamed).map(mention), more: Math.max(0, all.length - maxNamed) };
 }
 
-/** Why, in Tiller's own words, and then the particulars. */
+/** `why` is also the notification, so it is Tiller's own words and names nobody. */
 function explain(
   refusal: Refusal,
   { task, approvers, actionApprovers, closure }: Refused,
-): [string, ...Inline[]] {
-  const deciders = task ? [" ", ...anyOf([task.requester, ...approvers]), " can decide."] : [];
+  t: Catalog,
+): { why: string; detail?: Inline | null } {
   switch (refusal.reason) {
     case "notMember":
-      return ["Only full members of this workspace can start, answer or decide a task.", ...deciders];
     case "notDecider":
-      return ["This decision is not yours to make, so nothing has changed.", ...deciders];
+      return {
+        why: t.refusals[refusal.reason],
+        detail: task && t.refusals.deciders(people([task.requester, ...approvers])),
+      };
     case "notActionApprover":
-      return [
-        "This action needs one of the approvers named for it.",
-        ...(actionApprovers.length > 0
-          ? [" Ask ", ...anyOf(actionApprovers), "."]
-          : [" The operator names them in tiller.yml."]),
-      ];
-    case "cannotTakeOver":
-      return ["A task can be handed over only to a full member of this workspace."];
+      return {
+        why: t.refusals.notActionApprover,
+        detail:
+          actionApprovers.length > 0
+            ? t.refusals.askApprovers(people(actionApprovers))
+            : t.refusals.noApprovers,
+      };
     case "closed":
-      return ["Nothing has changed.", " ", closureText(closure ?? { how: "outdated" }, en)];
+      return { why: t.refusals.closed, detail: closureText(closure ?? { how: "outdated" }, t) };
     case "invalid":
-      return [
-        "That did not go through.",
-        ` ${shortened(refusal.problems.map((problem) => say(problem)).join(" "), 1500)}`,
-      ];
+      return {
+        why: t.refusals.invalid,
+        detail: shortened(say(sentence("rules.problems", { problems: refusal.problems }), t), 1500),
+      };
     case "tooManyTasks":
-      return [
-        `You have reached the limit of running tasks (${refusal.limit}). Finish or cancel one, then ask again.`,
-      ];
-    case "tooManyMessages":
-      return [
-        "Tiller has too many messages to read here, and did not take this one. Send it again once the task has moved on.",
-      ];
-    case "ended":
-      return ["This task has ended. Mention Tiller in its thread to follow it up."];
-    case "ignored":
-      return ["There was nothing to change."];
+      return { why: t.refusals.tooManyTasks(refusal) };
+    default:
+      return { why: t.refusals[refusal.reason] };
   }
 }
 
 /** To be shown only to the person who was refused. */
-export function refusalText(refusal: Refusal, refused: Refused): Message {
-  const parts = explain(refusal, refused);
-  return { text: parts[0], blocks: richText([line(...parts)]) };
+export function refusalText(refusal: Refusal, refused: Refused, t: Catalog = en): Message {
+  const { why, detail } = explain(refusal, refused, t);
+  return { text: why, blocks: richText([line(detail ? t.refusals.withDetail({ why, detail }) : why)]) };
 }
 
-export function hintMessage(): Message {
-  const text =
-    "A reply does not decide anything. Use the buttons on the card, or mention Tiller to ask a question or change the task.";
-  return { text, blocks: richText([line(text)]) };
+export function hintMessage(t: Catalog = en): Message {
+  return { text: t.refusals.hint, blocks: richText([line(t.refusals.hint)]) };
 }

@@ -4,11 +4,14 @@ import { evidence } from "./evidence.js";
 import { gate } from "./gate.js";
 import { hold } from "./hold.js";
 import { interruptions } from "./interruptions.js";
+import { editor, modals } from "./modals.js";
 import { notices } from "./notices.js";
 import { plan } from "./plan.js";
 import { questions } from "./questions.js";
+import { refusals } from "./refusals.js";
 import { action, result } from "./result.js";
 import { rules } from "./rules.js";
+import { sender } from "./sender.js";
 import { awaited, status } from "./status.js";
 import { steps } from "./steps.js";
 
@@ -18,15 +21,19 @@ export const en = {
   amounts,
   awaited,
   buttons,
+  editor,
   evidence,
   gate,
   hold,
   interruptions,
+  modals,
   notices,
   plan,
   questions,
+  refusals,
   result,
   rules,
+  sender,
   status,
   steps,
 };
