@@ -10,7 +10,6 @@ import type { Conditions } from "../evals/report.js";
 import { readThread } from "../evals/requester.js";
 import type { Files, SuiteTask } from "../evals/suite.js";
 import { seatOf } from "../jobs/agent/roles.js";
-import { toolSchemas } from "../jobs/agent/tool-turn.js";
 import type { Memory } from "../jobs/context.js";
 import { performerOf } from "../jobs/perform.js";
 import { type Library, loadLibrary } from "../jobs/prompts/library.js";
@@ -50,10 +49,7 @@ export async function openRig(
   // The embedded sandbox is the same on every machine, and cannot read a suite's files from the disk.
   const policy = { ...opened.policy, nativeMissing: "An eval runs code in the embedded sandbox only." };
   const services = { ...opened, policy, memory: noMemory };
-  const library = loadLibrary(
-    [packaged("prompts/evals"), ...promptFolders],
-    Object.keys(toolSchemas(workspaces)),
-  );
+  const library = loadLibrary([packaged("prompts/evals"), ...promptFolders]);
   const agentServices = { ...services, library: agentLibrary(library) };
   return {
     suite,

@@ -5,7 +5,6 @@ import type { Logger } from "pino";
 import { minuteMs } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
 import { seatOf } from "../jobs/agent/roles.js";
-import { toolSchemas } from "../jobs/agent/tool-turn.js";
 import type { Services } from "../jobs/context.js";
 import { type Library, loadLibrary } from "../jobs/prompts/library.js";
 import { openCatalog } from "../models/catalog.js";
@@ -73,7 +72,7 @@ export function libraryOf(config: Config, workspaces: Workspaces): Library {
   const own = packaged("prompts");
   if (config.prompts) checkTemplates(config.prompts, own);
   const folders = config.prompts ? [config.prompts, own] : [own];
-  const library = loadLibrary(folders, Object.keys(toolSchemas(workspaces)));
+  const library = loadLibrary(folders);
   const seats = [...new Set([...library.roles.keys()].map(seatOf))];
   const unknown = Object.keys(config.models.roles ?? {}).find((role) => !seats.includes(role));
   if (unknown)

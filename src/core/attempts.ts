@@ -94,7 +94,7 @@ function applyResult(d: Decision, effect: Effect, result: Result): void {
         return actionEnded(d, job.action, { outcome: "failed", detail: result.fault.cause, url: null });
       return handleFault(d, effect, result.fault, result.transcript);
     case "toolsAsked":
-      return toolsAsked(d, effect, result.transcript);
+      return toolsAsked(d, effect, result);
     case "toolsRan":
       return toolsRan(d, effect, result);
     case "outOfRoom":

@@ -1,13 +1,14 @@
 import type { Text } from "../text/sentence.js";
+import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
 import type { Answer } from "./jobs.js";
+import type { Reach } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
 import type { Person } from "./kernel/person.js";
 import type { CallRef, TranscriptRef } from "./kernel/ref.js";
 import type { Spend } from "./kernel/spend.js";
 import type { TreeRef } from "./step/tree.js";
 import type { Channel } from "./thread/channel.js";
-import type { Question } from "./thread/question.js";
 
 /** The event that makes a task. */
 export interface Requested {
@@ -34,13 +35,13 @@ export type PersonEvent =
 export type Result =
   /** `transcript` is set when it now ends in an answer that the model should put right. */
   | { type: "fault"; fault: Fault; transcript: TranscriptRef | null }
-  | { type: "toolsAsked"; transcript: TranscriptRef }
+  | { type: "toolsAsked"; transcript: TranscriptRef; reach: Reach }
   | {
       type: "toolsRan";
       transcript: TranscriptRef;
       tree: TreeRef;
       failedCommands: string[];
-      end: { kind: "finished"; summary: string } | { kind: "gap"; question: Question } | null;
+      end: RoundEnd | null;
     }
   /** The transcript has grown to the role's token cap. */
   | { type: "outOfRoom" }

@@ -1,11 +1,11 @@
 import type { Result } from "../core/events.js";
 import type { Answer } from "../core/jobs.js";
 import { JobFault } from "../core/kernel/fault.js";
-import { freeAttempt, type Performer } from "../runtime/runner.js";
+import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
-import { runTools } from "./agent/tool-turn.js";
+import { toolAttempt } from "./agent/tool-turn.js";
 import type { JobContext, Services } from "./context.js";
 import { definitionOf } from "./table.js";
 
@@ -27,8 +27,16 @@ export function performerOf(services: Services): Performer {
     const role = services.library.roles.get(name);
     if (!role)
       return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
-    if (effect.loop.tools)
-      return freeAttempt((signal) => runTools(context, effect, role, signal).catch(asResult));
+    if (effect.loop.tools) {
+      const { worstCase, run } = await toolAttempt(context, effect, role);
+      const failed = (error: unknown): Finished => ({
+        result: asResult(error),
+        cost: null,
+        call: null,
+        cacheKey: null,
+      });
+      return { worstCase, run: (signal) => run(signal).catch(failed) };
+    }
     return modelAttempt(context, effect, role).catch((error: unknown) =>
       freeAttempt(async () => asResult(error)),
     );

@@ -53,8 +53,8 @@ function body(target: Target, request: ModelRequest): Body {
   };
 }
 
-function tool({ name, description, input }: ModelRequest["tools"][number]): Anthropic.Tool {
-  return { name, description, strict: true, input_schema: { ...anthropicSchema(input), type: "object" } };
+function tool({ name, description, schema, strict }: ModelRequest["tools"][number]): Anthropic.Tool {
+  return { name, description, strict, input_schema: { ...schema, type: "object" } };
 }
 
 function message(target: Target, turn: Turn, marked: Part[]): Anthropic.MessageParam {

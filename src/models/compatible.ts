@@ -63,8 +63,8 @@ function body(target: Target, request: ModelRequest, refused: Set<Field>): Body 
   };
 }
 
-function tool({ name, description, input }: ModelRequest["tools"][number]): Api.ChatCompletionTool {
-  return { type: "function", function: { name, description, parameters: openAiSchema(input) } };
+function tool({ name, description, schema }: ModelRequest["tools"][number]): Api.ChatCompletionTool {
+  return { type: "function", function: { name, description, parameters: schema } };
 }
 
 function messages(target: Target, turn: Turn): Api.ChatCompletionMessageParam[] {

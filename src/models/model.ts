@@ -52,7 +52,8 @@ export type CallLabel = z.infer<typeof CallLabel>;
 export interface ModelRequest {
   system: string;
   turns: Turn[];
-  tools: { name: string; description: string; input: z.ZodType }[];
+  /** `schema` is a JSON schema. With `strict` the vendor enforces it, and refuses one that it cannot enforce. */
+  tools: { name: string; description: string; schema: Record<string, unknown>; strict: boolean }[];
   /** The shape of the final answer, if it is JSON. */
   output: { name: string; schema: z.ZodType } | null;
   maxOutputTokens: number;

@@ -66,8 +66,8 @@ function body(target: Target, request: ModelRequest): Body {
   };
 }
 
-function tool({ name, description, input }: ModelRequest["tools"][number]): Api.FunctionTool {
-  return { type: "function", name, description, strict: true, parameters: openAiSchema(input) };
+function tool({ name, description, schema, strict }: ModelRequest["tools"][number]): Api.FunctionTool {
+  return { type: "function", name, description, strict, parameters: schema };
 }
 
 function format({ name, schema }: NonNullable<ModelRequest["output"]>): Api.ResponseFormatTextConfig {

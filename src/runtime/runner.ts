@@ -25,7 +25,7 @@ export interface Finished {
 /** An effect that is ready to go, and has done nothing outside yet. */
 export interface Attempt {
   worstCase: Spend;
-  run(signal: AbortSignal): Promise<Finished>;
+  run: (signal: AbortSignal) => Promise<Finished>;
 }
 
 /** Blobs that it adds are stored with its result. */

@@ -1,119 +1,129 @@
-import type { Copies } from "../workspace/copies/copies.js";
-import type { FileSet } from "../workspace/file-set.js";
-import { parsePath } from "../workspace/paths.js";
+import { createHash } from "node:crypto";
+import type { RoundEnd } from "../core/agent/round-end.js";
+import { Reach } from "../core/kernel/effect.js";
+import { nothing, plus, type Spend } from "../core/kernel/spend.js";
+import type { TreeRef } from "../core/step/tree.js";
 import { cutMiddle } from "../workspace/cut.js";
-import type { ToolBatch, ToolOutcome } from "../workspace/workspace.js";
-import { type Answer, answer, type Call, maxOutputCharacters, parseCall, refusal } from "./inputs.js";
-import { diff, list, read, search } from "./reading.js";
-import { edit, remove, write } from "./writing.js";
+import { maxOutputCharacters, refusal, type Tool, type ToolContext, type ToolResult } from "./tool.js";
 
-interface Bench {
-  /** For scratch repositories. */
-  folder: string;
-  copies: Copies;
+/** The tool calls of one turn. */
+export interface Batch {
+  /** `input` is JSON text as the model wrote it, which may not parse. */
+  calls: { id: string; name: string; input: string }[];
+  /** The role's tools. A call to any other is answered with an error. */
+  tools: Tool[];
+  /** Signatures of calls that the core will not have tried again until the files change. */
+  barred: string[];
+}
+type Call = Batch["calls"][number];
+
+export interface BatchOutcome {
+  tree: TreeRef;
+  results: { id: string; output: string; failed: boolean }[];
+  /** The signature of each call that failed on the files as the batch left them. */
+  failedCalls: string[];
+  end: RoundEnd | null;
+  cost: Spend;
 }
 
-/** Answers one turn's tool calls in order, each on the files as the one before left them. */
-export class Batch {
-  readonly #bench: Bench;
-  readonly #files: FileSet;
-  readonly #batch: ToolBatch;
-  readonly #signal: AbortSignal;
-  readonly #stateAtStart: string;
-  readonly #results: ToolOutcome["results"] = [];
-  readonly #failures: { command: string; state: string }[] = [];
-  #end: ToolOutcome["end"] = null;
+const maxSignatureCharacters = 300;
 
-  constructor(bench: Bench, files: FileSet, batch: ToolBatch, signal: AbortSignal) {
-    this.#bench = bench;
-    this.#files = files;
-    this.#batch = batch;
-    this.#signal = signal;
-    this.#stateAtStart = this.#state();
-  }
+function toolsCalled({ calls, tools }: Omit<Batch, "barred">): Tool[] {
+  return calls.flatMap((call) => tools.find(({ name }) => name === call.name) ?? []);
+}
 
-  async outcome(): Promise<ToolOutcome> {
-    for (const { id, name, input } of this.#batch.calls) {
-      this.#signal.throwIfAborted();
-      const call = parseCall(name, input, this.#batch.allowed);
-      const { output, failed } = "failed" in call ? call : await this.#answer(call);
-      this.#results.push({ id, output: cutMiddle(output, maxOutputCharacters), failed });
+export function worstCaseOf(batch: Omit<Batch, "barred">): Spend {
+  return toolsCalled(batch).reduce((sum, tool) => plus(sum, tool.worstCase), nothing);
+}
+
+/** The furthest that any of its calls reaches. */
+export function reachOf(batch: Omit<Batch, "barred">): Reach {
+  return Reach.options.findLast((reach) => toolsCalled(batch).some((tool) => tool.reach === reach)) ?? "read";
+}
+
+/** Answers the calls in order, each on the files as the one before left them. */
+export async function runBatch(batch: Batch, context: ToolContext): Promise<BatchOutcome> {
+  const state = (): string => JSON.stringify(context.files.entries());
+  const stateAtStart = state();
+  const results: BatchOutcome["results"] = [];
+  const failures = new Map<string, string>();
+  let end: RoundEnd | null = null;
+  let cost = nothing;
+
+  for (const call of batch.calls) {
+    context.signal.throwIfAborted();
+    if (end) {
+      results.push({
+        id: call.id,
+        output: "Not run, because an earlier call ended your turn.",
+        failed: true,
+      });
+      continue;
     }
-    const state = this.#state();
-    return {
-      tree: this.#files.save(),
-      results: this.#results,
-      failedCommands: this.#failures.filter((run) => run.state === state).map((run) => run.command),
-      end: this.#end,
-    };
-  }
-
-  #state(): string {
-    return JSON.stringify(this.#files.entries());
-  }
-
-  #answer(call: Call): Answer | Promise<Answer> {
-    if (this.#end) return refusal("Not run, because an earlier call ended your turn.");
-    if ("path" in call.input) {
-      const parsed = parsePath(call.input.path);
-      if ("problem" in parsed) return refusal(parsed.problem);
-      call.input.path = parsed.path;
-    }
-    const files = this.#files;
-    const { writes, since } = this.#batch;
-    switch (call.name) {
-      case "list":
-        return list(files, call.input);
-      case "search":
-        return search(this.#bench.folder, files, call.input, this.#signal);
-      case "read":
-        return read(files, call.input);
-      case "write":
-        return write(files, writes, call.input);
-      case "edit":
-        return edit(files, writes, call.input);
-      case "remove":
-        return remove(files, writes, call.input);
-      case "diff":
-        return files.at(since).then((from) => diff(this.#bench.folder, from, files, call.input));
-      case "run":
-        return this.#run(call.input.command);
-      case "report_gap": {
-        const { question, suggestions, assumption } = call.input;
-        if (question.trim() === "") return refusal("The question is empty. Say what you need to know.");
-        this.#end = { kind: "gap", question: { text: question, suggestions, assumption } };
-        return answer("The gap is reported.");
-      }
-      case "finish":
-        if (this.#results.some((result) => result.failed)) {
-          return refusal(
-            "Not finished, because an earlier call of this turn failed. Deal with it, then finish.",
-          );
-        }
-        this.#end = { kind: "finished", summary: call.input.summary };
-        return answer("Finished.");
-    }
-  }
-
-  async #run(command: string): Promise<Answer> {
-    if (command.trim() === "" || command.includes("\0") || command.length > 20_000) {
-      return refusal("Give a command of 1 to 20,000 printable characters. Write a longer script to a file.");
-    }
-    if (this.#batch.barred.includes(command) && this.#state() === this.#stateAtStart) {
-      return refusal(
-        "Not run: this command has already failed twice on these same files. Change them first, or report what fails.",
+    const signature = signatureOf(call);
+    const tool = batch.tools.find(({ name }) => name === call.name);
+    let result =
+      batch.barred.includes(signature) && state() === stateAtStart
+        ? refusal(
+            "Not run: this call has already failed twice on these same files. Change the call or the files, or report what fails.",
+          )
+        : await runCall(call, tool, batch, context);
+    cost = plus(cost, result.cost ?? tool?.worstCase ?? nothing);
+    if (result.failed) failures.set(signature, state());
+    if (result.end?.kind === "finished" && results.some(({ failed }) => failed)) {
+      result = refusal(
+        "Not finished, because an earlier call of this turn failed. Deal with it, then finish.",
       );
     }
-    const { exitCode, output, notes } = await this.#bench.copies.runAndKeep(
-      this.#files,
-      command,
-      this.#batch.writes,
-      this.#signal,
-    );
-    const failed = exitCode !== 0;
-    if (failed) this.#failures.push({ command, state: this.#state() });
-    const status = exitCode === null ? [] : [`Exit status ${exitCode}`];
-    const lines = [output.trimEnd(), ...[...status, ...notes].map((note) => `[${note}]`)];
-    return { output: lines.join("\n").trimStart(), failed };
+    end = result.end ?? null;
+    results.push({
+      id: call.id,
+      output: cutMiddle(result.output, maxOutputCharacters),
+      failed: result.failed,
+    });
   }
+  const stateAtEnd = state();
+  const failedCalls = [...failures]
+    .filter(([, failedOn]) => failedOn === stateAtEnd)
+    .map(([signature]) => signature);
+  return { tree: context.files.save(), results, failedCalls, end, cost };
+}
+
+async function runCall(
+  call: Call,
+  tool: Tool | undefined,
+  { tools }: Batch,
+  context: ToolContext,
+): Promise<ToolResult> {
+  if (!tool) {
+    const names = tools.map(({ name }) => name).join(", ");
+    return refusal(`You have no tool named ${JSON.stringify(call.name)}. Use one of: ${names}.`);
+  }
+  const input = parseJson(call.input);
+  if ("value" in input) return tool.run(input.value, context);
+  return refusal(
+    `The input is not valid JSON (${input.problem}). Call ${tool.name} again with one JSON object.`,
+  );
+}
+
+function parseJson(text: string): { value: unknown } | { problem: string } {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    return { problem: (error as Error).message };
+  }
+}
+
+/**
+ * The same for identical calls, however their JSON is spaced. It is kept in the task's record and
+ * shown to people, so it is short and reads as the call does: `run npm test`.
+ */
+function signatureOf({ name, input }: Call): string {
+  const parsed = parseJson(input);
+  const values = "value" in parsed && parsed.value instanceof Object ? Object.values(parsed.value) : [];
+  const given = "value" in parsed ? JSON.stringify(parsed.value) : input;
+  const whole = `${name} ${values.length === 1 && typeof values[0] === "string" ? values[0] : given}`;
+  if (whole.length <= maxSignatureCharacters) return whole;
+  const hash = createHash("sha256").update(whole).digest("hex").slice(0, 8);
+  return `${whole.slice(0, maxSignatureCharacters).toWellFormed()}… (${hash})`;
 }

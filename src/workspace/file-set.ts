@@ -13,6 +13,8 @@ type Entry = Tree[number];
 export type WorkspaceBase = Omit<TaskWorkspace, "taskId" | "blobs"> &
   Partial<Pick<TaskWorkspace, "taskId" | "blobs">>;
 
+/** The largest file that a role can open or write. */
+export const maxFileBytes = 5 * 2 ** 20;
 const batchBytes = 8 * 2 ** 20;
 
 /** One state of one file. Its content is in the task's blobs or in the mirror. */

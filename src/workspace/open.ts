@@ -2,8 +2,6 @@ import { resolve } from "node:path";
 import type { Logger } from "pino";
 import { JobFault } from "../core/kernel/fault.js";
 import type { TreeRef } from "../core/step/tree.js";
-import { Batch } from "../tools/batch.js";
-import { toolInputs } from "../tools/inputs.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
@@ -43,7 +41,6 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
   };
 
   return {
-    tools: toolInputs,
     nativeMissing: sandboxes.nativeMissing,
     toolchain: (sandbox) => sandboxes[sandbox]?.toolchain ?? [],
 
@@ -76,8 +73,14 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       return exactPatch(folder, { from, to, paths: changes.map((change) => change.path) });
     },
 
-    runTools: async (workspace, batch, signal) =>
-      new Batch({ folder, copies }, await open(workspace, batch.tree), batch, signal).outcome(),
+    async checkOut(workspace, tree) {
+      const files = await open(workspace, tree);
+      return {
+        files,
+        scratchFolder: folder,
+        runCommand: (...request) => copies.runAndKeep(files, ...request),
+      };
+    },
 
     runChecks: async (workspace, request, signal) =>
       checks.report(await open(workspace, request.tree), request, signal),

@@ -1,10 +1,9 @@
-import { z } from "zod";
 import type { Check, CheckReport } from "../core/evidence/check.js";
 import type { Survey } from "../core/intake/survey.js";
 import type { BytesRef } from "../core/kernel/ref.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
-import type { Question } from "../core/thread/question.js";
 import type { Blobs } from "../store/blobs.js";
+import type { Checkout } from "./checkout.js";
 
 /** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
 export const threadFolder = "_thread";
@@ -20,28 +19,6 @@ export interface TaskWorkspace {
   sandbox: SandboxKind;
   /** Blobs of bytes, by their file name inside `threadFolder`. */
   threadFiles: Record<string, BytesRef>;
-}
-
-export interface ToolBatch {
-  tree: TreeRef;
-  calls: { id: string; name: string; input: string }[];
-  /** The role's list. A call to any other tool is answered with an error. */
-  allowed: string[];
-  /** Null for a role that only reads. */
-  writes: FileKind | null;
-  /** What the `diff` tool compares with. */
-  since: TreeRef;
-  /** Commands that the core will not have tried again while the tree is still `tree`. */
-  barred: string[];
-}
-
-export interface ToolOutcome {
-  tree: TreeRef;
-  results: { id: string; output: string; failed: boolean }[];
-  /** One entry for each `run` that failed on the tree as the batch left it. */
-  failedCommands: string[];
-  /** Set by `finish` or `report_gap`. `finish` is refused if an earlier call of its batch failed. */
-  end: { kind: "finished"; summary: string } | { kind: "gap"; question: Question } | null;
 }
 
 export interface CheckRequest {
@@ -72,8 +49,6 @@ export interface ActionOutcome {
 }
 
 export interface Workspaces {
-  /** The input schema of each tool, by name. What models are told about them is in `prompts/tools.yml`. */
-  readonly tools: Record<string, z.ZodType>;
   /** Null when the native sandbox works; else a sentence that says what to install or allow. */
   readonly nativeMissing: string | null;
   /** The programs and versions that commands in this sandbox can use, such as "node 20.20.2". */
@@ -91,7 +66,7 @@ export interface Workspaces {
   changes(workspace: TaskWorkspace, from: TreeRef, to: TreeRef): Promise<Change[]>;
   /** A patch that `git apply` accepts, of the files of those kinds; "" if none differs. */
   patch(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
-  runTools(workspace: TaskWorkspace, batch: ToolBatch, signal: AbortSignal): Promise<ToolOutcome>;
+  checkOut(workspace: TaskWorkspace, tree: TreeRef): Promise<Checkout>;
   runChecks(workspace: TaskWorkspace, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
   /** A three-way merge. Files in conflict carry git's markers in the tree that is returned. */
   merge(

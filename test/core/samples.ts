@@ -202,7 +202,7 @@ export function goodResult(task: Task, effect: Effect): Result {
     case "plan":
       return answer("plan", plan([step(`step-${id}`)]));
     case "work":
-      return { type: "toolsAsked", transcript: "transcript" };
+      return { type: "toolsAsked", transcript: "transcript", reach: "workspace" };
     case "check": {
       const role = stepFor(task, effect)?.role;
       return answer("check", report(role === "coder" || role === "tester" ? [testRun()] : []));

@@ -90,7 +90,7 @@ describe("a round", () => {
     const t = given({
       first: {
         review: [reviews({ issues })],
-        work: [{ type: "toolsAsked", transcript: "t" }, fault("lasting")],
+        work: [{ type: "toolsAsked", transcript: "t", reach: "workspace" }, fault("lasting")],
       },
     });
     const { open = [], handed = [] } = draft(t.click("approve")) ?? {};

@@ -5,7 +5,6 @@ import type { Job } from "../../src/core/jobs.js";
 import { firstTurn } from "../../src/jobs/agent/first-turn.js";
 import { jobs } from "../../src/core/jobs.js";
 import { modelFor, roleNameFor } from "../../src/jobs/agent/roles.js";
-import { toolSchemas } from "../../src/jobs/agent/tool-turn.js";
 import type { JobContext } from "../../src/jobs/context.js";
 import { loadLibrary } from "../../src/jobs/prompts/library.js";
 import { tokensIn } from "../../src/jobs/prompts/token-cap.js";
@@ -46,7 +45,7 @@ const hasRole = ({ kind }: Job) => jobs[kind].lane === "model";
 test("every branch of every template renders from a real task, within its role's cap", async () => {
   const { folder, places: unrendered } = markedTemplates();
   const workspaces = await replica();
-  const library = loadLibrary([folder, prompts], Object.keys(toolSchemas(workspaces)));
+  const library = loadLibrary([folder, prompts]);
   const catalogs = ["anthropic:claude-opus-5-5", "ollama:text-only"].map((TILLER_MODEL) =>
     openCatalog({}, { TILLER_MODEL, ANTHROPIC_API_KEY: "dummy" }),
   );

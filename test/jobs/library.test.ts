@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadLibrary } from "../../src/jobs/prompts/library.js";
-import { toolInputs } from "../../src/tools/inputs.js";
 import { projectRoot } from "../support/tiller.js";
 
-const library = loadLibrary([join(projectRoot, "prompts")], [...Object.keys(toolInputs), "search_lessons"]);
+const library = loadLibrary([join(projectRoot, "prompts")]);
 const shown = (text: string) => library.render("parts/files", { shown: [{ path: "a", text }] });
 
 test("a file cannot close its fence", () => {

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { loadLibrary } from "../../src/jobs/prompts/library.js";
-import { toolInputs } from "../../src/tools/inputs.js";
 import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { projectRoot } from "../support/tiller.js";
@@ -202,10 +201,7 @@ class Prices(unittest.TestCase):
     git(clone, ["apply"], await task.file(/\.patch$/));
     expect(git(clone, ["status", "--short"]).split("\n")).toHaveLength(largest.length + 1);
 
-    const { roles } = loadLibrary(
-      [join(projectRoot, "prompts")],
-      [...Object.keys(toolInputs), "search_lessons"],
-    );
+    const { roles } = loadLibrary([join(projectRoot, "prompts")]);
     const shares = task.calls.map(({ label, system, prompt, turns }) => {
       const results = turns.flatMap((turn) => (turn.from === "tools" ? turn.results : []));
       const bytes = Buffer.byteLength(system + prompt + results.map(({ output }) => output).join(""));

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadLibrary } from "../../src/jobs/prompts/library.js";
-import { toolInputs } from "../../src/tools/inputs.js";
 import { projectRoot } from "../support/tiller.js";
 import {
   brief,
@@ -110,8 +109,7 @@ describe("context", () => {
     task.say("@Tiller where are we?");
     await task.called("navigator-mention");
 
-    const tools = [...Object.keys(toolInputs), "search_lessons"];
-    const { roles } = loadLibrary([join(projectRoot, "prompts")], tools);
+    const { roles } = loadLibrary([join(projectRoot, "prompts")]);
     for (const call of task.calls()) {
       const bytes = Buffer.byteLength(call.system + call.prompt + toolOutputOf(call));
       expect(bytes / 3, call.role).toBeLessThanOrEqual(roles.get(call.role)!.inputTokens);

@@ -27,8 +27,13 @@ export const Plan = z.object({
 export const plan = { verdict: "pass", note: null, score: 4, checks: [{ kind: "section", level: "top" }] };
 export const output = { name: "first plan", schema: Plan };
 export const tools = [
-  { name: "read", description: "Reads a file", input: z.object({ path: z.string() }) },
-  { name: "list", description: "Lists the files", input: z.object({}) },
+  {
+    name: "read",
+    description: "Reads a file",
+    schema: z.toJSONSchema(z.object({ path: z.string() })),
+    strict: true,
+  },
+  { name: "list", description: "Lists the files", schema: z.toJSONSchema(z.object({})), strict: true },
 ];
 
 export const label = { task: "t1", role: "writer", stage: "build", step: "résumé 1", round: 1, turn: 0 };

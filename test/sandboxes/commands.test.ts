@@ -82,11 +82,11 @@ describe.skipIf(await lacksNative())("run", () => {
 
   it("reports failures on the final tree, and bars a command only until the tree changes", async () => {
     const task = await startTask();
-    expect((await task.batch([run("exit 1"), write("a", ""), run("exit 2")])).failedCommands).toEqual([
-      "exit 2",
+    expect((await task.batch([run("exit 1"), write("a", ""), run("exit 2")])).failedCalls).toEqual([
+      "run exit 2",
     ]);
     const { results } = await task.batch([run("exit 2"), write("b", ""), run("exit 2")], {
-      barred: ["exit 2"],
+      barred: ["run exit 2"],
     });
     expect(results[0].output).toContain("already failed twice");
     expect(results[2].output).toBe("[Exit status 2]");

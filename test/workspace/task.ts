@@ -1,12 +1,15 @@
 import { pino } from "pino";
 import { onTestFinished, vi } from "vitest";
 import type { z } from "zod";
-import type { TreeRef } from "../../src/core/step/tree.js";
+import type { FileKind, TreeRef } from "../../src/core/step/tree.js";
 import { Blobs } from "../../src/store/blobs.js";
+import { runBatch } from "../../src/tools/batch.js";
+import { builtInTools } from "../../src/tools/built-in.js";
+import type { Tool } from "../../src/tools/tool.js";
 import { openWorkspaces, type WorkspaceOptions } from "../../src/workspace/open.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
 import { RepositorySettings } from "../../src/workspace/settings.js";
-import type { CheckRequest, SandboxKind, TaskWorkspace, ToolBatch } from "../../src/workspace/workspace.js";
+import type { CheckRequest, SandboxKind, TaskWorkspace } from "../../src/workspace/workspace.js";
 import { lacks } from "../support/needs.js";
 import { temporaryFolder, temporaryStore } from "../support/store.js";
 
@@ -38,6 +41,14 @@ interface Setting extends Partial<WorkspaceOptions> {
   sandbox?: SandboxKind;
 }
 
+interface BatchOptions {
+  tree?: TreeRef;
+  since?: TreeRef;
+  writes?: FileKind | null;
+  tools?: Tool[];
+  barred?: string[];
+}
+
 /** One replica's workspaces, with a folder of its own. The repository is named "app". */
 export async function replica({ repository, ...options }: Setting = {}) {
   const workspaces = await openWorkspaces({
@@ -67,26 +78,21 @@ export async function startTask(setting: Setting = {}) {
     workspace,
     survey: prepared?.survey,
     tree: null as TreeRef,
-    async batch(calls: Call[], options: Partial<ToolBatch> = {}, stop = signal) {
-      const batch: ToolBatch = {
-        tree: task.tree,
-        calls: calls.map(([name, input], index) => ({
-          id: `call-${index}`,
-          name,
-          input: typeof input === "string" ? input : JSON.stringify(input),
-        })),
-        allowed: Object.keys(workspaces.tools),
-        writes: "code",
-        since: null,
-        barred: [],
-        ...options,
-      };
-      const outcome = await task.workspaces.runTools(workspace, batch, stop);
+    async batch(given: Call[], options: BatchOptions = {}, stop = signal) {
+      const tree: TreeRef = options.tree === undefined ? task.tree : options.tree;
+      const { since = null, writes = "code", tools = builtInTools, barred = [] } = options;
+      const calls = given.map(([name, input], index) => ({
+        id: `call-${index}`,
+        name,
+        input: typeof input === "string" ? input : JSON.stringify(input),
+      }));
+      const checkout = await task.workspaces.checkOut(workspace, tree);
+      const context = { ...checkout, writes, since, searchLessons: async () => "", signal: stop };
+      const outcome = await runBatch({ calls, tools, barred }, context);
       task.tree = outcome.tree;
       return outcome;
     },
-    call: async (call: Call, options: Partial<ToolBatch> = {}) =>
-      (await task.batch([call], options)).results[0],
+    call: async (call: Call, options: BatchOptions = {}) => (await task.batch([call], options)).results[0],
     text: async (path: string) => (await task.workspaces.read(workspace, task.tree, path))?.toString(),
     changes: async () =>
       (await task.workspaces.changes(workspace, null, task.tree)).map(

@@ -2,6 +2,11 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { z } from "zod";
+import { reachOf, worstCaseOf } from "../../src/tools/batch.js";
+import { builtInTools } from "../../src/tools/built-in.js";
+import { readTool } from "../../src/tools/files/read.js";
+import { answer, defineTool } from "../../src/tools/tool.js";
 import { temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
 import { type Call, edit, read, remove, startTask, write } from "./task.js";
@@ -37,9 +42,27 @@ describe("a tree", () => {
 });
 
 describe("a batch", () => {
-  it("has a description for each tool", async () => {
+  it("has a description for each tool", () => {
     const described = Object.keys(parse(readFileSync("prompts/tools.yml", "utf8")));
-    expect(described).toEqual(expect.arrayContaining(Object.keys((await startTask()).workspaces.tools)));
+    expect(described).toEqual(expect.arrayContaining(builtInTools.map(({ name }) => name)));
+  });
+
+  it("reserves each call's worst case, is charged what was used, and reaches as far as its furthest call", async () => {
+    const usd = (microUsd: number) => ({ microUsd, unpricedTokens: 0 });
+    const paid = defineTool({
+      name: "paid",
+      input: { price: z.number().nullable() },
+      reach: "outside",
+      worstCase: usd(100),
+      run: ({ price }) => ({ ...answer("Done."), ...(price !== null && { cost: usd(price) }) }),
+    });
+    const tools = [readTool, paid];
+    const given: Call[] = [read("a"), ["paid", { price: 7 }], ["paid", { price: null }], ["paid", {}]];
+    const calls = given.map(([name]) => ({ id: "", name, input: "" }));
+    expect(worstCaseOf({ calls, tools })).toEqual(usd(300));
+    expect(reachOf({ calls, tools })).toBe("outside");
+    expect(reachOf({ calls, tools: [readTool] })).toBe("read");
+    expect((await (await startTask()).batch(given, { tools })).cost).toEqual(usd(107));
   });
 
   it("ends at finish or a gap, and runs nothing after", async () => {
@@ -86,7 +109,7 @@ describe("a batch", () => {
 describe("roles", () => {
   it("have only their own tools, and a reader changes nothing", async () => {
     const task = await startTask();
-    expect(await task.call(write("a", ""), { allowed: ["read"] })).toMatchObject(
+    expect(await task.call(write("a", ""), { tools: [readTool] })).toMatchObject(
       refused("Use one of: read."),
     );
     expect(await task.call(write("a", ""), { writes: null })).toMatchObject(refused("only reads"));

@@ -2,7 +2,6 @@ import { sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
 import { clip, type Decision, post, sure } from "../kernel/decision.js";
 import { barredCommands, type Effect } from "../kernel/effect.js";
-import type { TranscriptRef } from "../kernel/ref.js";
 import { handleFault } from "../kernel/retries.js";
 import { carryOn, newLoop } from "../kernel/scheduling.js";
 import { gapReported } from "../step/growth.js";
@@ -10,8 +9,16 @@ import { workDone } from "../step/rounds.js";
 import { draftOf } from "../step/step.js";
 import { stepById } from "../task.js";
 
-export function toolsAsked(d: Decision, { job, loop }: Effect, transcript: TranscriptRef): void {
-  carryOn(d, job, { ...loop, transcript, tools: true, repair: null });
+export function toolsAsked(
+  d: Decision,
+  effect: Effect,
+  { transcript, reach }: Extract<Result, { type: "toolsAsked" }>,
+): void {
+  // Nothing outside changes without an approval that named the change, and none can name a tool call.
+  if (reach === "outside") {
+    return handleFault(d, effect, { kind: "lasting", cause: sentence("agent.outsideNotApproved") }, null);
+  }
+  carryOn(d, effect.job, { ...effect.loop, transcript, tools: true, reach, repair: null });
 }
 
 export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { type: "toolsRan" }>): void {
@@ -33,7 +40,11 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
   const known = barredCommands(loop);
   const barred = barredCommands(next).find((command) => !known.includes(command));
   if (job.kind === "work" && barred !== undefined) {
-    post(d, { kind: "barred", step: stepById(d.task, job.step).title, command: clip(barred, 500) });
+    post(d, {
+      kind: "barred",
+      step: stepById(d.task, job.step).title,
+      command: clip(barred.replace(/^run /, ""), 500),
+    });
   }
   carryOn(d, job, next);
 }

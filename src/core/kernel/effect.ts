@@ -3,6 +3,10 @@ import { Job, jobs } from "../jobs.js";
 import { TranscriptRef } from "./ref.js";
 import { Spend } from "./spend.js";
 
+/** How far a tool reaches, least first: it only reads, changes the task's own files, or changes something outside. */
+export const Reach = z.enum(["read", "workspace", "outside"]);
+export type Reach = z.infer<typeof Reach>;
+
 /** Where a model job stands in its tool loop. */
 export const Loop = z.object({
   turn: z.number(),
@@ -10,6 +14,8 @@ export const Loop = z.object({
   transcript: TranscriptRef.nullable(),
   /** The last answer asked for tools, so this effect runs them. */
   tools: z.boolean(),
+  /** The furthest that those tools reach. */
+  reach: Reach.default("workspace"),
   /** One entry for each failure of a command since the tree last changed. */
   failedCommands: z.array(z.string()),
   /** What was wrong with the last answer, for the model to put right. */

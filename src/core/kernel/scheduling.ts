@@ -9,6 +9,7 @@ export const newLoop: Loop = {
   turn: 1,
   transcript: null,
   tools: false,
+  reach: "read",
   failedCommands: [],
   repair: null,
   roomy: false,

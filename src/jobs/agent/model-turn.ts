@@ -7,6 +7,7 @@ import { outputs } from "../../core/model-outputs.js";
 import type { Model, ModelRequest } from "../../models/model.js";
 import { type Attempt, type Finished, freeAttempt } from "../../runtime/runner.js";
 import type { Text } from "../../text/sentence.js";
+import { reachOf } from "../../tools/batch.js";
 import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
 import { tokensIn } from "../prompts/token-cap.js";
@@ -14,8 +15,7 @@ import { modelJobOf } from "../table.js";
 import { cacheKeyOf } from "./cache-key.js";
 import { type CallRecord, storeCall } from "./call-record.js";
 import { firstTurn } from "./first-turn.js";
-import { labelFor, modelFor } from "./roles.js";
-import { toolSchemas } from "./tool-turn.js";
+import { labelFor, modelFor, toolsOf } from "./roles.js";
 import { append, appendTo, openTranscript, readTranscript, type Transcript } from "./transcript.js";
 
 export function faultResult(fault: Fault, transcript: TranscriptRef | null = null): Result {
@@ -47,14 +47,12 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
     transcript = append(blobs, transcript, { from: "user", parts: [{ type: "text", text }] });
   }
   if (sizeOf(transcript) > role.inputTokens) return freeAttempt(async () => ({ type: "outOfRoom" }));
-  const schemas = toolSchemas(context.workspaces);
   const request: ModelRequest = {
     system: transcript.system,
     turns: transcript.turns,
-    tools: transcript.tools.flatMap((tool) => {
-      const input = schemas[tool.name];
-      return input ? [{ ...tool, input }] : [];
-    }),
+    tools: transcript.tools.flatMap(({ name, description }) =>
+      toolsOf([name]).map(({ schema, strict }) => ({ name, description, schema, strict })),
+    ),
     output: role.output ? { name: role.output, schema: outputs[role.output] } : null,
     maxOutputTokens: role.outputTokens * (loop.roomy ? 2 : 1),
     label: labelFor(task, effect, role),
@@ -74,7 +72,10 @@ async function begin(
 ): Promise<Transcript | null> {
   const first = await firstTurn(context, job, role, model);
   if (!first) return null;
-  const tools = role.tools.map((name) => ({ name, description: context.library.tools[name]?.trim() ?? "" }));
+  const tools = toolsOf(role.tools).map(({ name, description = "" }) => ({
+    name,
+    description: (context.library.tools[name] ?? description).trim(),
+  }));
   const opening = { model: model.name, system: role.system, tools, lessons: first.lessons };
   return append(context.blobs, openTranscript(context.blobs, opening), { from: "user", parts: first.parts });
 }
@@ -116,7 +117,10 @@ async function ask(
 
   const { text, toolCalls } = reply.turn;
   const transcript = appendTo(blobs, sent.ref, reply.turn);
-  if (toolCalls.length > 0) return finish({ transcript }, { type: "toolsAsked", transcript });
+  if (toolCalls.length > 0) {
+    const reach = reachOf({ calls: toolCalls, tools: toolsOf(request.tools.map(({ name }) => name)) });
+    return finish({ transcript }, { type: "toolsAsked", transcript, reach });
+  }
   // Vendors refuse a conversation with an empty turn in it, so an empty answer is not sent back.
   const repairable = text.trim() === "" ? null : transcript;
   const answer = await modelJobOf(job).answer(context, job, { text, lessons: sent.lessons });

@@ -2,6 +2,8 @@ import { type Job, stepOf } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
 import { stageName, type Task } from "../../core/task.js";
 import type { CallLabel, Model } from "../../models/model.js";
+import { builtInTools } from "../../tools/built-in.js";
+import type { Tool } from "../../tools/tool.js";
 import type { JobContext } from "../context.js";
 import type { Trees } from "../definition.js";
 import type { Role } from "../prompts/library.js";
@@ -37,4 +39,9 @@ export function modelFor({ task, catalog }: JobContext, job: Job, role: Role): M
 
 export function treesFor(task: Task, job: Job): Trees {
   return modelJobOf(job).trees?.(task, job) ?? { tree: task.set.tree, since: null };
+}
+
+/** The one place where names become tools. */
+export function toolsOf(names: string[]): Tool[] {
+  return names.flatMap((name) => builtInTools.find((tool) => tool.name === name) ?? []);
 }

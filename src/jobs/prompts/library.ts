@@ -9,6 +9,7 @@ import { SetupError } from "../../core/setup-error.js";
 import { FileKind } from "../../core/step/tree.js";
 import { tiers } from "../../models/settings.js";
 import { isSentence, say } from "../../text/sentence.js";
+import { builtInTools } from "../../tools/built-in.js";
 
 const FrontMatter = z.strictObject({
   tier: z.enum(tiers),
@@ -38,8 +39,8 @@ export interface Library {
 
 const sharedFiles = ["common.md", "answer-format.md", "README.md"];
 
-/** `folders` has Tiller's own last. `toolNames` are the tools that exist. */
-export function loadLibrary(folders: string[], toolNames: string[]): Library {
+/** `folders` has Tiller's own last. */
+export function loadLibrary(folders: string[]): Library {
   const layers = (file: string): string[] => folders.map((folder) => join(folder, file)).filter(existsSync);
   const read = (path: string): string =>
     new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n");
@@ -58,10 +59,7 @@ export function loadLibrary(folders: string[], toolNames: string[]): Library {
     if (sharedFiles.includes(file)) continue;
     const versions = layers(file).map((path) => ({ path, ...split(path, read(path)) }));
     const role = roleOf(file.slice(0, -3), versions, common);
-    checkRole(role, versions[0]?.path ?? file, {
-      toolNames,
-      builtIn: existsSync(join(folders.at(-1) ?? "", file)),
-    });
+    checkRole(role, versions[0]?.path ?? file, { builtIn: existsSync(join(folders.at(-1) ?? "", file)) });
     roles.set(role.name, role);
   }
 
@@ -111,11 +109,8 @@ function roleOf(
   };
 }
 
-function checkRole(
-  role: Role,
-  path: string,
-  { toolNames, builtIn }: { toolNames: string[]; builtIn: boolean },
-): void {
+function checkRole(role: Role, path: string, { builtIn }: { builtIn: boolean }): void {
+  const toolNames = builtInTools.map(({ name }) => name);
   const unknown = role.tools.find((tool) => !toolNames.includes(tool));
   const problem = [
     unknown !== undefined && `tools has "${unknown}"; the tools are ${toolNames.join(", ")}`,

@@ -1,3 +1,4 @@
+import { agent } from "./agent.js";
 import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
 import { evidence } from "./evidence.js";
@@ -17,6 +18,7 @@ import { steps } from "./steps.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
 export const en = {
+  agent,
   action,
   amounts,
   awaited,

@@ -1,9 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import type { FileKind } from "../../core/step/tree.js";
-import { permission } from "../../tools/permission.js";
-import { maxFileBytes } from "../../tools/reading.js";
-import type { FileSet } from "../file-set.js";
+import { permission } from "../permission.js";
+import { type FileSet, maxFileBytes } from "../file-set.js";
 import { tryGit } from "../git/git.js";
 import { modes } from "../git/mirror.js";
 import { withScratch } from "../git/scratch.js";

@@ -134,7 +134,10 @@ export function randomResult(
   }
   if (effect.loop.tools) return randomTools(dice, task, effect, trouble && dice.chance(0.6));
   if (model && garbage && dice.chance(0.3))
-    return dice.pick([{ type: "outOfRoom" }, { type: "toolsAsked", transcript: "transcript" }]);
+    return dice.pick([
+      { type: "outOfRoom" },
+      { type: "toolsAsked", transcript: "transcript", reach: "workspace" },
+    ]);
 
   switch (job.kind) {
     case "read":

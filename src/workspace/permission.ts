@@ -1,7 +1,7 @@
 import type { FileKind } from "../core/step/tree.js";
-import { type FileSet, isRegular } from "../workspace/file-set.js";
-import { isTest, isWithin } from "../workspace/paths.js";
-import { threadFolder } from "../workspace/workspace.js";
+import { type FileSet, isRegular } from "./file-set.js";
+import { isTest, isWithin } from "./paths.js";
+import { threadFolder } from "./workspace.js";
 
 /** Whether a role may write or remove a path, by tool or by command, and what the file then counts as. */
 export function permission(

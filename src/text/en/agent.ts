@@ -1,0 +1,7 @@
+/** What the tool loop's rules say. */
+export const agent = {
+  outsideNotApproved:
+    "The model asked for a tool that changes something outside Tiller. No approval covers that, so none of its calls were run.",
+  outsideUnknown: ({ cause }: { cause: string }): string =>
+    `${cause} A call that changes something outside Tiller may or may not have taken effect, and will not be repeated. Check before you retry.`,
+};

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { maxFileBytes } from "../../workspace/file-set.js";
+import { tryGit } from "../../workspace/git/git.js";
+import { importBranch, withScratch } from "../../workspace/git/scratch.js";
+import { answer, defineTool, refusal, workspacePath } from "../tool.js";
+import { missing } from "./access.js";
+
+const maxMatches = 100;
+const maxMatchCharacters = 240;
+const searchTimeoutMs = 10_000;
+
+/** The pattern runs in git's process under a time limit, so no pattern can stall Tiller. */
+export const searchTool = defineTool({
+  name: "search",
+  input: { pattern: z.string(), path: workspacePath },
+  reach: "read",
+  async run({ pattern, path }, { files, scratchFolder, signal }) {
+    if (!/^[^\0]{1,2000}$/.test(pattern))
+      return refusal("Give a pattern of 1 to 2,000 printable characters.");
+    const paths = files.paths(path);
+    if (paths.length === 0 && path !== "") return missing(files, path);
+    const { exitCode, stdout, stderr } = await withScratch(scratchFolder, files.base, async (gitFolder) => {
+      await importBranch(gitFolder, "files", { files, paths });
+      // The prefix lets `$` match before a carriage return.
+      const args = [
+        "grep",
+        "-I",
+        "--line-number",
+        "--perl-regexp",
+        "-e",
+        `(*ANYCRLF)${pattern}`,
+        "files",
+        "--",
+      ];
+      return tryGit(gitFolder, args, { signal, timeoutMs: searchTimeoutMs, maxBytes: maxFileBytes });
+    });
+    if (exitCode === 1) return answer("No line matches.");
+    if (stdout.length === 0) {
+      return refusal(
+        `The search failed (${stderr || "it took too long"}). Use a simpler regular expression, with a backslash before any literal ( [ { * + ? or |.`,
+      );
+    }
+    const matches = stdout
+      .toString()
+      .trimEnd()
+      .split(/\r?\n/, maxMatches + 1);
+    const shown = matches.slice(0, maxMatches).map((match) => {
+      const line = match.slice("files:".length);
+      return line.length > maxMatchCharacters ? `${line.slice(0, maxMatchCharacters)} [line cut]` : line;
+    });
+    const partial = matches.length > maxMatches || exitCode !== 0;
+    return answer(
+      [...shown, ...(partial ? ["[There may be more. Narrow the pattern or the path.]"] : [])].join("\n"),
+    );
+  },
+});
