@@ -12,11 +12,6 @@ import type { Failure, Insight } from "../memory/memory.js";
 import { lessonFinder, type LessonSources } from "../memory/relevant.js";
 import { readStats, type Stats } from "../memory/stats.js";
 
-export { exportTask } from "../reports/export/export.js";
-export { figuresOf } from "../reports/figures.js";
-export { registerMetrics } from "../reports/prometheus.js";
-export { InsightSettings } from "../memory/settings.js";
-
 export interface OpenInsight extends Insight, Memory {
   handlers: Handlers;
   follower: Follower;

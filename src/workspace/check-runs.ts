@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { CheckReport, Run } from "../core/evidence/check.js";
 import { checkFiles } from "./checks/files.js";
-import { countTests } from "./checks/tests.js";
 import type { Copies } from "./copies/copies.js";
 import type { FileSet } from "./file-set.js";
 import { isAutomation, isTest, parsePath } from "./paths.js";
@@ -54,7 +53,12 @@ export class CheckRuns {
       .entries()
       .map((entry) => entry.path)
       .filter((path) => files.base && (isAutomation(path) || (isTest(path) && files.base.files.has(path))));
-    return { files: await checkFiles(request.outputs, request.checks, read), runs, sensitive, shortfalls: [] };
+    return {
+      files: await checkFiles(request.outputs, request.checks, read),
+      runs,
+      sensitive,
+      shortfalls: [],
+    };
   }
 
   async onBase(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {
@@ -72,6 +76,7 @@ export class CheckRuns {
 
   async #observe(files: FileSet, command: string, signal: AbortSignal): Promise<Observed> {
     const { exitCode, output, reports } = await this.#copies.runFresh(files, { command }, signal);
+    const { countTests } = await import("./checks/tests.js");
     return { exitCode, tests: countTests(output, reports), output: cutMiddle(output, maxOutputCharacters) };
   }
 }

@@ -8,8 +8,7 @@ import { CHANNELS, PEOPLE } from "../../src/playground/slack/team.js";
 import type { Act, Snapshot } from "../../src/playground/web-protocol.js";
 import { actionsOf, findButton } from "../support/cards.js";
 import { temporaryFolder } from "../support/store.js";
-import { runTiller, until } from "../support/tiller.js";
-import { nodeAndGitOnly, unpaced } from "./code-script.js";
+import { nodeAndGitOnly, runTiller, unpaced, until } from "../support/tiller.js";
 
 /** `tiller start` with no settings, used through the addresses that its page uses. */
 async function openPlayground(folder: string) {

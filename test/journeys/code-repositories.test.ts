@@ -5,13 +5,12 @@ import { textOf } from "../../src/playground/slack/reading.js";
 import { loadLibrary } from "../../src/jobs/prompts/library.js";
 import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
-import { projectRoot } from "../support/tiller.js";
+import { nodeAndGitOnly, projectRoot } from "../support/tiller.js";
 import {
   coding,
   edit,
   finish,
   lacksNative,
-  nodeAndGitOnly,
   read,
   run,
   smallChange,

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { onTestFinished } from "vitest";
@@ -9,8 +9,7 @@ import type { CallLabel } from "../../src/models/model.js";
 import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { lacks, onPath } from "../support/needs.js";
-import { temporaryFolder } from "../support/store.js";
-import { startTiller, type threadOf } from "../support/tiller.js";
+import { startTiller, type threadOf, unpaced } from "../support/tiller.js";
 import { brief, type Call, faultless, plan, review, step } from "./scripted-model.js";
 
 export type Thread = ReturnType<typeof threadOf>;
@@ -21,17 +20,6 @@ export const lacksNative = () =>
     ["bwrap", "socat", "rg"].every(onPath),
     "apt-get install bubblewrap socat ripgrep",
   );
-
-/** Many cards in one channel would otherwise wait for Slack's rate limits, which these tests are not about. */
-export const unpaced = { TILLER_SLACK_RATE_SCALE: "100" };
-
-/** A PATH on which the native sandbox cannot be found. */
-export function nodeAndGitOnly() {
-  const folder = temporaryFolder();
-  symlinkSync(process.execPath, join(folder, "node"));
-  symlinkSync(onPath("git")!, join(folder, "git"));
-  return folder;
-}
 
 export const tap = "node --test --test-reporter=tap";
 

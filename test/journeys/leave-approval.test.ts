@@ -8,19 +8,8 @@ import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { press } from "../support/cards.js";
 import { startGitHub } from "../support/github.js";
 import { git, temporaryRepository } from "../support/repository.js";
-import { example, projectRoot, startTiller, until } from "../support/tiller.js";
-import {
-  answerFrom,
-  coding,
-  edit,
-  finish,
-  kept,
-  lacksNative,
-  nodeTests,
-  run,
-  tap,
-  unpaced,
-} from "./code-script.js";
+import { example, projectRoot, startTiller, unpaced, until } from "../support/tiller.js";
+import { answerFrom, coding, edit, finish, kept, lacksNative, nodeTests, run, tap } from "./code-script.js";
 import { reading } from "./scripted-model.js";
 
 const leaveApproval = example("leave-approval");

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { git } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { example, startTiller, threadOf } from "../support/tiller.js";
-import { kept, nodeAndGitOnly, nodeTests, type Thread, unpaced } from "./code-script.js";
+import { example, nodeAndGitOnly, startTiller, threadOf, unpaced } from "../support/tiller.js";
+import { kept, nodeTests, type Thread } from "./code-script.js";
 
 const { request } = example("lru-cache");
 

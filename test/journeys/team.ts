@@ -6,7 +6,7 @@ import type { Saying } from "../../src/playground/slack/local-slack.js";
 import { textOf } from "../../src/playground/slack/reading.js";
 import type { VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
-import { startTiller, threadOf, until } from "../support/tiller.js";
+import { nodeAndGitOnly, startTiller, threadOf, unpaced, until } from "../support/tiller.js";
 import { type Call, faultless, type Script } from "./scripted-model.js";
 
 interface Settings {
@@ -20,9 +20,9 @@ type Tiller = Awaited<ReturnType<typeof startTiller>>;
 
 /**
  * One Tiller and one scripted vendor for a suite. Each task has a channel, a requester and a script
- * of its own, so the tests can run side by side.
+ * of its own, so the tests can run side by side. It has the native sandbox only with repositories or actions.
  */
-export function team({ config, env, apiKey }: Settings = {}) {
+export function team({ config = {}, env, apiKey }: Settings = {}) {
   const jobs: { script: Script; calls: Call[] }[] = [];
   const cleanUps: (() => void | Promise<void>)[] = [];
   let tiller: Tiller;
@@ -39,8 +39,12 @@ export function team({ config, env, apiKey }: Settings = {}) {
     const vendor = await startVendorServer({ answer, apiKey, record: false });
     cleanUps.push(() => vendor.close());
     const atEnd = (cleanUp: (typeof cleanUps)[number]) => void cleanUps.unshift(cleanUp);
-    // This Slack has no rate limits, so Tiller need not slow down for a suite's many tasks.
-    const settings = { TILLER_SLACK_RATE_SCALE: "100", ...env?.(vendor.url) };
+    const runsCommands = "repositories" in config || "actions" in config;
+    const settings = {
+      ...unpaced,
+      ...(!runsCommands && { PATH: nodeAndGitOnly(atEnd) }),
+      ...env?.(vendor.url),
+    };
     tiller = await startTiller({ vendor: vendor.url, config, env: settings, atEnd });
   });
   afterAll(async () => {

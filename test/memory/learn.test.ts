@@ -1,6 +1,8 @@
 import { Registry } from "prom-client";
 import { describe, expect, it, vi } from "vitest";
-import { figuresOf, openInsight, registerMetrics } from "../../src/cli/insight.js";
+import { openInsight } from "../../src/cli/insight.js";
+import { figuresOf } from "../../src/reports/figures.js";
+import { registerMetrics } from "../../src/reports/prometheus.js";
 import { dueIndex } from "../../src/runtime/work.js";
 import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { type Store, StoreUnavailable } from "../../src/store/store.js";

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import type { Channel } from "../../src/core/thread/channel.js";
 import { addLessons } from "../../src/memory/lessons.js";
 import { note } from "../../src/memory/notes.js";
-import { InsightSettings } from "../../src/cli/insight.js";
+import { InsightSettings } from "../../src/memory/settings.js";
 import { searchWords, termsOf } from "../../src/memory/word-search.js";
 import { answer, channel, numbers, question, requester } from "../core/samples.js";
 import { accept, approve, cancel, openWorld, reject } from "./world.js";

@@ -7,7 +7,7 @@ import { brief, faultless } from "../journeys/scripted-model.js";
 import { press } from "../support/cards.js";
 import { lacksRedis, type TestRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";
-import { startTiller, threadOf, until } from "../support/tiller.js";
+import { nodeAndGitOnly, startTiller, threadOf, until } from "../support/tiller.js";
 import { redisForTest, refusal, run, type Tiller } from "../support/commands.js";
 
 /** Its model refuses any request about a canteen, and titles the others with a terminal's escape code. */
@@ -20,7 +20,10 @@ async function deskTiller(redis: TestRedis | null) {
     },
   });
   onTestFinished(() => vendor.close());
-  const tiller = await startTiller({ vendor: vendor.url, env: redis ? { REDIS_URL: redis.url } : {} });
+  const tiller = await startTiller({
+    vendor: vendor.url,
+    env: { PATH: nodeAndGitOnly(), ...(redis && { REDIS_URL: redis.url }) },
+  });
   const cli = (...args: string[]) => run(args, tiller.env, tiller.folder);
   const json = async (...args: string[]) => JSON.parse((await cli(...args, "--json")).stdout);
   return { tiller, cli, json };

@@ -9,7 +9,7 @@ import { redisKeys } from "../../src/store/redis/commit.js";
 import { formatVersion } from "../../src/store/store.js";
 import { lacksRedis } from "../support/redis.js";
 import { temporaryFolder } from "../support/store.js";
-import { protocols, startTiller } from "../support/tiller.js";
+import { nodeAndGitOnly, protocols, startTiller } from "../support/tiller.js";
 import { redisForTest, refusal, run } from "../support/commands.js";
 
 /** `tiller start` with sound settings, but for these. */
@@ -22,7 +22,11 @@ async function start(changes: Record<string, string>, files: Record<string, stri
     writeFileSync(join(folder, path), text);
   }
   const model = protocols.messages(slack.env.SLACK_API_URL);
-  return run(["start"], { ...slack.env, ...model, LOG_LEVEL: "warn", ...changes }, folder);
+  return run(
+    ["start"],
+    { ...slack.env, ...model, PATH: nodeAndGitOnly(), LOG_LEVEL: "warn", ...changes },
+    folder,
+  );
 }
 
 test.for<[string, Record<string, string>, RegExp]>([

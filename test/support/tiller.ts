@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, vi } from "vitest";
@@ -11,6 +11,7 @@ import { buttonsOf, textOf } from "../../src/playground/slack/reading.js";
 import { type LocalSlack, startLocalSlack } from "../../src/playground/slack/server.js";
 import type { Message } from "../../src/playground/slack/shapes.js";
 import { actionsOf, type CardKind, findButton, kindOf, press } from "./cards.js";
+import { onPath } from "./needs.js";
 import { temporaryFolder } from "./store.js";
 
 export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
@@ -32,6 +33,17 @@ export const until = <T>(assertions: () => T) => vi.waitFor(assertions, { timeou
 
 /** Registers what to do at the end: of the test, unless several tests share one Tiller. */
 type AtEnd = (cleanUp: () => void | Promise<void>) => void;
+
+/** Many cards in one channel would otherwise wait for Slack's rate limits, which most tests are not about. */
+export const unpaced = { TILLER_SLACK_RATE_SCALE: "100" };
+
+/** A PATH on which the native sandbox cannot be found. Tiller then starts without the second that trying it takes. */
+export function nodeAndGitOnly(atEnd?: AtEnd) {
+  const folder = temporaryFolder(atEnd);
+  symlinkSync(process.execPath, join(folder, "node"));
+  symlinkSync(onPath("git")!, join(folder, "git"));
+  return folder;
+}
 
 /** The built program as a process of its own, with no settings but those given. It is killed when the test ends. */
 export function runTiller(

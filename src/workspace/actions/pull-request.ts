@@ -1,4 +1,4 @@
-import { Octokit } from "@octokit/core";
+import type { Octokit } from "@octokit/core";
 import type { FileSet } from "../file-set.js";
 import { publicApiUrl, scrub } from "../git/remote.js";
 import { withScratch } from "../git/scratch.js";
@@ -49,7 +49,12 @@ export async function openPullRequest(
   );
   if (problem) return failure(problem);
 
-  const octokit = new Octokit({ auth: token, baseUrl: apiUrl.replace(/\/$/, ""), userAgent: "tiller" });
+  const github = await import("@octokit/core");
+  const octokit = new github.Octokit({
+    auth: token,
+    baseUrl: apiUrl.replace(/\/$/, ""),
+    userAgent: "tiller",
+  });
   try {
     const body = cutMiddle(request.body, maxBodyCharacters);
     return await propose(octokit, settings.github, { base: baseBranch, head: branch, title, body });

@@ -1,5 +1,4 @@
 import { extname } from "node:path";
-import { transform } from "esbuild";
 import type { Loader } from "esbuild";
 import Papa from "papaparse";
 import { isScalar, parseAllDocuments, visit } from "yaml";
@@ -98,6 +97,7 @@ export async function syntaxProblem(path: string, text: string): Promise<string 
   if (!loader) {
     return `A syntax check reads only ${syntaxExtensions.join(", ")} files. Check this one with a command that compiles it.`;
   }
+  const { transform } = await import("esbuild");
   return transform(text, { loader, sourcefile: path, logLevel: "silent" }).then(
     () => null,
     (error: Error) => error.message.replace(/^Transform failed/, "Parsing failed"),
