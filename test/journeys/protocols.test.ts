@@ -1,5 +1,5 @@
-import { describe, test } from "vitest";
-import { expectPolicyThroughCrash } from "../smoke/policy-through-crash.js";
+import { describe, expect, test } from "vitest";
+import { correction, policyThroughCrash } from "../smoke/policy-through-crash.js";
 import { redisForTest } from "../support/commands.js";
 import { lacksRedis } from "../support/redis.js";
 import { nodeAndGitOnly, startTiller } from "../support/tiller.js";
@@ -9,7 +9,9 @@ describe("on the embedded store", () => {
   test.for(["responses", "chat"] as const)(
     "the policy is accepted over %s, through a kill -9",
     async (protocol) => {
-      await expectPolicyThroughCrash(await startTiller({ protocol, env: { PATH: nodeAndGitOnly() } }));
+      expect(
+        await policyThroughCrash(await startTiller({ protocol, env: { PATH: nodeAndGitOnly() } })),
+      ).toContain(correction);
     },
   );
 });
@@ -19,7 +21,7 @@ describe.skipIf(lacksRedis())("on the Redis store", () => {
     "the policy is accepted over %s, through a kill -9",
     async (protocol) => {
       const env = { PATH: nodeAndGitOnly(), REDIS_URL: (await redisForTest()).url };
-      await expectPolicyThroughCrash(await startTiller({ protocol, env }));
+      expect(await policyThroughCrash(await startTiller({ protocol, env }))).toContain(correction);
     },
   );
 });

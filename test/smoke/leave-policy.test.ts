@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { example, startTiller, threadOf } from "../support/tiller.js";
-import { expectPolicyThroughCrash } from "./policy-through-crash.js";
+import { correction, policyThroughCrash } from "./policy-through-crash.js";
 
 const { request, answer } = example("leave-policy");
 
 test("the policy is accepted, through a kill -9", async () => {
-  await expectPolicyThroughCrash(await startTiller());
+  expect(await policyThroughCrash(await startTiller())).toContain(correction);
 });
 
 test("a mention takes up a thread, whatever else is said in it", async () => {

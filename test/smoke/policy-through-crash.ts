@@ -5,8 +5,11 @@ import { example } from "../support/tiller.js";
 
 const { request, answer } = example("leave-policy");
 
-/** Carries the leave-policy example to its acceptance, with a `kill -9` while its first plan waits. */
-export async function expectPolicyThroughCrash(tiller: Tiller) {
+/** What the review of the first draft brings about. */
+export const correction = "Exactly 3 days needs only your manager.";
+
+/** Carries the leave-policy example to its acceptance through a `kill -9`, and gives the policy. */
+export async function policyThroughCrash(tiller: Tiller) {
   const { slack } = tiller;
   const thread = await tiller.command(request);
 
@@ -22,10 +25,10 @@ export async function expectPolicyThroughCrash(tiller: Tiller) {
 
   await thread.ended();
   expect(textOf(thread.messages()[0]!)).toMatch(/accepted/i);
-  expect(policy).toContain("Exactly 3 days needs only your manager.");
   expect(policy).not.toContain("3 days or more");
   expect(thread.messages().length).toBeLessThanOrEqual(11);
   expect(slack.deliveries.filter(({ acknowledged }) => !acknowledged).map(({ type }) => type)).not.toContain(
     "interactive",
   );
+  return policy;
 }
