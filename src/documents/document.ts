@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { limits, megabytes, type Unread, unread } from "./limits.js";
+import { sentence, type Text } from "../text/sentence.js";
+import { limits, type Unread, unread } from "./limits.js";
 
 export const exitCodes = { locked: 64, damaged: 65, fontsMissing: 66 };
 
@@ -21,29 +22,29 @@ export function documentText(
     const child = execFile(process.execPath, [script, format], options, (error, text) => {
       if (error) resolve(unread(reasonFor(format, error)));
       else if (text) resolve({ ok: true, text });
-      else
-        resolve(
-          unread("It has no text, and may be a scan. Upload it with text (OCR), or its pages as images."),
-        );
+      else resolve(unread(sentence("files.noText")));
     });
     // A process that dies early breaks the pipe, and its exit says why.
     child.stdin?.on("error", () => undefined).end(bytes);
   });
 }
 
-function reasonFor(format: string, exit: { code?: unknown; signal?: unknown }): string {
-  if (exit.code === exitCodes.locked) return "It is locked with a password. Upload a copy without one.";
+function reasonFor(format: string, exit: { code?: unknown; signal?: unknown }): Text {
+  if (exit.code === exitCodes.locked) return sentence("files.locked");
   if (exit.code === exitCodes.fontsMissing) {
-    return "Some of its text is in an East Asian font that Tiller cannot decode. Print it to a new PDF and upload that.";
+    return sentence("files.fontsMissing");
   }
   if (exit.code === exitCodes.damaged) {
-    return `It is damaged, locked, or not really a ${format} file. Save it again and upload that.`;
+    return sentence("files.damaged", { format });
   }
   if (exit.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") {
-    return `It holds more than ${megabytes(limits.fileBytes)} of text. Upload the part that matters.`;
+    return sentence("files.tooMuchText", { limitBytes: limits.fileBytes });
   }
   if (exit.signal === "SIGKILL") {
-    return `Reading it takes more than ${limits.parseMs / 1000} seconds or ${megabytes(limits.parseMemoryBytes)} of memory. Upload the part that matters.`;
+    return sentence("files.tooCostly", {
+      seconds: limits.parseMs / 1000,
+      limitBytes: limits.parseMemoryBytes,
+    });
   }
-  return `The ${format} reader did not run (${String(exit.code ?? exit.signal)}). Paste the text instead.`;
+  return sentence("files.readerFailed", { format, exit: String(exit.code ?? exit.signal) });
 }

@@ -1,3 +1,5 @@
+import type { Text } from "../text/sentence.js";
+
 const megabyte = 1024 * 1024;
 
 export const limits = {
@@ -11,17 +13,12 @@ export const limits = {
   parseMemoryBytes: 768 * megabyte,
 };
 
-/** Rounded up, so that a size past a limit never reads the same as the limit. */
-export function megabytes(bytes: number): string {
-  return `${Math.ceil((bytes / megabyte) * 100) / 100} MB`;
-}
-
 /** Why a file gave nothing to read: a sentence for the thread, with the remedy where there is one. */
 export interface Unread {
   ok: false;
-  reason: string;
+  reason: Text;
 }
 
-export function unread(reason: string): Unread {
+export function unread(reason: Text): Unread {
   return { ok: false, reason };
 }

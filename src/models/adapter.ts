@@ -1,4 +1,5 @@
 import type { Fault } from "../core/kernel/fault.js";
+import { sentence } from "../text/sentence.js";
 import { faultOfEnding, faultOfFailure, isUnbilled, passing, readFailure } from "./faults.js";
 import type { Model, ModelReply, ModelRequest, Turn, Usage } from "./model.js";
 import { costOf, mostCostOf, type Price } from "./prices.js";
@@ -41,14 +42,14 @@ async function call<Body>(
   signal: AbortSignal,
 ): Promise<ModelReply> {
   const name = modelName(spec);
-  const stopped = passing(`The call to ${name} was stopped.`);
+  const stopped = passing(sentence("models.stopped", { name }));
   if (signal.aborted) return failed(stopped, unbilled);
 
   let body: Body;
   try {
     body = protocol.body({ ...request, turns: request.turns.map(wellFormed) });
   } catch (error) {
-    const cause = `A request to ${name} could not be built (${readFailure(error).message}).`;
+    const cause = sentence("models.unbuildable", { name, said: readFailure(error).message });
     return failed({ kind: "lasting", cause }, unbilled);
   }
 
@@ -62,7 +63,8 @@ async function call<Body>(
     return { ok: false, fault: faultOfEnding(ending, name), text: turn.text, usage };
   } catch (error) {
     if (signal.aborted) return failed(stopped, null);
-    if (timer.expiry()) return failed(passing(`${name} ${timer.expiry()}.`), null);
+    const expiry = timer.expiry(name);
+    if (expiry) return failed(passing(expiry), null);
     const failure = readFailure(error);
     const complaint = failure.status === 400 || failure.status === 422;
     const adapted = complaint ? protocol.adapt?.(body, failure.message) : null;
@@ -72,7 +74,7 @@ async function call<Body>(
   }
 }
 
-/** Text that was cut can end in half an emoji. Vendors refuse that, and a transcript would repeat it for good. */
+/** Text that was cut can end in half an emoji. Vendors refuse that, and every later turn would resend it. */
 function wellFormed(turn: Turn): Turn {
   switch (turn.from) {
     case "user":

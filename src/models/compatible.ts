@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
-import type * as Api from "openai/resources/chat/completions";
+import { sentence } from "../text/sentence.js";
 import { receiveChat } from "./chat-stream.js";
 import { OpenAiClient } from "./clients.js";
 import { passing } from "./faults.js";
 import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
 import { modelName, ownContent, type Protocol, sendableInput, type Target } from "./protocol.js";
 import { formatName, openAiSchema } from "./schemas.js";
+import type * as Api from "openai/resources/chat/completions";
 
 type Body = Api.ChatCompletionCreateParamsStreaming;
 
@@ -31,7 +32,7 @@ export function chatProtocol(target: Target): Protocol<Body> {
       const [field] = dispensable.find(([name, words]) => name in sent && words.test(complaint)) ?? [];
       if (!field) return null;
       refused.add(field);
-      return passing(`${modelName(target)} does not accept ${field}, so Tiller now leaves it out.`, 0);
+      return passing(sentence("models.fieldDropped", { name: modelName(target), field }), 0);
     },
   };
 }

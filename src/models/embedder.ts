@@ -27,10 +27,7 @@ export function openEmbedder(target: Target, limits: TimeLimits): Embedder {
         if (data.length !== texts.length) throw new Error(`${data.length} vectors for ${texts.length} texts`);
         return data.toSorted((a, b) => a.index - b.index).map((item) => item.embedding);
       } catch (error) {
-        const expiry = timer.expiry();
-        throw new Error(
-          expiry ? `${name} ${expiry}.` : say(faultOfFailure(readFailure(error), target).cause),
-        );
+        throw new Error(say(timer.expiry(name) ?? faultOfFailure(readFailure(error), target).cause));
       } finally {
         timer.stop();
       }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Fault } from "../core/kernel/fault.js";
+import { sentence, Text } from "../text/sentence.js";
 import { type Ending, modelName, type Target } from "./protocol.js";
 
 /** The error type under which playback sends a sentence that is already written for a person. */
@@ -67,12 +68,12 @@ export function isUnbilled({ status, codes }: Failure): boolean {
   return status === null ? NEVER_SENT.test(codes) : !GATEWAY_STATUSES.has(status);
 }
 
-export const passing = (cause: string, retryAfterMs: number | null = null): Fault => ({
+export const passing = (cause: Text, retryAfterMs: number | null = null): Fault => ({
   kind: "passing",
   cause,
   retryAfterMs,
 });
-const lasting = (cause: string): Fault => ({ kind: "lasting", cause });
+const lasting = (cause: Text): Fault => ({ kind: "lasting", cause });
 
 export function faultOfFailure(failure: Failure, target: Target): Fault {
   const { status, codes, message } = failure;
@@ -82,30 +83,31 @@ export function faultOfFailure(failure: Failure, target: Target): Fault {
 
   if (codes.includes(PLAYBACK_ERROR)) return lasting(message.slice(0, 2 * MAX_QUOTED_CHARS));
   if (status === 402 || SPEND_CAP.test(`${codes} ${message}`)) {
-    return lasting(`The ${provider} account has reached its spend cap or has no credit; raise it there.`);
+    return lasting(sentence("models.spendCap", { provider }));
   }
   // The vendor's own words are left out here, because they often repeat part of the key.
   if (status === 401) {
-    return lasting(`${name} ${apiKey ? "rejected the key" : "needs a key"}; check ${keySetting}.`);
+    return lasting(
+      sentence(apiKey ? "models.keyRejected" : "models.keyMissing", { name, setting: keySetting }),
+    );
   }
-  if (status === 403) return lasting(`${name} denied access (${said}); check what ${keySetting} may use.`);
+  if (status === 403) return lasting(sentence("models.denied", { name, said, setting: keySetting }));
   if (status === 404) {
-    return lasting(`${name} was not found (${said}); check the model's name and ${urlSetting}.`);
+    return lasting(sentence("models.notFound", { name, said, setting: urlSetting }));
   }
-  if (status === 429) return passing(`${name} is limiting the rate of requests.`, failure.retryAfterMs);
+  if (status === 429) return passing(sentence("models.rateLimited", { name }), failure.retryAfterMs);
   if (status === null) {
     if (NEVER_SENT.test(codes)) {
-      return passing(`${name} could not be reached (${codes}); if this lasts, check ${urlSetting}.`);
+      return passing(sentence("models.unreachable", { name, said: codes, setting: urlSetting }));
     }
-    if (LASTING_IN_STREAM.test(codes)) return lasting(`${name} rejected the request (${said}).`);
-    return passing(`${name} broke off before its answer was complete (${said}).`);
+    if (LASTING_IN_STREAM.test(codes)) return lasting(sentence("models.rejected", { name, said }));
+    return passing(sentence("models.brokeOff", { name, said }));
   }
   if (status >= 500 || status === 408 || status === 409) {
-    return passing(`${name} is overloaded or failing (HTTP ${status}: ${said}).`, failure.retryAfterMs);
+    return passing(sentence("models.failing", { name, said, status }), failure.retryAfterMs);
   }
-  if (status < 400)
-    return lasting(`${name} answered with a redirect; put the final address in ${urlSetting}.`);
-  return lasting(`${name} rejected the request (${said}).`);
+  if (status < 400) return lasting(sentence("models.redirected", { name, setting: urlSetting }));
+  return lasting(sentence("models.rejected", { name, said }));
 }
 
 function quote(message: string, apiKey: string | null): string {
@@ -116,14 +118,14 @@ function quote(message: string, apiKey: string | null): string {
 export function faultOfEnding(ending: Ending, name: string): Fault {
   switch (ending) {
     case "cutOff":
-      return { kind: "cutOff", cause: `${name} ran out of room before it finished its answer.` };
+      return { kind: "cutOff", cause: sentence("models.cutOff", { name }) };
     case "refused":
-      return lasting(`${name} refused to answer; reword the request or choose another model.`);
+      return lasting(sentence("models.refused", { name }));
     case "tooLong":
-      return lasting(`The work no longer fits the context window of ${name}; choose a larger model.`);
+      return lasting(sentence("models.tooLong", { name }));
     case "offSchema":
-      return { kind: "invalid", cause: `${name} could not keep its answer to the required form.` };
+      return { kind: "invalid", cause: sentence("models.offSchema", { name }) };
     case "interrupted":
-      return passing(`${name} broke off before its answer was complete.`);
+      return passing(sentence("models.brokeOff", { name, said: null }));
   }
 }

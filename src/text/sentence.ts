@@ -34,7 +34,7 @@ type Entries = {
 }[keyof Catalog];
 
 /** Wherever an entry takes a string, it may be given another sentence. */
-type Given<T> = string extends T ? Text : T extends (infer Item)[] ? Given<Item>[] : T;
+type Given<T> = T extends (infer Item)[] ? Given<Item>[] : string extends T ? Text : T;
 
 type ArgumentsOf<Key> = Extract<Entries, { key: Key }>["entry"] extends (args: infer Args) => string
   ? [{ [Name in keyof Args]: Given<Args[Name]> }]

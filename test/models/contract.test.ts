@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { saying } from "../support/text.js";
 import { z } from "zod";
 import { fits } from "../../src/core/kernel/spend.js";
 import type { Turn } from "../../src/models/model.js";
@@ -128,7 +129,7 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
     const reply = await ask(modelAt(server.url, name), { output });
     expect(reply).toMatchObject({
       ok: false,
-      fault: { ...fault, cause: expect.stringMatching(cause) },
+      fault: { ...fault, cause: saying(cause) },
       usage,
     });
     expect(server.requests).toHaveLength(1);
@@ -139,7 +140,7 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
     [{ totalSeconds: 0.05 }, /did not finish/],
   ])("ends a hang at %j", async (settings, cause) => {
     const server = await vendor(() => ({ fault: "hang" }));
-    const fault = { kind: "passing", cause: expect.stringMatching(cause) };
+    const fault = { kind: "passing", cause: saying(cause) };
     expect(await ask(modelAt(server.url, name, settings))).toMatchObject({ fault, usage: null });
   });
 
@@ -157,14 +158,14 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
 
   it("names the setting of a bad key, never the key", async () => {
     const server = await vendor(() => ({}), { apiKey: "another" });
-    const fault = { kind: "lasting", cause: `${name} rejected the key; check ${keySetting}.` };
+    const fault = { kind: "lasting", cause: saying(`${name} rejected the key; check ${keySetting}.`) };
     expect(await ask(modelAt(server.url, name))).toEqual({ ok: false, fault, text: "", usage: unbilled });
   });
 
   it("charges nothing for a server that is down", async () => {
     const server = await vendor(() => ({}));
     await server.close();
-    const fault = { kind: "passing", cause: expect.stringMatching(/could not be reached.*_BASE_URL/) };
+    const fault = { kind: "passing", cause: saying(/could not be reached.*_BASE_URL/) };
     expect(await ask(modelAt(server.url, name))).toMatchObject({ fault, usage: unbilled });
   });
 

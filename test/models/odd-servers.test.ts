@@ -3,6 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
+import { saying } from "../support/text.js";
 import { adapters, ask, modelAt, user } from "./setup.js";
 
 async function serverSending(body: string, { stall = false, heard = [] as string[] } = {}) {
@@ -23,7 +24,7 @@ const stream = (...events: object[]) => events.map((event) => `data: ${JSON.stri
 it.each(adapters)("$name ends a stream that stalls", async ({ name }) => {
   const model = modelAt(await serverSending(": open\n\n", { stall: true }), name, { idleSeconds: 0.2 });
   expect(await ask(model)).toMatchObject({
-    fault: { kind: "passing", cause: expect.stringMatching(/sent nothing/) },
+    fault: { kind: "passing", cause: saying(/sent nothing/) },
   });
 });
 
@@ -88,7 +89,7 @@ it.each(adapters)("$name sends no half of an emoji, which vendors refuse", async
 it.each(adapters)("$name charges nothing for a failed TLS handshake, and names it", async ({ name }) => {
   const url = (await serverSending("")).replace("http:", "https:");
   expect(await ask(modelAt(url, name))).toMatchObject({
-    fault: { cause: expect.stringMatching(/could not be reached \(ERR_SSL.*_BASE_URL/) },
+    fault: { cause: saying(/could not be reached \(ERR_SSL.*_BASE_URL/) },
     usage: { inputTokens: 0, outputTokens: 0 },
   });
 });

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { z } from "zod";
+import { say } from "../../src/text/sentence.js";
 import { openCatalog } from "../../src/models/catalog.js";
 import type { Model, ModelRequest, Turn } from "../../src/models/model.js";
 import { ModelSettings } from "../../src/models/settings.js";
@@ -73,7 +74,7 @@ export async function vendor(answer: VendorOptions["answer"], options: Partial<V
 /** Gives the request and its follow-up, with the model's turn passed through JSON as a store would. */
 export async function toolLoop(model: Model, changes: Partial<ModelRequest> = {}) {
   const first = await ask(model, { tools, ...changes });
-  if (!first.ok) throw new Error(first.fault.cause);
+  if (!first.ok) throw new Error(say(first.fault.cause));
   const results = first.turn.toolCalls.map(({ id }, at) => ({
     id,
     output: at ? "" : "contents",

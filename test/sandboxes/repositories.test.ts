@@ -1,6 +1,7 @@
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { saying } from "../support/text.js";
 import { RepositorySettings } from "../../src/workspace/settings.js";
 import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
@@ -9,7 +10,7 @@ import { edit, lacksNative, remove, replica, run, signal, startTask, write } fro
 
 const noNative = await lacksNative();
 const noPython = lacks("Python", onPath("python3"), "apt-get install python3");
-const fault = (text: RegExp) => ({ fault: { kind: "lasting", cause: expect.stringMatching(text) } });
+const fault = (text: RegExp) => ({ fault: { kind: "lasting", cause: saying(text) } });
 
 describe("settings", () => {
   it.each([

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Text } from "../../text/sentence.js";
 import { BytesRef } from "../kernel/ref.js";
 
 export const Attachment = z.object({
@@ -13,7 +14,7 @@ export const Attachment = z.object({
 });
 export type Attachment = z.infer<typeof Attachment>;
 
-export const Unreadable = z.object({ name: z.string(), reason: z.string() });
+export const Unreadable = z.object({ name: z.string(), reason: Text });
 export type Unreadable = z.infer<typeof Unreadable>;
 
 /** What people put in the thread. Tiller's own cards are no part of it. */

@@ -6,7 +6,7 @@ import type { TranscriptRef } from "../../core/kernel/ref.js";
 import { outputs } from "../../core/model-outputs.js";
 import type { Model, ModelRequest } from "../../models/model.js";
 import { type Attempt, type Finished, freeAttempt } from "../../runtime/runner.js";
-import type { Text } from "../../text/sentence.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import { reachOf } from "../../tools/batch.js";
 import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
@@ -34,9 +34,7 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
   // One vendor's turns mean nothing to another, so a change of model starts the conversation again.
   let transcript = earlier?.model === model.name ? earlier : await begin(context, effect, role, model);
   if (!transcript) {
-    return refuse(
-      `This call's input does not fit in ${role.inputTokens} tokens. Raise inputTokens in the prompt file ${role.name}.md.`,
-    );
+    return refuse(sentence("runtime.inputTooLarge", { role: role.name, tokens: role.inputTokens }));
   }
   const cacheKey = earlier ? null : await cacheKeyOf(context, job, transcript);
   const recalled = cacheKey === null ? null : await memory.recall(task, cacheKey, blobs);

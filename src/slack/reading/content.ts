@@ -1,7 +1,8 @@
 import { extname } from "node:path";
 import { imageMeta } from "image-meta";
 import { documentText } from "../../documents/document.js";
-import { limits, megabytes, type Unread, unread } from "../../documents/limits.js";
+import { limits, type Unread, unread } from "../../documents/limits.js";
+import { sentence } from "../../text/sentence.js";
 
 /** `text` is null for an image. */
 export type Content = { ok: true; mediaType: string; text: string | null } | Unread;
@@ -17,13 +18,9 @@ const imageTypes: Record<string, string> = {
   webp: "image/webp",
 };
 
-const unknownType = unread(
-  "Tiller cannot read this type of file. It reads UTF-8 text, code, CSV, JSON, PDF, Word (.docx), and PNG, JPEG, GIF and WebP images.",
-);
-const otherImage = unread("It is not a PNG, JPEG, GIF or WebP image. Save it as one and upload that.");
-const notUtf8 = unread(
-  'It is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8"; in Notepad, Encoding: UTF-8) and upload it again.',
-);
+const unknownType = unread(sentence("files.unknownType"));
+const otherImage = unread(sentence("files.otherImage"));
+const notUtf8 = unread(sentence("files.notUtf8"));
 
 /** What a file claims to be. One that cannot be read is refused here, before any download. */
 export function formatOf(name: string, mediaType: string): Format | Unread {
@@ -31,10 +28,10 @@ export function formatOf(name: string, mediaType: string): Format | Unread {
   if (extension === "pdf" || mediaType === "application/pdf") return "PDF";
   if (extension === "docx" || mediaType === wordType) return "Word";
   if (/^(xls[xmb]?|ods|numbers)$/.test(extension)) {
-    return unread('Tiller cannot read workbooks. Save the sheet as "CSV UTF-8" and upload that.');
+    return unread(sentence("files.workbook"));
   }
   if (/^(doc|rtf|odt|pages|pptx?|odp)$/.test(extension)) {
-    return unread(`Tiller cannot read .${extension} files. Save it as PDF and upload that.`);
+    return unread(sentence("files.saveAsPdf", { extension }));
   }
   if (/^(png|jpe?g|gif|webp)$/.test(extension) || /^image\/(?!svg)/.test(mediaType)) return "image";
   if (/^(txt|md|csv|tsv|json|log)$/.test(extension) || mediaType.startsWith("text/")) return "text";
@@ -43,7 +40,7 @@ export function formatOf(name: string, mediaType: string): Format | Unread {
 }
 
 export async function contentOf(format: Format, bytes: Buffer, signal: AbortSignal): Promise<Content> {
-  if (bytes.length === 0) return unread("It is empty.");
+  if (bytes.length === 0) return unread(sentence("files.empty"));
   if (format === "image") return imageContent(bytes);
   if (format === "text" || format === "other") {
     const text = utf8Text(bytes);
@@ -76,14 +73,10 @@ function imageContent(bytes: Buffer): Content {
   const { width, height } = image;
   if (!mediaType || !width || !height) return otherImage;
   if (bytes.length > limits.imageBytes) {
-    return unread(
-      `It is ${megabytes(bytes.length)}, and models take images of up to ${megabytes(limits.imageBytes)}. Upload a smaller copy.`,
-    );
+    return unread(sentence("files.imageTooHeavy", { bytes: bytes.length, limitBytes: limits.imageBytes }));
   }
   if (Math.max(width, height) > limits.imagePixels) {
-    return unread(
-      `It is ${width} by ${height} pixels, and models take up to ${limits.imagePixels} a side. Upload a smaller copy.`,
-    );
+    return unread(sentence("files.imageTooWide", { width, height, limit: limits.imagePixels }));
   }
   return { ok: true, mediaType, text: null };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { limits, type Unread, unread } from "../../documents/limits.js";
+import { sentence } from "../../text/sentence.js";
 import type { SlackApi } from "../api.js";
-import { limits, megabytes, type Unread, unread } from "../../documents/limits.js";
 import type { SlackFile } from "./message.js";
 
 type Download = { ok: true; bytes: Buffer } | Unread;
@@ -11,13 +12,11 @@ const timeoutMs = 60_000;
 /** Slack hands some downloads on to these, with an address that is signed and needs no token. */
 const signedOrigin = /^https:\/\/([\w-]+\.)*slack-(files|edge)\.com$/;
 
-const noAccess = unread(
-  "Slack asked for a login instead of giving the file. Check that the app has the files:read scope, and upload the file to this thread.",
-);
+const noAccess = unread(sentence("files.loginAsked"));
 
 /** A file's bytes. Throws only once aborted. */
 export async function download(api: SlackApi, file: SlackFile, signal: AbortSignal): Promise<Download> {
-  if (file.size > limits.fileBytes) return tooLarge(megabytes(file.size));
+  if (file.size > limits.fileBytes) return tooLarge(file.size);
   for (let attempt = 1; attempt <= attempts; attempt++) {
     if (attempt > 1) await sleep(250 * attempt, undefined, { signal });
     const bounded = AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]);
@@ -25,7 +24,7 @@ export async function download(api: SlackApi, file: SlackFile, signal: AbortSign
     signal.throwIfAborted();
     if (result) return result;
   }
-  return unread(`The download from Slack failed ${attempts} times. Upload the file again.`);
+  return unread(sentence("files.downloadFailed", { attempts }));
 }
 
 /** Redirects are followed by hand, so that every hop is checked. Null is worth another attempt. */
@@ -35,7 +34,7 @@ async function follow(api: SlackApi, file: SlackFile, signal: AbortSignal): Prom
     const authorization = api.authorizationFor(url);
     if (!authorization && !signedOrigin.test(url.origin)) {
       if (url.hostname.endsWith(".slack.com")) return noAccess;
-      return unread("It is kept outside Slack. Upload a copy to this thread.");
+      return unread(sentence("files.external"));
     }
     const headers = authorization ? { authorization } : undefined;
     const response = await fetch(url, { headers, redirect: "manual", signal });
@@ -44,10 +43,10 @@ async function follow(api: SlackApi, file: SlackFile, signal: AbortSignal): Prom
     const { status } = response;
     if (status === 429 || status >= 500) return null;
     if (status === 401 || status === 403) return noAccess;
-    if (status >= 400) return unread(`Slack would not give the file (HTTP ${status}). Upload it again.`);
+    if (status >= 400) return unread(sentence("files.downloadRefused", { status }));
     url = URL.parse(response.headers.get("location") ?? "", url.href);
   }
-  return unread("Slack gave no working address for it. Upload it again.");
+  return unread(sentence("files.noAddress"));
 }
 
 async function bodyOf(response: Response, file: SlackFile): Promise<Download> {
@@ -55,7 +54,7 @@ async function bodyOf(response: Response, file: SlackFile): Promise<Download> {
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > limits.fileBytes) return tooLarge("larger than Slack said");
+    if (size > limits.fileBytes) return tooLarge(null);
     chunks.push(chunk);
   }
   // Slack answers 200 with its login page. A page that someone uploaded has the size that Slack stated.
@@ -63,8 +62,6 @@ async function bodyOf(response: Response, file: SlackFile): Promise<Download> {
   return isPage && size !== file.size ? noAccess : { ok: true, bytes: Buffer.concat(chunks) };
 }
 
-function tooLarge(size: string): Unread {
-  return unread(
-    `It is ${size}, and the limit is ${megabytes(limits.fileBytes)}. Upload the part that matters.`,
-  );
+function tooLarge(bytes: number | null): Unread {
+  return unread(sentence("files.tooLarge", { bytes, limitBytes: limits.fileBytes }));
 }

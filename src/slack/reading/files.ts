@@ -1,10 +1,12 @@
 import { extname } from "node:path";
 import type { Attachment, Material } from "../../core/thread/material.js";
+import { type Unread, unread } from "../../documents/limits.js";
 import type { Blobs } from "../../store/blobs.js";
-import { describeFailure, type SlackApi } from "../api.js";
+import { sentence } from "../../text/sentence.js";
+import type { SlackApi } from "../api.js";
+import { failureText } from "../failure-text.js";
 import { contentOf, formatOf } from "./content.js";
 import { download } from "./download.js";
-import { type Unread, unread } from "../../documents/limits.js";
 import { SlackFile } from "./message.js";
 import { patiently } from "./patience.js";
 
@@ -28,7 +30,7 @@ export async function readFiles(
     const name = uniqueName(file.name || file.title || file.id, [...files.names.values()]);
     files.names.set(stub.id, name);
     for (const { filename } of file.attachments) {
-      const reason = "It is inside an email. Upload it to this thread by itself.";
+      const reason = sentence("files.inEmail");
       files.unreadable.push({ name: uniqueName(filename, []), reason });
     }
     if (stub.mode === "email" && stub.plain_text) continue;
@@ -54,7 +56,7 @@ async function describe(
   if (file.file_access !== "check_file_info") return { ok: true, file };
   const reply = await patiently(() => api.call("files.info", { file: file.id }), signal);
   if (reply.ok) return { ok: true, file: SlackFile.parse(reply.value.file ?? {}) };
-  return unread(`Tiller could not look it up: ${describeFailure(reply)}. Upload a copy to this thread.`);
+  return unread(sentence("files.notLookedUp", { failure: failureText(reply) }));
 }
 
 async function readFile(
@@ -63,7 +65,7 @@ async function readFile(
   blobs: Blobs,
   signal: AbortSignal,
 ): Promise<{ ok: true; attachment: Attachment; textBytes: number } | Unread> {
-  const format = obstacleTo(file) ?? formatOf(file.name, file.mimetype);
+  const format = whyUnavailable(file) ?? formatOf(file.name, file.mimetype);
   if (typeof format !== "string") return format;
   const downloaded = await download(api, file, signal);
   if (!downloaded.ok) return downloaded;
@@ -84,14 +86,14 @@ export function isDeleted(file: SlackFile): boolean {
   return file.mode === "tombstone" || ["file_deleted", "file_not_found"].includes(file.file_access);
 }
 
-function obstacleTo(file: SlackFile): Unread | null {
-  if (isDeleted(file)) return unread("It was deleted.");
-  if (file.mode === "hidden_by_limit") return unread("Slack's plan hides files this old. Upload it again.");
+function whyUnavailable(file: SlackFile): Unread | null {
+  if (isDeleted(file)) return unread(sentence("files.deleted"));
+  if (file.mode === "hidden_by_limit") return unread(sentence("files.hiddenByPlan"));
   if (file.file_access === "access_denied") {
-    return unread("Slack does not let Tiller open it. Upload a copy to this thread.");
+    return unread(sentence("files.denied"));
   }
   if (file.is_external || file.mode === "external") {
-    return unread("It is kept outside Slack. Upload a copy to this thread.");
+    return unread(sentence("files.external"));
   }
   return null;
 }

@@ -1,11 +1,13 @@
 import type { Fault } from "../../core/kernel/fault.js";
 import type { Material } from "../../core/thread/material.js";
+import { limits } from "../../documents/limits.js";
 import type { Blobs } from "../../store/blobs.js";
-import { describeFailure, type Failure, type Outcome, type SlackApi } from "../api.js";
+import { sentence, type Text } from "../../text/sentence.js";
+import type { Failure, Outcome, SlackApi } from "../api.js";
 import { Channels } from "../channels.js";
+import { failureText } from "../failure-text.js";
 import { People, type Profile } from "../people.js";
 import { isDeleted, readFiles } from "./files.js";
-import { limits } from "../../documents/limits.js";
 import { filesOf, Message } from "./message.js";
 import { namesIn } from "./names.js";
 import { patiently } from "./patience.js";
@@ -49,7 +51,7 @@ export async function readThread(
     if (!signal.aborted) throw error;
     return {
       ok: false,
-      fault: { kind: "passing", cause: "Reading the thread was stopped.", retryAfterMs: null },
+      fault: { kind: "passing", cause: sentence("reading.stopped"), retryAfterMs: null },
     };
   }
 }
@@ -67,9 +69,7 @@ async function read(
   const listed = [...new Map(messages.flatMap(filesOf).map((file) => [file.id, file])).values()];
   const fileCount = listed.filter((file) => !isDeleted(file)).length;
   if (fileCount > limits.files) {
-    return lasting(
-      `This thread has ${fileCount} files, and Tiller reads up to ${limits.files}. Delete some, or start a new thread with those that matter.`,
-    );
+    return lasting(sentence("reading.tooManyFiles", { files: fileCount, limit: limits.files }));
   }
 
   const authors = await authorsOf(messages, people, signal);
@@ -105,12 +105,10 @@ async function listMessages(
     if (!cursor)
       return { ok: true, messages: [...byTs.values()].sort((a, b) => Number(a.ts) - Number(b.ts)) };
   }
-  return lasting(
-    `This thread has more than ${limits.messages.toLocaleString("en")} messages, which is the most that Tiller reads. Start a new thread, and forward the messages that matter to it.`,
-  );
+  return lasting(sentence("reading.tooManyMessages", { limit: limits.messages }));
 }
 
-/** One lookup for each person, on spare allowance: a crowded thread must not hold up someone's click. */
+/** One lookup for each person, at low priority: a crowded thread must not hold up someone's click. */
 async function authorsOf(
   messages: Message[],
   people: People,
@@ -130,24 +128,22 @@ async function authorsOf(
   return authors;
 }
 
-const remedies: Record<string, string> = {
-  not_in_channel: "Invite Tiller to the channel, then retry.",
-  channel_not_found: "Invite Tiller to the channel, then retry.",
-  thread_not_found: "It may have been deleted; start again in a new thread.",
-  missing_scope: "Reinstall the app with the scopes that `tiller manifest` prints.",
-};
+const remedies = new Map<string, "reading.notInvited" | "reading.threadGone" | "reading.missingScope">([
+  ["not_in_channel", "reading.notInvited"],
+  ["channel_not_found", "reading.notInvited"],
+  ["thread_not_found", "reading.threadGone"],
+  ["missing_scope", "reading.missingScope"],
+]);
 
 function refusalFor(failure: Failure): Refusal {
-  const cause = `Tiller could not read the thread: ${describeFailure(failure)}.`;
-  if (failure.kind === "refused") {
-    return lasting(
-      `${cause} ${remedies[failure.error] ?? "Ask whoever runs Tiller to run `tiller doctor`."}`,
-    );
-  }
+  const args = { failure: failureText(failure) };
+  if (failure.kind === "refused")
+    return lasting(sentence(remedies.get(failure.error) ?? "reading.refused", args));
+  const cause = sentence("reading.failed", args);
   const retryAfterMs = failure.kind === "limited" ? failure.retryAfterMs : null;
   return { ok: false, fault: { kind: "passing", cause, retryAfterMs } };
 }
 
-function lasting(cause: string): Refusal {
+function lasting(cause: Text): Refusal {
   return { ok: false, fault: { kind: "lasting", cause } };
 }

@@ -2,19 +2,24 @@ import { agent } from "./agent.js";
 import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
 import { evidence } from "./evidence.js";
+import { files } from "./files.js";
 import { gate } from "./gate.js";
 import { hold } from "./hold.js";
 import { interruptions } from "./interruptions.js";
 import { editor, modals } from "./modals.js";
+import { models } from "./models.js";
 import { notices } from "./notices.js";
 import { plan } from "./plan.js";
 import { questions } from "./questions.js";
+import { reading } from "./reading.js";
 import { refusals } from "./refusals.js";
 import { action, result } from "./result.js";
 import { rules } from "./rules.js";
+import { runtime } from "./runtime.js";
 import { sender } from "./sender.js";
 import { awaited, status } from "./status.js";
 import { steps } from "./steps.js";
+import { workspace } from "./workspace.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
 export const en = {
@@ -25,19 +30,24 @@ export const en = {
   buttons,
   editor,
   evidence,
+  files,
   gate,
   hold,
   interruptions,
   modals,
+  models,
   notices,
   plan,
   questions,
+  reading,
   refusals,
   result,
   rules,
+  runtime,
   sender,
   status,
   steps,
+  workspace,
 };
 
 export type Catalog = typeof en;

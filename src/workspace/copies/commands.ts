@@ -1,4 +1,5 @@
 import { JobFault } from "../../core/kernel/fault.js";
+import { sentence } from "../../text/sentence.js";
 import type { Sandboxes } from "../sandbox/open.js";
 import type { SandboxRequest } from "../sandbox/sandbox.js";
 import type { Limits } from "../settings.js";
@@ -23,7 +24,7 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
   return async (kind, command, signal) => {
     const sandbox = sandboxes[kind];
     if (!sandbox) {
-      const cause = `This work needs the native sandbox. ${sandboxes.nativeMissing}`;
+      const cause = sentence("rules.needsNative", { nativeMissing: sandboxes.nativeMissing ?? "" });
       throw new JobFault({ kind: "lasting", cause });
     }
     const { exitCode, output, stopped } = await sandbox.run(
@@ -32,7 +33,7 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
     );
     signal.throwIfAborted();
     if (stopped === "cancel") {
-      const cause = "The command was stopped because Tiller is shutting down.";
+      const cause = sentence("workspace.shuttingDown");
       throw new JobFault({ kind: "passing", cause, retryAfterMs: null });
     }
     return { exitCode, output: relativeTo(command.folder, output) + (stopped ? notices[stopped] : "") };

@@ -2,6 +2,7 @@ import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { JobFault } from "../../core/kernel/fault.js";
+import { sentence } from "../../text/sentence.js";
 import { cutMiddle } from "../cut.js";
 import type { FileSet } from "../file-set.js";
 import type { Base } from "../git/mirror.js";
@@ -102,7 +103,7 @@ export class Dependencies {
       const installation = await installationIn(folder, begunAt);
       const frozen = await frozenPackage(installation);
       if (frozen) {
-        const cause = `The setup command of ${mirror.name} installs a copy of ${frozen}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${mirror.name}.setup in tiller.yml.`;
+        const cause = sentence("workspace.setupCopies", { name: mirror.name, path: frozen });
         throw new JobFault({ kind: "lasting", cause });
       }
       isKept = true;
@@ -114,8 +115,8 @@ export class Dependencies {
 }
 
 function setupFault({ mirror }: Base, setup: string, { exitCode, output }: Ran): JobFault {
-  const status = exitCode === null ? "was stopped" : `failed with exit status ${exitCode}`;
-  const cause = `The setup command of ${mirror.name}, \`${setup}\`, ${status}. Check setup under repositories.${mirror.name} in tiller.yml, and that setupHosts names every host it needs. It printed: ${cutMiddle(output.trim(), 1200) || "nothing"}`;
+  const said = cutMiddle(output.trim(), 1200);
+  const cause = sentence("workspace.setupFailed", { name: mirror.name, setup, exitCode, said });
   return new JobFault({ kind: "lasting", cause });
 }
 

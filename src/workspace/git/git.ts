@@ -4,6 +4,7 @@ import { mkdir, rename, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { JobFault } from "../../core/kernel/fault.js";
+import { sentence } from "../../text/sentence.js";
 
 const defaultTimeoutMs = 10 * 60_000;
 const defaultMaxBytes = 256 * 2 ** 20;
@@ -85,7 +86,7 @@ export function tryGit(gitFolder: string, args: string[], options: GitOptions = 
     });
     child.on("error", (error) => {
       if (options.signal?.aborted) return reject(options.signal.reason);
-      const cause = `Git could not be started (${error.message}). Install git and put it on the PATH.`;
+      const cause = sentence("workspace.noGit", { said: error.message });
       reject(new JobFault({ kind: "lasting", cause }));
     });
     // A transport that outlives a stopped git would keep the pipes open.

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { JobFault } from "../../core/kernel/fault.js";
+import { sentence } from "../../text/sentence.js";
 import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
 import type { GitHubSettings, RepositorySettings } from "../settings.js";
 import { threadFolder } from "../workspace.js";
@@ -53,7 +54,7 @@ export class Mirror {
     if (listed.exitCode !== 0) throw this.#unreachable(listed);
     const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(listed.stdout.toString())?.[1];
     if (branch) return branch;
-    const cause = `The repository ${this.name} has no default branch. Give it a first commit, or set repositories.${this.name}.base in tiller.yml.`;
+    const cause = sentence("workspace.noDefaultBranch", { name: this.name });
     throw new JobFault({ kind: "lasting", cause });
   }
 
@@ -100,7 +101,7 @@ export class Mirror {
     if (!(await this.#has(commit))) await this.update();
     if (!(await this.#has(commit))) await this.remote.git(this.gitFolder, ["fetch", "--quiet"], [commit]);
     if (!(await this.#has(commit))) {
-      const cause = `The commit ${commit.slice(0, 12)} that this task started from is no longer in ${this.name}. Restore it, or start a new task.`;
+      const cause = sentence("workspace.commitGone", { name: this.name, commit: commit.slice(0, 12) });
       throw new JobFault({ kind: "lasting", cause });
     }
     const listing = await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit]);
@@ -125,10 +126,10 @@ export class Mirror {
   #unreachable({ stderr }: GitResult): JobFault {
     // Git's own advice is a global setting, which Tiller would ignore.
     if (stderr.includes("dubious ownership")) {
-      const cause = `The repository ${this.name} belongs to another user, so git refuses it. Give it to the user that Tiller runs as, or set a url under repositories.${this.name} in tiller.yml.`;
+      const cause = sentence("workspace.otherOwner", { name: this.name });
       return new JobFault({ kind: "lasting", cause });
     }
-    const cause = `The repository ${this.name} could not be fetched (${stderr}). Check its url or path and its base under repositories.${this.name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`;
+    const cause = sentence("workspace.notFetched", { name: this.name, said: stderr });
     return new JobFault(
       networkTrouble.test(stderr)
         ? { kind: "passing", cause, retryAfterMs: null }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { say } from "../../../src/text/sentence.js";
 import { readFiles } from "../../../src/slack/reading/files.js";
 import { SlackFile } from "../../../src/slack/reading/message.js";
 import { Blobs } from "../../../src/store/blobs.js";
@@ -26,7 +27,12 @@ async function read(served: Buffer | Route, ...files: object[]) {
   );
   const ref = attachments[0]?.text;
   const text = ref ? (await blobs.readBytes(ref)).toString() : null;
-  return { attachments, text, reason: unreadable[0]?.reason, downloads: slack.count("file") };
+  return {
+    attachments,
+    text,
+    reason: unreadable[0] && say(unreadable[0].reason),
+    downloads: slack.count("file"),
+  };
 }
 
 const csv = 'Ville;Montant\r\nBesançon;"1 234,50 €"\r\n';

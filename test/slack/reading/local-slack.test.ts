@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
+import { saying } from "../../support/text.js";
+import { say } from "../../../src/text/sentence.js";
 import type { LocalSlackOptions } from "../../../src/playground/slack/options.js";
 import { startLocalSlack } from "../../../src/playground/slack/server.js";
 import { connectSlack } from "../../../src/slack/api.js";
@@ -18,7 +20,7 @@ async function start(options?: LocalSlackOptions) {
   const read = async ({ channel, ts }: { channel: string; ts: string }) => {
     const blobs = new Blobs(store, "task");
     const reading = await readThread(api, { channel, thread: ts }, blobs, new AbortController().signal);
-    if (!reading.ok) throw new Error(reading.fault.cause);
+    if (!reading.ok) throw new Error(say(reading.fault.cause));
     const { thread, attachments, unreadable } = reading.material;
     const [text, ...files] = await Promise.all(
       [thread, ...attachments.map((each) => each.text!)].map(async (ref) =>
@@ -55,7 +57,7 @@ test("without files:read, the login page never becomes material", async () => {
   const { slack, read } = await start({ scopes: ["channels:history", "users:read"] });
   expect(await read(slack.say({ files }))).toMatchObject({
     files: [],
-    unreadable: [{ name: "congés.csv", reason: expect.stringContaining("files:read") }],
+    unreadable: [{ name: "congés.csv", reason: saying(/files:read/) }],
   });
 });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { saying } from "../../support/text.js";
 import { readThread } from "../../../src/slack/reading/thread.js";
 import { Blobs } from "../../../src/store/blobs.js";
 import { limited, type Route, scriptedSlack } from "../scripted-slack.js";
@@ -102,7 +103,7 @@ test.for<[string, Route, RegExp]>([
   ["a channel without the bot", () => ({ ok: false, error: "not_in_channel" }), /Invite Tiller/],
 ])("%s is a lasting fault, before any other work", async ([, route, cause]) => {
   const { reading, count } = await read(route);
-  expect(reading).toEqual({ ok: false, fault: { kind: "lasting", cause: expect.stringMatching(cause) } });
+  expect(reading).toEqual({ ok: false, fault: { kind: "lasting", cause: saying(cause) } });
   expect(count("users.info")).toBe(0);
 });
 

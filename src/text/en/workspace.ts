@@ -1,0 +1,29 @@
+interface Repository {
+  name: string;
+}
+
+/** Why a repository or a sandbox could not be used. `said` is what a program printed. */
+export const workspace = {
+  noGit: ({ said }: { said: string }): string =>
+    `Git could not be started (${said}). Install git and put it on the PATH.`,
+  unknownRepository: ({ name }: Repository): string =>
+    `There is no repository named ${name}. Add it under repositories in tiller.yml.`,
+  noDefaultBranch: ({ name }: Repository): string =>
+    `The repository ${name} has no default branch. Give it a first commit, or set repositories.${name}.base in tiller.yml.`,
+  commitGone: ({ name, commit }: Repository & { commit: string }): string =>
+    `The commit ${commit} that this task started from is no longer in ${name}. Restore it, or start a new task.`,
+  otherOwner: ({ name }: Repository): string =>
+    `The repository ${name} belongs to another user, so git refuses it. Give it to the user that Tiller runs as, or set a url under repositories.${name} in tiller.yml.`,
+  notFetched: ({ name, said }: Repository & { said: string }): string =>
+    `The repository ${name} could not be fetched (${said}). Check its url or path and its base under repositories.${name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`,
+  setupCopies: ({ name, path }: Repository & { path: string }): string =>
+    `The setup command of ${name} installs a copy of ${path}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${name}.setup in tiller.yml.`,
+  setupFailed: ({
+    name,
+    setup,
+    exitCode,
+    said,
+  }: Repository & { setup: string; exitCode: number | null; said: string }): string =>
+    `The setup command of ${name}, \`${setup}\`, ${exitCode === null ? "was stopped" : `failed with exit status ${exitCode}`}. Check setup under repositories.${name} in tiller.yml, and that setupHosts names every host it needs. It printed: ${said || "nothing"}`,
+  shuttingDown: "The command was stopped because Tiller is shutting down.",
+};
