@@ -12,6 +12,7 @@ import { type Environment, playgroundFolder } from "../settings/environment.js";
 
 export interface Place {
   redisUrl: string | undefined;
+  redisReplicated?: boolean;
   dataDir: string;
   /** For people. A Redis address is left out, since it may hold a password. */
   name: string;
@@ -21,8 +22,8 @@ export interface Place {
 const messageLink = /\/archives\/([A-Z0-9]+)\/p(\d{10})(\d{6})/;
 
 /** Where `tiller start` keeps its tasks. A shell without the tokens still finds a team's, if they are the only ones. */
-export function placeOf({ variables, redisUrl, dataDir }: Environment): Place {
-  if (redisUrl) return { redisUrl, dataDir, name: "the Redis at REDIS_URL", hasData: true };
+export function placeOf({ variables, redisUrl, redisReplicated, dataDir }: Environment): Place {
+  if (redisUrl) return { redisUrl, redisReplicated, dataDir, name: "the Redis at REDIS_URL", hasData: true };
   const embedded = (folder: string): Place => ({
     redisUrl,
     dataDir: folder,

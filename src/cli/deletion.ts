@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { forget } from "../memory/learn.js";
 import { type Deleter, deleteTask } from "../runtime/deletion.js";
+import { scrubDeleted } from "../runtime/tidying.js";
 import { forgetThread } from "../sources/slack/app.js";
 import type { Store } from "../store/store.js";
 import type { Config } from "../settings/config.js";
@@ -31,6 +32,7 @@ export async function serveDeletions(
       await mkdir(folder, { recursive: true });
       for (const taskId of await readdir(folder)) {
         logger.info({ taskId, outcome: await deleteTask(deleter, taskId) }, "A deletion was asked for");
+        await scrubDeleted(deleter.store);
         await rm(join(folder, taskId), { force: true });
       }
     } catch (error) {

@@ -12,8 +12,8 @@ export interface Engine {
 
 /** The store, with the scheduler that suits it. Commits through this store wake that scheduler. */
 export async function openEngine({ environment, config, logger }: Setup): Promise<Engine> {
-  const { redisUrl, dataDir } = environment;
-  const store = await openStore({ redisUrl, dataDir, logger });
+  const { redisUrl, redisReplicated, dataDir } = environment;
+  const store = await openStore({ redisUrl, redisReplicated, dataDir, logger });
   const { modelCalls, workspaceJobs } = config.concurrency;
   const options = {
     store,

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Limits } from "../core/policy.js";
 import { isDeletable, Task } from "../core/task.js";
 import { type Commit, type IndexChange, type Store, StoreUnavailable } from "../store/store.js";
+import { unscrubbedIndex } from "./tidying.js";
 import { indexChanges, taskKey, taskLists, threadKey } from "./task-keys.js";
 import { due, type Handler } from "./work.js";
 
@@ -43,7 +44,11 @@ async function removalOf(
       { op: "delete", key: taskKey(task.id), version },
       ...parts.flatMap(({ records = [] }) => records),
     ],
-    indexes: [...indexChanges(task, null, limits), ...parts.flatMap(({ indexes = [] }) => indexes)],
+    indexes: [
+      { index: unscrubbedIndex, member: task.id, score: 0 },
+      ...indexChanges(task, null, limits),
+      ...parts.flatMap(({ indexes = [] }) => indexes),
+    ],
   };
 }
 

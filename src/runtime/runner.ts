@@ -119,6 +119,8 @@ async function report(
 ): Promise<void> {
   for (;;) {
     try {
+      // Ahead of the task's turn to commit, so that large files keep no click waiting.
+      await blobs.save();
       await tasks.apply(taskId, input, { blobs });
       return;
     } catch (error) {

@@ -27,7 +27,7 @@ export type Input =
 export type Applied = Outcome | { ok: false; refusal: { reason: "superseded" } };
 
 export interface Extras {
-  /** Blobs that the event refers to. */
+  /** Blobs that the event refers to. They are stored once it is accepted, ahead of its commit. */
   blobs?: Blobs;
   /** More to commit with an accepted event. It is asked again for each try, and withdraws with null. */
   also?: (outcome: Accepted) => Promise<Commit | null>;
@@ -129,8 +129,11 @@ export class Tasks {
     const [key, old] = [taskKey(task.id), before?.task ?? null];
     const extra = also ? await also(outcome) : {};
     if (extra === null) return superseded;
+    const needs = await blobs?.save();
     const events = [trailEntry(event, event.atMs, facts)];
-    const records: RecordChange[] = [{ op: "put", key, version: before?.version ?? 0, value: task, events }];
+    const records: RecordChange[] = [
+      { op: "put", key, version: before?.version ?? 0, value: task, events, needs },
+    ];
     if (task.thread !== null && task.thread !== old?.thread) {
       if (old && (await this.idOfThread(task.channel.id, task.thread)) !== null) return superseded;
       records.push({ op: "put", key: threadKey(task.channel.id, task.thread), version: 0, value: task.id });
@@ -143,7 +146,6 @@ export class Tasks {
         ...(extra.indexes ?? []),
       ],
       blobs: [
-        ...(blobs?.staged() ?? []),
         ...outcome.blobs.map(({ ref, value }) => ({ owner: key, name: ref, value })),
         ...(extra.blobs ?? []),
       ],

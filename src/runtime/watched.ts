@@ -8,6 +8,8 @@ export function watched(store: Store, scheduler: Pick<Scheduler, "notice">): Sto
     get: (key) => store.get(key),
     range: (index, range) => store.range(index, range),
     events: (key, skip) => store.events(key, skip),
+    checkWritable: () => store.checkWritable(),
+    scrub: () => store.scrub(),
     close: () => store.close(),
     async commit(commit) {
       const committed = await store.commit(commit);

@@ -25,6 +25,14 @@ const Settings = z.object({
   REDIS_URL: z
     .url({ protocol: /^rediss?$/, error: "must be an address that starts with redis:// or rediss://" })
     .optional(),
+  TILLER_REDIS_REPLICATED: z.stringbool("must be true or false").default(false),
+  TILLER_METRICS_TOKEN: z
+    .string()
+    .regex(
+      /^[!-~]{16,}$/,
+      "must be at least 16 ASCII characters with no spaces, as from `openssl rand -hex 16`",
+    )
+    .optional(),
   GITHUB_API_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
   TILLER_DATA_DIR: z.string().default(".tiller"),
   TILLER_CONFIG: z.string().optional(),
@@ -38,6 +46,9 @@ export interface Environment {
   host: string | undefined;
   logLevel: string;
   redisUrl: string | undefined;
+  /** The operator's word that the provider's replication stands in for the append-only file. */
+  redisReplicated: boolean;
+  metricsToken: string | undefined;
   dataDir: string;
   configFile: string | undefined;
   /** Multiplies the rate limits that Tiller keeps to, for a Slack whose own are as much higher. */
@@ -62,6 +73,8 @@ export function readEnvironment(own: Variables = process.env, file = ".env"): En
     host: data.TILLER_HOST,
     logLevel: data.LOG_LEVEL,
     redisUrl: data.REDIS_URL,
+    redisReplicated: data.TILLER_REDIS_REPLICATED,
+    metricsToken: data.TILLER_METRICS_TOKEN,
     dataDir: resolve(data.TILLER_DATA_DIR),
     configFile: data.TILLER_CONFIG,
     slackRateScale: data.TILLER_SLACK_RATE_SCALE,

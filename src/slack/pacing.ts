@@ -27,7 +27,7 @@ const callsPerWrite = 8;
 const writeAttempts = 3;
 
 /** A token bucket kept as the moment when it will be full again, which needs no timer to refill. */
-const Bucket = z.object({ fullAtMs: z.number(), closedUntilMs: z.number() });
+export const Bucket = z.object({ fullAtMs: z.number(), closedUntilMs: z.number() });
 type Bucket = z.infer<typeof Bucket>;
 
 /** What one of Slack's limits counts: a method, or for posts a method in one channel. */

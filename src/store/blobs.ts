@@ -1,18 +1,30 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { BytesRef, type Ref } from "../core/kernel/ref.js";
-import { type BlobChange, blobKey, type Store } from "./store.js";
+import type { BytesRef, Ref } from "../core/kernel/ref.js";
+import { batchesOf } from "./batches.js";
+import { blobKey, type Store } from "./store.js";
 
-const Bytes = z.union([z.object({ text: z.string() }), z.object({ base64: z.string() })]);
+/** A file that is text is stored as JSON, and any other as it is. */
+const Bytes = z.union([z.object({ text: z.string() }), z.instanceof(Buffer)]);
+
+/** Bounds one write, which has to finish within the store's deadline. */
+const sendAtOnceBytes = 4 * 1024 * 1024;
+
+export interface SizedBlob {
+  key: string;
+  value: unknown;
+  size: number;
+}
 
 /**
- * One task's immutable blobs. What is added is staged here and stored by the commit that refers
- * to it, so there is never a reference without its blob, or a blob without an owner.
+ * One task's immutable blobs, each named by a hash of its content. What is added stays in memory until
+ * `save`, which comes before the commit that refers to it.
  */
 export class Blobs {
   readonly #store: Store;
   readonly #owner: string;
-  readonly #staged = new Map<string, unknown>();
+  readonly #added = new Map<string, SizedBlob>();
   /** One effect reads the same plan and trees many times over. Files, which can be large, are not kept. */
   readonly #read = new Map<string, unknown>();
 
@@ -23,35 +35,46 @@ export class Blobs {
 
   /** Equal values get equal references. */
   add<T>(value: T): Ref<T> {
-    const ref = createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
-    if (!this.#read.has(ref)) this.#staged.set(ref, value);
+    // Trees compare files by reference, so a binary file is named as format 1 named it.
+    const json = Buffer.isBuffer(value) ? `{"base64":"${value.toString("base64")}"}` : JSON.stringify(value);
+    const ref = createHash("sha256").update(json).digest("hex").slice(0, 24);
+    if (!this.#read.has(ref))
+      this.#added.set(ref, { key: blobKey(this.#owner, ref), value, size: json.length });
     return ref as Ref<T>;
   }
 
   addBytes(bytes: Buffer): BytesRef {
-    const text = bytes.toString();
-    const stored = Buffer.from(text).equals(bytes) ? { text } : { base64: bytes.toString("base64") };
-    return this.add<unknown>(stored) as BytesRef;
+    return this.add<unknown>(isUtf8(bytes) ? { text: bytes.toString() } : bytes) as BytesRef;
   }
 
   async read<T>(ref: Ref<NoInfer<T>>, schema: z.ZodType<T>): Promise<T> {
     const value = this.#read.get(ref) ?? (await this.#load(ref));
-    if (!this.#staged.has(ref)) this.#read.set(ref, value);
+    if (!this.#added.has(ref)) this.#read.set(ref, value);
     return schema.parse(value);
   }
 
   async readBytes(ref: BytesRef): Promise<Buffer> {
     const stored = Bytes.parse(await this.#load(ref));
-    return "text" in stored ? Buffer.from(stored.text) : Buffer.from(stored.base64, "base64");
+    return Buffer.isBuffer(stored) ? stored : Buffer.from(stored.text);
   }
 
-  staged(): BlobChange[] {
-    return [...this.#staged].map(([name, value]) => ({ owner: this.#owner, name, value }));
+  /** Sends those that the store lacks, and gives the keys of all that were added, for a commit's `needs`. */
+  async save(): Promise<string[]> {
+    const added = [...this.#added.values()];
+    await saveMissing(this.#store, added);
+    return added.map(({ key }) => key);
   }
 
   async #load(ref: string): Promise<unknown> {
-    const value = this.#staged.get(ref) ?? (await this.#store.blobs.get(blobKey(this.#owner, ref)));
+    const added = this.#added.get(ref);
+    const value: unknown = added ? added.value : await this.#store.blobs.get(blobKey(this.#owner, ref));
     if (value === undefined) throw new Error(`Blob ${ref} of ${this.#owner} is missing from the store.`);
     return value;
   }
+}
+
+export async function saveMissing(store: Store, blobs: SizedBlob[]): Promise<void> {
+  const stored = await store.blobs.hasMany(blobs.map(({ key }) => key));
+  const missing = blobs.filter((_, at) => !stored[at]);
+  for (const batch of batchesOf(missing, sendAtOnceBytes)) await store.blobs.setMany(batch);
 }

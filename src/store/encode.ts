@@ -1,24 +1,19 @@
-import type { KeyvOptions } from "keyv";
 import { SetupError } from "../core/setup-error.js";
+import { type PackedBlob, packBlobSync } from "./blob-keyv.js";
 import { blobKey, type Commit, formatVersion, type IndexChange } from "./store.js";
 
 export interface EncodedCommit {
   /** Every record's version must match before anything is written. */
   expected: { key: string; version: number }[];
+  needs: string[];
   /** Written first, so that a delete in the same commit leaves none behind. */
-  blobs: { owner: string; key: string; text: string }[];
-  puts: { key: string; version: number; text: string; events: string[] }[];
+  blobs: PackedBlob[];
+  puts: { key: string; version: number; text: string; events: string[]; replacesEvents: boolean }[];
   deletes: string[];
   indexes: IndexChange[];
+  /** Deleting is how a full store is freed, and start-up changes indexes, so neither may be refused. */
+  evenIfFull: boolean;
 }
-
-/** Plain JSON, as a commit writes it. Keyv's own format escapes leading colons, and is slow to read. */
-export const keyvOptions: KeyvOptions = {
-  serialize: JSON.stringify,
-  deserialize: JSON.parse,
-  useKeyPrefix: false,
-  throwOnErrors: true,
-};
 
 /** Does all that can fail on a bad value before a store writes, since Redis cannot roll back. */
 export function encodeCommit(commit: Commit): EncodedCommit {
@@ -26,14 +21,28 @@ export function encodeCommit(commit: Commit): EncodedCommit {
   const unordered = indexes.find(({ score }) => score !== null && !Number.isFinite(score));
   if (unordered) throw new TypeError(`The score of ${unordered.member} in ${unordered.index} is not finite.`);
 
-  const encoded: EncodedCommit = { expected: records, blobs: [], puts: [], deletes: [], indexes };
-  for (const { owner, name, value } of blobs)
-    encoded.blobs.push({ owner, key: blobKey(owner, name), text: json({ value }) });
+  const encoded: EncodedCommit = {
+    expected: records,
+    needs: records.flatMap((change) => (change.op === "put" ? (change.needs ?? []) : [])),
+    blobs: blobs.map(({ owner, name, value }) => ({ key: blobKey(owner, name), bytes: packBlobSync(value) })),
+    puts: [],
+    deletes: [],
+    indexes,
+    evenIfFull:
+      records.some(({ op }) => op === "delete") ||
+      (blobs.length === 0 && records.every(({ op }) => op === "check")),
+  };
   for (const change of records) {
     if (change.op === "delete") encoded.deletes.push(change.key);
     if (change.op !== "put") continue;
-    const { key, version, value, events = [] } = change;
-    encoded.puts.push({ key, version: version + 1, text: json(value), events: events.map(json) });
+    const { key, version, value, events = [], replacesEvents = false } = change;
+    encoded.puts.push({
+      key,
+      version: version + 1,
+      text: json(value),
+      events: events.map(json),
+      replacesEvents,
+    });
   }
   return encoded;
 }
@@ -48,4 +57,13 @@ export function refuseNewerFormat(found: number, setting: string): void {
   throw new SetupError(
     `The data at ${setting} has format ${found} and this Tiller reads up to ${formatVersion}: upgrade Tiller, or point ${setting} elsewhere.`,
   );
+}
+
+/** A reader cannot migrate, and must not read old records as if they were new. */
+export class NotMigrated extends SetupError {
+  constructor(setting: string) {
+    super(
+      `The data at ${setting} is from an earlier Tiller, and has not been migrated yet: back it up, stop the earlier Tiller, and run "tiller start".`,
+    );
+  }
 }

@@ -1,7 +1,10 @@
 import type Keyv from "keyv";
 
-/** The version of everything that a store holds. Data of a newer format is refused untouched. */
-export const formatVersion = 1;
+/** The version of everything that a store holds. Older data is migrated, and newer is refused untouched. */
+export const formatVersion = 2;
+
+/** Lists owners that were given blobs while they had no record, by the time of the last one. */
+export const unownedIndex = "blobs/unowned";
 
 export interface Stored {
   /** Starts at 1 and rises with each write. */
@@ -11,7 +14,17 @@ export interface Stored {
 
 /** `version` is the one that was read, or 0 for a record that must not exist yet. */
 export type RecordChange =
-  | { op: "put"; key: string; version: number; value: unknown; events?: unknown[] }
+  | {
+      op: "put";
+      key: string;
+      version: number;
+      value: unknown;
+      /** Added to the record's own, unless a migration sets `replacesEvents`. */
+      events?: unknown[];
+      replacesEvents?: boolean;
+      /** The keys of blobs that were written for it beforehand. The commit fails if one has gone since. */
+      needs?: string[];
+    }
   /** Removes the record with its events, and every blob that it owns. */
   | { op: "delete"; key: string; version: number }
   /** Changes nothing, but fails the commit if the record has moved on. */
@@ -34,6 +47,10 @@ export interface BlobChange {
 export interface Commit {
   records?: RecordChange[];
   indexes?: IndexChange[];
+  /**
+   * Small blobs that are named by number. Two racing decisions give one number to different values,
+   * so only the commit that wins may write them. All other blobs are written beforehand.
+   */
   blobs?: BlobChange[];
 }
 
@@ -51,21 +68,36 @@ export interface IndexEntry {
   score: number;
 }
 
+/** `busy`: ask again later. `denied`: the server does not let its clients rewrite its files. */
+export type Scrubbed = "done" | "busy" | "denied";
+
 /** Values are JSON. A method that cannot reach the data throws `StoreUnavailable`, and never guesses. */
 export interface Store {
   get(key: string): Promise<Stored | undefined>;
-  /** All or nothing, and durable once it resolves. False means that a version did not match. */
+  /**
+   * All or nothing, and durable once it resolves. False means that a version did not match, or that a
+   * needed blob is gone. A full store still takes one that deletes a record or changes only indexes.
+   */
   commit(commit: Commit): Promise<boolean>;
   /** Ordered by score, then by member. */
   range(index: string, range: Range): Promise<IndexEntry[]>;
   /** A record's events in order, leaving out the first `skip`. */
   events(key: string, skip?: number): Promise<unknown[]>;
+  /** Holds JSON values and Buffers, by `blobKey`. */
   readonly blobs: Keyv;
+  /** Throws `StoreUnavailable` unless a write would succeed now. It stores nothing, so a reader may ask. */
+  checkWritable(): Promise<void>;
+  /** Takes what was deleted out of the store's files. */
+  scrub(): Promise<Scrubbed>;
   close(): Promise<void>;
 }
 
 export function blobKey(owner: string, name: string): string {
   return `${owner}/${name}`;
+}
+
+export function ownerOf(key: string): string {
+  return key.slice(0, key.lastIndexOf("/"));
 }
 
 /** After a commit throws this, its outcome is unknown. */

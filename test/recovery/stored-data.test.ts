@@ -4,7 +4,6 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { exportTask } from "../../src/reports/export/export.js";
 import { taskLists } from "../../src/runtime/task-keys.js";
 import { openStore } from "../../src/store/open.js";
-import { formatVersion } from "../../src/store/store.js";
 import { count, tasksIn } from "../chaos/counts.js";
 import { recordsOf } from "../chaos/records.js";
 import { jobIn, reply } from "../chaos/script.js";
@@ -12,16 +11,14 @@ import { lacksRedis } from "../support/redis.js";
 import { threadOf } from "../support/tiller.js";
 import { lacksNative } from "../workspace/task.js";
 import { installed } from "./installed.js";
-import { archiveFolder, archiveName, makeArchive } from "./archives.js";
+import { format1Archive } from "../store/format-1.js";
 
-const formats = Array.from({ length: formatVersion }, (_, index) => index + 1);
 const noSandbox = await lacksNative();
 
 for (const store of ["embedded", "redis"] as const) {
   describe.skipIf(noSandbox || (store === "redis" && lacksRedis()))(`data on the ${store} store`, () => {
-    test.for(formats)("of format %i opens whole, and its tasks end", { timeout: 300_000 }, async (format) => {
-      if (import.meta.env.MODE === "remake" && format === formatVersion) await makeArchive(store);
-      const t = await installed({ store, archive: join(archiveFolder, archiveName(store, format)) });
+    test("of format 1 opens whole, and its tasks end", { timeout: 300_000 }, async () => {
+      const t = await installed({ store, archive: format1Archive(store) });
       const threads = new Map(
         t.slack.messages().map((root) => [jobIn(threadOf(t.slack, root).text())?.name, root]),
       );

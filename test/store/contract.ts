@@ -1,6 +1,14 @@
-import { expect, it } from "vitest";
+import { randomBytes } from "node:crypto";
+import { expect, it, vi } from "vitest";
+import { sweepBlobs } from "../../src/runtime/tidying.js";
 import { Blobs } from "../../src/store/blobs.js";
-import { blobKey, type RecordChange, type Store, StoreUnavailable } from "../../src/store/store.js";
+import {
+  blobKey,
+  type RecordChange,
+  type Store,
+  StoreUnavailable,
+  unownedIndex,
+} from "../../src/store/store.js";
 
 export function put(key: string, version: number, value: unknown, events?: unknown[]): RecordChange {
   return { op: "put", key, version, value, events };
@@ -156,13 +164,65 @@ export function storeContract(open: () => Promise<Store>) {
     const staged = new Blobs(store, "a");
     const bytes = Buffer.from([0, 255, 254, 58]);
     const ref = staged.addBytes(bytes);
-    await store.commit({ blobs: staged.staged() });
+    await staged.save();
     expect(await new Blobs(store, "a").readBytes(ref)).toEqual(bytes);
 
-    await store.blobs.set("cached", ":tada:");
-    expect(await store.blobs.get("cached")).toBe(":tada:");
-    expect(await store.blobs.delete("cached")).toBe(true);
-    expect(await store.blobs.get("cached")).toBeUndefined();
+    await store.blobs.set("a/cached", ":tada:");
+    expect(await store.blobs.get("a/cached")).toBe(":tada:");
+    expect(await store.blobs.delete("a/cached")).toBe(true);
+    expect(await store.blobs.get("a/cached")).toBeUndefined();
+  });
+
+  it("sends a file once, compressed and without base64, and keeps it out of the commit", async () => {
+    const store = await open();
+    const sent = vi.spyOn(store.blobs.store, "setMany");
+    const sizesSent = () =>
+      sent.mock.calls.flatMap(([entries]) =>
+        (entries as { value: string }[]).map(({ value }) => value.length),
+      );
+    const [noise, prose] = [randomBytes(3_000_000), Buffer.from("All work and no play. ".repeat(50_000))];
+    for (const version of [0, 1]) {
+      const blobs = new Blobs(store, "a");
+      const refs = [blobs.addBytes(noise), blobs.addBytes(prose)];
+      const needs = await blobs.save();
+      expect(await store.commit({ records: [{ op: "put", key: "a", version, value: refs, needs }] })).toBe(
+        true,
+      );
+      const read = await Promise.all(refs.map((ref) => new Blobs(store, "a").readBytes(ref)));
+      expect(Buffer.concat(read).equals(Buffer.concat([noise, prose]))).toBe(true);
+    }
+    expect(sizesSent()).toEqual([noise.length + 1, expect.toSatisfy((size: number) => size < 1000)]);
+  });
+
+  it("sweeps the blobs of a record that was never made, and refuses the commit that comes too late", async () => {
+    const store = await open();
+    const blobs = new Blobs(store, "a");
+    blobs.add("a request");
+    const needs = await blobs.save();
+    const creation = { records: [{ op: "put" as const, key: "a", version: 0, value: 1, needs }] };
+    await sweepBlobs(store, Date.now());
+    expect(await store.blobs.hasMany(needs)).toEqual([true]);
+    await sweepBlobs(store, Infinity);
+    expect(await store.blobs.hasMany(needs)).toEqual([false]);
+    expect(await store.commit(creation)).toBe(false);
+
+    await blobs.save();
+    expect(await store.commit(creation)).toBe(true);
+    await sweepBlobs(store, Infinity);
+    expect(await store.blobs.hasMany(needs)).toEqual([true]);
+    expect(await store.range(unownedIndex, { limit: 1 })).toEqual([]);
+  });
+
+  it("leaves no unused blob, whether it was written before its record's deletion or after", async () => {
+    const store = await open();
+    await store.commit({ records: [put("a", 0, 1)] });
+    await store.blobs.set("a/before", 1);
+    await store.commit({ records: [{ op: "delete", key: "a", version: 1 }] });
+    expect(await store.blobs.has("a/before")).toBe(false);
+    await store.blobs.set("a/after", 1);
+    await sweepBlobs(store, Infinity);
+    expect(await store.blobs.has("a/after")).toBe(false);
+    expect(await store.range(unownedIndex, { limit: 1 })).toEqual([]);
   });
 
   it("commits and deletes ten thousand blobs and values of megabytes", async () => {
@@ -185,6 +245,8 @@ export function storeContract(open: () => Promise<Store>) {
     await store.close();
     await expect(store.get("a")).rejects.toThrow(StoreUnavailable);
     await expect(store.commit({ records: [put("a", 0, 1)] })).rejects.toThrow(StoreUnavailable);
+    await expect(store.checkWritable()).rejects.toThrow(StoreUnavailable);
+    await expect(store.blobs.hasMany(["a/b"])).rejects.toThrow(StoreUnavailable);
     await expect(store.blobs.get("a/b")).rejects.toThrow(StoreUnavailable);
     await expect(store.blobs.set("a/b", 1)).rejects.toThrow(StoreUnavailable);
   });

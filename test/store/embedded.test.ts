@@ -8,7 +8,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { SetupError } from "../../src/core/setup-error.js";
 import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { formatVersion, StoreUnavailable } from "../../src/store/store.js";
-import { temporaryFolder, temporaryStore } from "../support/store.js";
+import { filesHolding, temporaryFolder, temporaryStore } from "../support/store.js";
 import { put, storeContract } from "./contract.js";
 
 /** Another process, which commits without end and prints each version that was acknowledged. */
@@ -96,6 +96,24 @@ describe("the embedded store", () => {
     db.close();
     expect(await store.commit(commit)).toBe(true);
     expect(await store.events("a")).toEqual(["event"]);
+  });
+
+  it("takes deleted text out of its files, beside a reader", async () => {
+    const folder = temporaryFolder();
+    const store = await openEmbeddedStore(folder);
+    const reader = await openEmbeddedStore(folder, { readOnly: true });
+    onTestFinished(() => reader.close().then(() => store.close()));
+    for (let version = 0; version < 20; version++) {
+      const text = "a secret ".repeat(100 * version + 1);
+      await store.commit({ records: [put("a", version, text, [text]), put(`b${version}`, 0, "kept")] });
+      await store.blobs.set(`a/${version}`, "a secret");
+    }
+    expect(await reader.get("a")).toBeDefined();
+    await store.commit({ records: [{ op: "delete", key: "a", version: 20 }] });
+    expect(filesHolding(folder, "a secret")).not.toEqual([]);
+    expect(await store.scrub()).toBe("done");
+    expect(filesHolding(folder, "a secret")).toEqual([]);
+    expect(filesHolding(folder, "kept")).toEqual(["tiller.db"]);
   });
 
   it("tells a reader that there is no data yet, and creates none", async () => {

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { inspect } from "node:util";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -6,7 +7,7 @@ import { openStore } from "../../src/store/open.js";
 import { openRedisStore, type RedisOptions } from "../../src/store/redis/store.js";
 import { formatVersion, type Store, StoreUnavailable } from "../../src/store/store.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
-import { temporaryFolder } from "../support/store.js";
+import { filesHolding, temporaryFolder } from "../support/store.js";
 import { put, storeContract } from "./contract.js";
 
 const logger = pino({ level: "silent" });
@@ -93,6 +94,62 @@ describe.skipIf(lacksRedis())("the Redis store", () => {
     await expect(store.commit({ records: [put("a", 0, 1)] })).rejects.toThrow(/OOM/);
     await expect(store.blobs.set("cached", 1)).rejects.toThrow(StoreUnavailable);
     expect(await store.get("a")).toBeUndefined();
+  });
+
+  it("opens when full, says that it cannot write, and still deletes", async () => {
+    const redis = await server();
+    const before = await open(redis.url);
+    await before.commit({ records: [put("a", 0, 1)] });
+    await before.blobs.set("a/file", randomBytes(8_000_000));
+    await redis.command("CONFIG", "SET", "maxmemory", "6mb");
+
+    const store = await open(redis.url);
+    await expect(store.checkWritable()).rejects.toThrow(/OOM/);
+    expect(await store.commit({ indexes: [{ index: "due", member: "work", score: 1 }] })).toBe(true);
+    expect(await store.commit({ records: [put("b", 0, 1), { op: "delete", key: "a", version: 1 }] })).toBe(
+      true,
+    );
+    await expect.poll(() => store.checkWritable()).toBeUndefined();
+  });
+
+  it("takes deleted text out of its log and its snapshot", async () => {
+    const folder = temporaryFolder();
+    const redis = await server(["--dir", folder, "--save", "3600 1", "--rdbcompression", "no"]);
+    const store = await open(redis.url);
+    await store.commit({ records: [put("a", 0, "a secret", ["a secret"]), put("b", 0, "kept")] });
+    await store.blobs.set("a/blob", "a secret");
+    await redis.command("SAVE");
+    await store.commit({ records: [{ op: "delete", key: "a", version: 1 }] });
+    expect(filesHolding(folder, "a secret")).toHaveLength(2);
+    expect(await store.scrub()).toBe("done");
+    await expect.poll(() => filesHolding(folder, "a secret")).toEqual([]);
+    expect(filesHolding(folder, "kept")).toHaveLength(2);
+  });
+
+  it("says so where it may not rewrite the log", async () => {
+    const store = await open((await server(["--rename-command", "BGREWRITEAOF", ""])).url);
+    expect(await store.scrub()).toBe("denied");
+  });
+
+  it("takes replication in place of the append-only file only when told to, and never eviction", async () => {
+    const managed = await server(["--appendonly", "no", ...hideConfig]);
+    expect(await refusal(managed.url)).toContain("TILLER_REDIS_REPLICATED=true");
+    expect((await open(managed.url, { replicated: true })).unchecked).toEqual([]);
+    const evicting = await server(["--appendonly", "no", "--maxmemory-policy", "volatile-lru"]);
+    expect(await refusal(evicting.url, { replicated: true })).toContain('set "maxmemory-policy noeviction"');
+  });
+
+  it("stops writing once a newer Tiller has migrated the data", async () => {
+    const redis = await server();
+    const store = await open(redis.url);
+    await redis.command("SET", "tiller:format", String(formatVersion + 1));
+    for (const write of [
+      () => store.commit({ records: [put("a", 0, 1)] }),
+      () => store.blobs.set("a/b", 1),
+      () => store.checkWritable(),
+    ])
+      await expect(write()).rejects.toThrow(/newer Tiller/);
+    expect(await redis.command("DBSIZE")).toBe("1");
   });
 
   it("names REDIS_URL and never the password when it cannot connect", async () => {

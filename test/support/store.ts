@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -16,4 +16,12 @@ export async function temporaryStore() {
   const store = await openEmbeddedStore(temporaryFolder());
   onTestFinished(() => store.close());
   return store;
+}
+
+/** The files under a folder whose bytes include the text. */
+export function filesHolding(folder: string, text: string) {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => {
+    const path = join(folder, name);
+    return statSync(path).isFile() && readFileSync(path).includes(text);
+  });
 }

@@ -18,7 +18,7 @@ async function storedTree(files: number) {
     executable: false,
   }));
   const ref = addTree(blobs, tree);
-  await store.commit({ blobs: blobs.staged() });
+  await blobs.save();
   return { store, blobsOf, tree, ref };
 }
 
@@ -34,9 +34,10 @@ it("stores little of a large tree again when a file is added", async () => {
   const blobs = blobsOf("a");
   const next = (await readTree(blobs, ref)).toSpliced(100, 0, { ...tree[0]!, path: "src/1099a.js" });
   const nextRef = addTree(blobs, next);
-  expect(JSON.stringify(blobs.staged()).length).toBeLessThan(JSON.stringify(tree).length / 4);
+  const added = await store.blobs.getMany(await blobs.save());
+  expect(JSON.stringify(added).length).toBeLessThan(JSON.stringify(tree).length / 4);
 
-  await store.commit({ blobs: blobs.staged() });
+  await blobs.save();
   expect(await readTree(blobsOf("a"), nextRef)).toEqual(next);
 });
 
@@ -48,7 +49,7 @@ it("gives a task that reuses a large tree its own copy of every part and file", 
   const blobs = blobsOf("b");
   expect(await recall(store, { channel: { id: "C1" } } as never, "key", blobs)).toMatchObject({ tree: ref });
 
-  await store.commit({ blobs: blobs.staged() });
+  await blobs.save();
   expect(await readTree(blobsOf("b"), ref)).toEqual(tree);
   expect(String(await blobsOf("b").readBytes(tree[99]!.blob))).toBe("file 99");
 });

@@ -1,55 +1,38 @@
-import Keyv from "keyv";
-import type Database from "libsql";
+import type Keyv from "keyv";
+import type { Logger } from "pino";
 import { SetupError } from "../../core/setup-error.js";
 import { type DataFile, openForReading, openForWriting } from "./file.js";
-import { type EncodedCommit, encodeCommit, keyvOptions } from "../encode.js";
+import { blobKeyv, type PackedBlob } from "../blob-keyv.js";
+import { encodeCommit } from "../encode.js";
+import { migrate } from "../migrations/migrate.js";
+import { format1Blobs, isMigrating } from "./format-1.js";
+import { checkRoom, fillReserve, withReserve } from "./reserve.js";
+import { inBatches, type Part, partsOf, putPart, queries, readBlob, type Statements, write } from "./rows.js";
 import {
   type Commit,
+  formatVersion,
   type IndexEntry,
+  ownerOf,
   type Range,
   type Store,
   type Stored,
   StoreUnavailable,
+  unownedIndex,
 } from "../store.js";
-
-const inRange = "SELECT member, score FROM entries WHERE name = ? AND score BETWEEN ? AND ?";
-
-const queries = {
-  begin: "BEGIN IMMEDIATE",
-  commit: "COMMIT",
-  version: "SELECT version FROM records WHERE key = ?",
-  record: "SELECT version, value FROM records WHERE key = ?",
-  putRecord: `INSERT INTO records VALUES (?1, ?2, ?3)
-    ON CONFLICT (key) DO UPDATE SET version = ?2, value = ?3`,
-  deleteRecord: "DELETE FROM records WHERE key = ?",
-  events: "SELECT value FROM events WHERE key = ? AND position >= ? ORDER BY position",
-  addEvent:
-    "INSERT INTO events VALUES (?1, (SELECT ifnull(max(position) + 1, 0) FROM events WHERE key = ?1), ?2)",
-  deleteEvents: "DELETE FROM events WHERE key = ?",
-  ascending: `${inRange} ORDER BY score, member LIMIT ? OFFSET ?`,
-  descending: `${inRange} ORDER BY score DESC, member DESC LIMIT ? OFFSET ?`,
-  putEntry: `INSERT INTO entries VALUES (?1, ?2, ?3)
-    ON CONFLICT (name, member) DO UPDATE SET score = ?3 WHERE score <> ?3`,
-  deleteEntry: "DELETE FROM entries WHERE name = ? AND member = ?",
-  blob: "SELECT value FROM blobs WHERE key = ?",
-  putBlob: `INSERT INTO blobs VALUES (?1, ?2, ?3)
-    ON CONFLICT (key) DO UPDATE SET owner = ifnull(?2, owner), value = ?3`,
-  deleteBlob: "DELETE FROM blobs WHERE key = ?",
-  // "0" follows "/", so the primary key finds an owner's blobs and commits pay for no second index.
-  deleteOwnedBlobs: "DELETE FROM blobs WHERE key >= ?1 || '/' AND key < ?1 || '0' AND owner = ?1",
-  deleteAllBlobs: "DELETE FROM blobs",
-};
-
-type Statements = Record<keyof typeof queries, Database.Statement<unknown[]>>;
 
 /** One process may write a folder, and any number may read it meanwhile. */
 export async function openEmbeddedStore(
   folder: string,
-  options: { readOnly?: boolean } = {},
+  { readOnly = false, logger }: { readOnly?: boolean; logger?: Logger } = {},
 ): Promise<Store> {
+  let store: Store | undefined;
   try {
-    return new EmbeddedStore(options.readOnly ? openForReading(folder) : openForWriting(folder));
+    const file = readOnly ? openForReading(folder) : openForWriting(folder);
+    store = new EmbeddedStore(file, folder, readOnly);
+    if (isMigrating(file.db)) await migrate(store, format1Blobs(file.db), logger);
+    return store;
   } catch (error) {
+    await store?.close();
     if (error instanceof SetupError) throw error;
     throw new SetupError(
       `The data in ${folder} cannot be opened (${String(error)}): set TILLER_DATA_DIR to a folder that Tiller can write, or restore this one from a backup.`,
@@ -61,20 +44,24 @@ export async function openEmbeddedStore(
 class EmbeddedStore implements Store {
   readonly blobs: Keyv;
   readonly #file: DataFile;
+  readonly #folder: string;
+  readonly #readOnly: boolean;
   #statements: Statements | undefined;
 
-  constructor(file: DataFile) {
+  constructor(file: DataFile, folder: string, readOnly: boolean) {
     this.#file = file;
+    this.#folder = folder;
+    this.#readOnly = readOnly;
     this.#statements = Object.fromEntries(
       Object.entries(queries).map(([name, query]) => [name, file.db.prepare(query)]),
     ) as Statements;
-    const adapter = {
-      get: (key: string) => this.#use((sql) => (sql.blob.get([key]) as { value: string } | undefined)?.value),
-      set: (key: string, text: string) => this.#use((sql) => void sql.putBlob.run([key, null, text])),
-      delete: (key: string) => this.#use((sql) => sql.deleteBlob.run([key]).changes > 0),
-      clear: () => this.#use((sql) => void sql.deleteAllBlobs.run([])),
-    };
-    this.blobs = new Keyv({ ...keyvOptions, store: adapter });
+    this.blobs = blobKeyv({
+      get: async (key) => this.#use((sql) => readBlob(sql, key)),
+      has: async (key) => this.#use((sql) => sql.hasBlob.get([key]) !== undefined),
+      set: async (blobs) => this.#use((sql) => this.#setBlobs(sql, blobs)),
+      delete: async (key) => this.#use((sql) => sql.deleteBlob.run([key]).changes > 0),
+      clear: async () => this.#use((sql) => void sql.deleteAllBlobs.run([])),
+    });
   }
 
   async get(key: string): Promise<Stored | undefined> {
@@ -90,17 +77,10 @@ class EmbeddedStore implements Store {
         const row = sql.version.get([key]) as { version: number } | undefined;
         return (row?.version ?? 0) !== version;
       });
-      if (moved) return false;
-      try {
-        sql.begin.run([]);
-        write(sql, encoded);
-        sql.commit.run([]);
-        return true;
-      } catch (error) {
-        // SQLite has already rolled back after some failures, such as a full disk.
-        if (this.#file.db.inTransaction) this.#file.db.exec("ROLLBACK");
-        throw error;
-      }
+      if (moved || encoded.needs.some((key) => !sql.hasBlob.get([key]))) return false;
+      this.#transact(sql, encoded.evenIfFull, () => write(sql, encoded));
+      for (const owner of encoded.deletes) this.#deleteBlobsOf(sql, owner);
+      return true;
     });
   }
 
@@ -115,11 +95,68 @@ class EmbeddedStore implements Store {
     return rows.map((row): unknown => JSON.parse(row.value));
   }
 
+  async checkWritable(): Promise<void> {
+    this.#use(() => {
+      if (!this.#readOnly) {
+        fillReserve(this.#folder);
+        this.#file.db.exec(`PRAGMA user_version = ${formatVersion}`);
+      }
+      checkRoom(this.#folder);
+    });
+  }
+
+  /** SQLite zeroes what it deletes, but earlier copies of those pages stay in its log. */
+  async scrub(): Promise<"done" | "busy"> {
+    return this.#use(() => (withReserve(this.#folder, () => this.#file.emptyLog()) ? "done" : "busy"));
+  }
+
   async close(): Promise<void> {
     if (!this.#statements) return;
     // libsql's statements outlive their connection, and would write without the lock.
     this.#statements = undefined;
     this.#file.close();
+  }
+
+  #setBlobs(sql: Statements, blobs: PackedBlob[]): void {
+    for (const parts of inBatches(blobs.flatMap(partsOf))) {
+      this.#transact(sql, false, () => {
+        for (const part of parts) putPart(sql, part);
+        for (const owner of new Set(parts.map(({ key }) => ownerOf(key))))
+          if (!sql.version.get([owner])) sql.putEntry.run([unownedIndex, owner, Date.now()]);
+      });
+    }
+  }
+
+  /** The commit has listed the owner as gone, so a sweep finishes this after a crash. */
+  #deleteBlobsOf(sql: Statements, owner: string): void {
+    const batches = inBatches(sql.ownedParts.all([owner]) as Part[]);
+    for (const parts of batches) {
+      this.#transact(sql, true, () => {
+        for (const { key, part } of parts) sql.deletePart.run([key, part]);
+        if (parts === batches.at(-1)) sql.deleteEntry.run([unownedIndex, owner]);
+      });
+    }
+  }
+
+  #transact(sql: Statements, evenIfFull: boolean, change: () => void): void {
+    const { db } = this.#file;
+    const attempt = (): void => {
+      try {
+        sql.begin.run([]);
+        change();
+        sql.commit.run([]);
+      } catch (error) {
+        // SQLite has already rolled back after some failures, such as a full disk.
+        if (db.inTransaction) db.exec("ROLLBACK");
+        throw error;
+      }
+    };
+    if (!evenIfFull) return attempt();
+    withReserve(this.#folder, attempt, () => {
+      this.#file.emptyLog();
+      attempt();
+      this.#file.emptyLog();
+    });
   }
 
   #use<T>(action: (sql: Statements) => T): T {
@@ -129,22 +166,5 @@ class EmbeddedStore implements Store {
     } catch (error) {
       throw new StoreUnavailable(`The embedded store failed: ${String(error)}`, { cause: error });
     }
-  }
-}
-
-function write(sql: Statements, { blobs, puts, deletes, indexes }: EncodedCommit): void {
-  for (const { key, owner, text } of blobs) sql.putBlob.run([key, owner, text]);
-  for (const { key, version, text, events } of puts) {
-    sql.putRecord.run([key, version, text]);
-    for (const event of events) sql.addEvent.run([key, event]);
-  }
-  for (const key of deletes) {
-    sql.deleteRecord.run([key]);
-    sql.deleteEvents.run([key]);
-    sql.deleteOwnedBlobs.run([key]);
-  }
-  for (const { index, member, score } of indexes) {
-    if (score === null) sql.deleteEntry.run([index, member]);
-    else sql.putEntry.run([index, member, score]);
   }
 }

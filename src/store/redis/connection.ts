@@ -27,23 +27,28 @@ export class RedisConnection {
     });
   }
 
+  /** The same connection, which answers with Buffers. 36 is the protocol's mark for a string, "$". */
+  get binaryClient(): RedisClientType {
+    return this.client.withTypeMapping({ 36: Buffer }) as unknown as RedisClientType;
+  }
+
   async open(): Promise<void> {
     await this.call(() => this.client.connect());
   }
 
-  send<T>(command: string[]): Promise<T> {
+  send<T>(command: (string | Buffer)[]): Promise<T> {
     return this.call(() => this.client.sendCommand<T>(command));
   }
 
-  async call<T>(action: () => Promise<T>): Promise<T> {
+  async call<T>(action: () => Promise<T>, deadlineMs = this.#deadlineMs): Promise<T> {
     if (this.#state === "closed") throw new StoreUnavailable("The Redis store is closed.");
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(() => {
-        const silence = new Error(`no answer in ${this.#deadlineMs} ms`);
+        const silence = new Error(`no answer in ${deadlineMs} ms`);
         reject(silence);
         this.#redial(silence);
-      }, this.#deadlineMs);
+      }, deadlineMs);
     });
     try {
       return await Promise.race([action(), late]);

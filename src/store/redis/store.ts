@@ -1,9 +1,13 @@
 import KeyvRedis from "@keyv/redis";
-import Keyv from "keyv";
+import type Keyv from "keyv";
 import type { Logger } from "pino";
 import { SetupError } from "../../core/setup-error.js";
-import { encodeCommit, keyvOptions, refuseNewerFormat } from "../encode.js";
-import { commitCommand, redisKeys } from "./commit.js";
+import { blobKeyv } from "../blob-keyv.js";
+import { encodeCommit, NotMigrated, refuseNewerFormat } from "../encode.js";
+import { migrate } from "../migrations/migrate.js";
+import { format1Blobs, setAsideFormat1 } from "./format-1.js";
+import { rewriteFiles } from "./scrub.js";
+import { type Command, commitCommand, probeCommand, redisKeys, setBlobsCommand } from "./commit.js";
 import { RedisConnection } from "./connection.js";
 import { checkDurability } from "./durability.js";
 import {
@@ -11,6 +15,7 @@ import {
   formatVersion,
   type IndexEntry,
   type Range,
+  type Scrubbed,
   type Store,
   type Stored,
   StoreUnavailable,
@@ -19,20 +24,30 @@ import {
 export interface RedisOptions {
   logger: Logger;
   readOnly?: boolean;
+  /** The provider's replication stands in for the append-only file. */
+  replicated?: boolean;
   /** How long any one call may wait for Redis. */
   deadlineMs?: number;
 }
 
 export async function openRedisStore(url: string, options: RedisOptions): Promise<RedisStore> {
-  const { logger, readOnly = false, deadlineMs = 5000 } = options;
+  const { logger, readOnly = false, replicated = false, deadlineMs = 5000 } = options;
   const connection = new RedisConnection(url, logger, deadlineMs);
   try {
     await connection.open();
-    refuseNewerFormat(Number(await connection.send(["GET", redisKeys.format])), "REDIS_URL");
-    const unchecked = await checkDurability(connection);
-    if (!readOnly) await connection.send(["SET", redisKeys.format, String(formatVersion), "NX"]);
+    const format = Number(await connection.send(["GET", redisKeys.format]));
+    refuseNewerFormat(format, "REDIS_URL");
+    const unchecked = await checkDurability(connection, replicated);
     if (unchecked.length > 0) logger.warn({ unchecked }, "Redis hides settings that Tiller relies on");
-    return new RedisStore(connection, readOnly, unchecked);
+    if (!readOnly && format === 0)
+      await connection.send(["SET", redisKeys.format, String(formatVersion), "NX"]);
+    if (!readOnly && format === 1) await setAsideFormat1(connection);
+    const store = new RedisStore(connection, readOnly, unchecked);
+    if (format === 1 || (await connection.send(["EXISTS", redisKeys.migrating])) === 1) {
+      if (readOnly) throw new NotMigrated("REDIS_URL");
+      await migrate(store, format1Blobs(connection), logger);
+    }
+    return store;
   } catch (error) {
     connection.close();
     throw error instanceof StoreUnavailable ? unusable(error) : error;
@@ -60,20 +75,20 @@ export class RedisStore implements Store {
     this.#readOnly = readOnly;
     this.unchecked = unchecked;
     // Both layers must be told to throw, or a lost write is reported as stored.
-    const redis = new KeyvRedis(connection.client, {
+    const redis = new KeyvRedis<Buffer>(connection.binaryClient, {
       namespace: redisKeys.blob(""),
       keyPrefixSeparator: "",
       throwOnErrors: true,
     });
     // Failures reach the caller, and the connection logs an outage once.
     redis.on("error", () => undefined);
-    const adapter = {
-      get: (key: string) => connection.call(() => redis.get(key)),
-      set: (key: string, text: string, ttlMs?: number) => this.#write(() => redis.set(key, text, ttlMs)),
-      delete: (key: string) => this.#write(() => redis.delete(key)),
+    this.blobs = blobKeyv({
+      get: (key) => connection.call(() => redis.get<Buffer>(key)),
+      has: (key) => connection.call(() => redis.has(key)),
+      set: async (blobs) => void (await this.#run(setBlobsCommand(blobs))),
+      delete: (key) => this.#write(() => redis.delete(key)),
       clear: () => this.#write(() => redis.clear()),
-    };
-    this.blobs = new Keyv({ ...keyvOptions, store: adapter });
+    });
   }
 
   async get(key: string): Promise<Stored | undefined> {
@@ -83,8 +98,7 @@ export class RedisStore implements Store {
   }
 
   async commit(commit: Commit): Promise<boolean> {
-    const command = commitCommand(encodeCommit(commit));
-    return (await this.#write(() => this.#connection.client.sendCommand<number>(command))) === 1;
+    return (await this.#run(commitCommand(encodeCommit(commit)))) === 1;
   }
 
   async range(index: string, range: Range): Promise<IndexEntry[]> {
@@ -114,8 +128,20 @@ export class RedisStore implements Store {
     return texts.map((text): unknown => JSON.parse(text));
   }
 
+  async checkWritable(): Promise<void> {
+    await this.#connection.send(probeCommand);
+  }
+
+  scrub(): Promise<Scrubbed> {
+    return rewriteFiles(this.#connection);
+  }
+
   async close(): Promise<void> {
     this.#connection.close();
+  }
+
+  #run(command: Command): Promise<number> {
+    return this.#write(() => this.#connection.client.sendCommand<number>(command));
   }
 
   async #write<T>(action: () => Promise<T>): Promise<T> {
