@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type Ref, TranscriptRef } from "../../core/kernel/ref.js";
 import { Turn } from "../../models/model.js";
@@ -17,7 +18,32 @@ const Opening = z.object({
 export type Opening = z.infer<typeof Opening>;
 
 /** A transcript only grows: each blob holds the newest turn and points to the rest. */
-const Link = z.union([z.object({ previous: TranscriptRef, turn: Turn }), Opening]);
+const Link = z.union([
+  z.object({
+    previous: TranscriptRef,
+    /** Some of the links before `previous`, newest first, so that they can all be read at once. */
+    earlier: z.array(TranscriptRef).default(() => []),
+    turn: Turn,
+  }),
+  Opening,
+]);
+type Link = z.infer<typeof Link>;
+
+/** A link lists one more than the link before it, and after this many starts again with none. */
+const maxEarlier = 15;
+
+/**
+ * The JSON of the links that this process has lately made or read. Each turn needs the whole transcript,
+ * and with this reads only what another replica added. A link is named by its content, so none is stale.
+ */
+const recent = new LRUCache<TranscriptRef, string>({
+  maxSize: 32 * 1024 * 1024,
+  sizeCalculation: (json) => json.length,
+  // A deleted task's text must not stay in memory.
+  ttl: 15 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+});
 
 export interface Transcript extends Opening {
   ref: TranscriptRef;
@@ -33,7 +59,10 @@ export function append(blobs: Blobs, transcript: Transcript, turn: Turn): Transc
 }
 
 export function appendTo(blobs: Blobs, previous: TranscriptRef, turn: Turn): TranscriptRef {
-  return addLink(blobs, { previous, turn });
+  const link = recall(previous);
+  const earlier =
+    link && "turn" in link && link.earlier.length < maxEarlier ? [link.previous, ...link.earlier] : [];
+  return addLink(blobs, { previous, earlier, turn });
 }
 
 export async function lastTurn(blobs: Blobs, ref: TranscriptRef): Promise<Turn | null> {
@@ -43,23 +72,35 @@ export async function lastTurn(blobs: Blobs, ref: TranscriptRef): Promise<Turn |
 
 export async function readTranscript(blobs: Blobs, ref: TranscriptRef): Promise<Transcript> {
   const turns: Turn[] = [];
-  let link = await readLink(blobs, ref);
-  while ("turn" in link) {
-    turns.push(link.turn);
-    link = await readLink(blobs, link.previous);
+  for (let refs = [ref]; ; ) {
+    for (const link of await Promise.all(refs.map((next) => readLink(blobs, next)))) {
+      if (!("turn" in link)) return { ...link, ref, turns: turns.reverse() };
+      turns.push(link.turn);
+      refs = [link.previous, ...link.earlier];
+    }
   }
-  return { ...link, ref, turns: turns.reverse() };
-}
-
-function addLink(blobs: Blobs, link: z.infer<typeof Link>): TranscriptRef {
-  return blobs.add<unknown>(link) as TranscriptRef;
-}
-
-function readLink(blobs: Blobs, ref: TranscriptRef): Promise<z.infer<typeof Link>> {
-  return blobs.read(ref as Ref<unknown> as Ref<z.infer<typeof Link>>, Link);
 }
 
 export async function previousOf(blobs: Blobs, ref: TranscriptRef): Promise<TranscriptRef | null> {
   const link = await readLink(blobs, ref);
   return "turn" in link ? link.previous : null;
+}
+
+function addLink(blobs: Blobs, link: Link): TranscriptRef {
+  const ref = blobs.add<unknown>(link) as TranscriptRef;
+  recent.set(ref, JSON.stringify(link));
+  return ref;
+}
+
+async function readLink(blobs: Blobs, ref: TranscriptRef): Promise<Link> {
+  const known = recall(ref);
+  if (known) return known;
+  const link = await blobs.read(ref as Ref<unknown> as Ref<Link>, Link);
+  recent.set(ref, JSON.stringify(link));
+  return link;
+}
+
+function recall(ref: TranscriptRef): Link | undefined {
+  const json = recent.get(ref);
+  return json === undefined ? undefined : Link.parse(JSON.parse(json));
 }
