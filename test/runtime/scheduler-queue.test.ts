@@ -113,16 +113,38 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
       },
     });
     await expect.poll(() => ran).toHaveLength(5);
-    const flush = "for _, key in ipairs(redis.call('KEYS', 'tiller:queue:*')) do redis.call('DEL', key) end";
+    const flush =
+      "for _, key in ipairs(redis.call('KEYS', 'tiller:data:queue:*')) do redis.call('DEL', key) end";
     await backend.redis.command("EVAL", flush, "0");
     await backend.store.commit({ indexes: many("model", "work", 7).indexes.slice(5) });
     await expect
-      .poll(() => backend.redis.command("LRANGE", "tiller:queue:model:active", "0", "-1"))
+      .poll(() => backend.redis.command("LRANGE", "tiller:data:queue:model:active", "0", "-1"))
       .toBe("id-work%2F0");
-    expect(await backend.redis.command("HGET", "tiller:queue:model:meta", "concurrency")).toBe("2");
+    // The flush may have come between a poll's look at the limit and its adding of the job.
+    await expect
+      .poll(() => backend.redis.command("HGET", "tiller:data:queue:model:meta", "concurrency"))
+      .toBe("2");
     release.open();
     await drained("model");
     expect(ran.toSorted()).toEqual(["0", "1", "2", "3", "4", "5", "6"]);
+  });
+
+  it("puts the shared limit back before any work enters a flushed queue", async () => {
+    const backend = await open();
+    const { scheduler, set, drained } = replica(backend, { pollMs: 3_600_000 });
+    const limits: string[] = [];
+    await scheduler.start({
+      async work(subject) {
+        limits.push(await backend.redis.command("HGET", "tiller:data:queue:model:meta", "concurrency"));
+        await set("model", `work/${subject}`, null);
+      },
+    });
+    for (const id of ["work/before", "work/after"]) {
+      await set("model", id, 0);
+      await drained("model");
+      await backend.redis.command("DEL", "tiller:data:queue:model:meta");
+    }
+    expect(limits).toEqual(["2", "2"]);
   });
 
   it("resumes work however often its replica is killed", async () => {
@@ -132,7 +154,7 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     const { scheduler, set, drained } = replica(backend);
     await scheduler.start({ work: () => set("model", "work/0", null) });
     await drained("model");
-    expect(await backend.redis.command("XRANGE", "tiller:queue:model:events", "-", "+")).not.toContain(
+    expect(await backend.redis.command("XRANGE", "tiller:data:queue:model:events", "-", "+")).not.toContain(
       "failed",
     );
   });

@@ -76,7 +76,8 @@ export class QueueLane {
   }
 
   async start(): Promise<void> {
-    await Promise.all([this.#worker.waitUntilReady(), this.#shareLimit()]);
+    // Nothing is written here, so that Tiller starts on a full Redis.
+    await this.#worker.waitUntilReady();
     if (this.#wiring.dispatcher.stopping) return;
     this.#worker
       .run()
@@ -126,13 +127,15 @@ export class QueueLane {
   async #refill(): Promise<number> {
     const { store } = this.#options;
     const index = dueIndex(this.#lane);
-    await this.#shareLimit();
     const [first] = await store.range(index, { limit: 1 });
     const nowMs = Date.now();
     if (!first || first.score > nowMs) return first?.score ?? Infinity;
 
     const { active = 0, delayed = 0, wait = 0 } = await this.#queue.getJobCounts("active", "delayed", "wait");
-    if (wait >= batch) return nowMs + refillMs;
+    if (wait >= batch) {
+      await this.#shareLimit();
+      return nowMs + refillMs;
+    }
     // Work that is running or waiting for a retry is still in the index, and must not crowd out the rest.
     const limit = active + delayed + 2 * batch;
     const entries = await store.range(index, { limit });
@@ -149,6 +152,9 @@ export class QueueLane {
   }
 
   async #add(entries: { member: string }[]): Promise<void> {
+    if (entries.length === 0) return;
+    // First, or after a flush every replica would fill its own places before the limit was back.
+    await this.#shareLimit();
     // Not addBulk, which on node-redis fails for good once a restart has emptied Redis's script cache.
     await Promise.all(entries.map(({ member }) => this.#queue.add(member, {}, { jobId: jobId(member) })));
   }
