@@ -1,5 +1,6 @@
+import { createHash, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type RequestListener, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Registry } from "prom-client";
 import { SetupError } from "../core/setup-error.js";
@@ -36,7 +37,11 @@ export async function listen(
 }
 
 /** Answers the operator's three addresses, and leaves all others to `rest`. */
-export function endpoints(server: Server, rest: RequestListener): RequestListener {
+export function endpoints(
+  server: Server,
+  { metricsToken }: Pick<Environment, "metricsToken">,
+  rest: RequestListener,
+): RequestListener {
   let registry: Promise<Registry> | undefined;
   const routes: Record<string, (response: ServerResponse) => Promise<void>> = {
     "/healthz": async (response) => answer(response, 200, "ok"),
@@ -55,8 +60,30 @@ export function endpoints(server: Server, rest: RequestListener): RequestListene
     const [path = ""] = (request.url ?? "").split("?");
     const route = routes[path];
     if (!route) return rest(request, response);
+    if (path === "/metrics" && !mayReadMetrics(request, metricsToken)) {
+      response.setHeader("www-authenticate", "Bearer");
+      return answer(
+        response,
+        401,
+        'Set TILLER_METRICS_TOKEN, and send it as "Authorization: Bearer <token>".',
+      );
+    }
     route(response).catch(() => answer(response, 500, "failed"));
   };
+}
+
+/** The metrics show what is spent. A proxy on this machine connects by loopback too, but says for whom. */
+export function mayReadMetrics(
+  { headers, socket }: Pick<IncomingMessage, "headers"> & { socket: { remoteAddress?: string } },
+  token: string | undefined,
+): boolean {
+  if (token === undefined) {
+    const isProxied = ["forwarded", "x-forwarded-for", "x-real-ip"].some((name) => name in headers);
+    return !isProxied && /^(::1$|(::ffff:)?127\.)/.test(socket.remoteAddress ?? "");
+  }
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  const [, given = ""] = /^Bearer +(.*)$/i.exec(headers.authorization ?? "") ?? [];
+  return timingSafeEqual(digest(given), digest(token));
 }
 
 function answer(response: ServerResponse, status: number, text: string): void {

@@ -48,7 +48,11 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
     playback: playing,
   });
   const address = new URL(web.url);
-  const { port } = await listen(environment, "playground", endpoints(server, passOnTo(address.port)));
+  const { port } = await listen(
+    environment,
+    "playground",
+    endpoints(server, environment, passOnTo(address.port)),
+  );
   address.port = String(port);
   await server.start();
   const models = playback

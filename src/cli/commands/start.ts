@@ -40,7 +40,11 @@ export async function start({ playback = false }: { playback?: boolean }): Promi
   running.server = server;
   const mode = "appToken" in tokens.connection ? "socket" : "http";
   // Before any work begins, so that a busy port interrupts nothing.
-  const { address, port } = await listen(setup.environment, mode, endpoints(server, server.slackListener));
+  const { address, port } = await listen(
+    setup.environment,
+    mode,
+    endpoints(server, setup.environment, server.slackListener),
+  );
   if (await server.start()) setup.logger.info({ mode, address, port }, "Tiller is connected to Slack");
 }
 
