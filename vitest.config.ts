@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** Folders of `test/` that start many processes. Any other folder is fast. */
@@ -8,8 +9,8 @@ const packaging = "test/package/*.test.ts";
 export default defineConfig({
   test: {
     setupFiles: ["test/support/environment.ts"],
-    // Vitest would leave a core free, and so run one file at a time on two.
-    maxWorkers: "100%",
+    // One more than there are cores, since at any moment some file is waiting for a timer.
+    maxWorkers: availableParallelism() + 1,
     // Generous, because nothing here measures speed: a time-out only catches a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,5 +1,4 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { AnthropicClient } from "./clients.js";
 import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
 import {
   type Ending,
@@ -29,6 +28,7 @@ export function messagesProtocol(target: Target): Protocol<Body> {
   return {
     body: (request) => body(target, request),
     async send(params, wire) {
+      const { AnthropicClient } = await import("./anthropic-client.js");
       const client = new AnthropicClient(target.endpoint, wire);
       return receive(target, await client.messages.stream(params, { signal: wire.signal }).finalMessage());
     },

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { sentence } from "../text/sentence.js";
 import { receiveChat } from "./chat-stream.js";
-import { OpenAiClient } from "./clients.js";
 import { passing } from "./faults.js";
 import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
 import { modelName, ownContent, type Protocol, sendableInput, type Target } from "./protocol.js";
@@ -25,6 +24,7 @@ export function chatProtocol(target: Target): Protocol<Body> {
   return {
     body: (request) => body(target, request, refused),
     async send(params, wire) {
+      const { OpenAiClient } = await import("./openai-client.js");
       const client = new OpenAiClient(target.endpoint, wire);
       return receiveChat(target, await client.chat.completions.create(params, { signal: wire.signal }));
     },

@@ -1,5 +1,4 @@
 import { say } from "../text/sentence.js";
-import { OpenAiClient } from "./clients.js";
 import { faultOfFailure, readFailure } from "./faults.js";
 import { modelName, type Target } from "./protocol.js";
 import { type TimeLimits, watch } from "./watch.js";
@@ -20,6 +19,7 @@ export function openEmbedder(target: Target, limits: TimeLimits): Embedder {
       if (texts.length === 0) return [];
       const timer = watch(limits, signal);
       try {
+        const { OpenAiClient } = await import("./openai-client.js");
         const client = new OpenAiClient(target.endpoint, { ...timer, headers: {} });
         // Left to itself the SDK asks for base64, which not every server can send.
         const params = { model: target.id, input: texts, encoding_format: "float" as const };

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { APIError } from "openai";
+import { APIError } from "openai/core/error";
 import { toResponseInputItems } from "openai/lib/responses/ResponseInputItems";
 import type * as Api from "openai/resources/responses/responses";
-import { OpenAiClient } from "./clients.js";
 import type { AssistantTurn, ModelRequest, Part, Turn } from "./model.js";
 import { splitUsage } from "./openai-usage.js";
 import {
@@ -27,6 +26,7 @@ export function responsesProtocol(target: Target): Protocol<Body> {
   return {
     body: (request) => body(target, request),
     async send(params, wire) {
+      const { OpenAiClient } = await import("./openai-client.js");
       const client = new OpenAiClient(target.endpoint, wire);
       for await (const event of await client.responses.create(params, { signal: wire.signal })) {
         if (event.type === "response.completed" || event.type === "response.incomplete") {
