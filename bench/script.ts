@@ -1,27 +1,30 @@
-import { stageNames } from "../dist/core/intake/brief.js";
-import { BYTES_PER_TOKEN } from "../dist/playground/vendors/meter.js";
+import type { z } from "zod";
+import { type Brief, stageNames } from "#tiller/core/intake/brief.js";
+import type { StepSpec } from "#tiller/core/plan/plan.js";
+import { BYTES_PER_TOKEN } from "#tiller/playground/vendors/meter.js";
 import { range } from "./measure.js";
+import { json, type Script } from "./models.js";
 
-/** @typedef {import("../src/playground/vendors/call.js").VendorCall} Call */
+interface Shape {
+  stages?: number;
+  steps: number;
+  needs?: (step: number) => number[];
+}
 
 /** 2 KB. */
-export const artifactTokens = 2048 / BYTES_PER_TOKEN;
+const artifactTokens = 2048 / BYTES_PER_TOKEN;
 
-/**
- * Text of a given number of tokens, which differs for each label.
- * @param {string} label
- * @param {number} tokens
- */
-export function prose(label, tokens) {
+/** Text of a given number of tokens, which differs for each label. */
+function prose(label: string, tokens: number): string {
   const bytes = tokens * BYTES_PER_TOKEN;
   const sentences = range(Math.ceil(bytes / 20)).map((i) => `Point ${i} of ${label} holds for every team.`);
   return `${sentences.join(" ").slice(0, bytes - 1)}.`;
 }
 
 /** Each step needs the one that is five before it, so steps run side by side and are merged. */
-const fiveChains = (i) => (i < 5 ? [] : [i - 5]);
+const fiveChains = (i: number): number[] => (i < 5 ? [] : [i - 5]);
 
-function brief(stages, steps) {
+function brief(stages: number, steps: number): z.input<typeof Brief> {
   return {
     title: "Team handbook",
     language: "English",
@@ -39,9 +42,9 @@ function brief(stages, steps) {
   };
 }
 
-export const pathOf = (stage, step) => `${stage}/${step}.md`;
+const pathOf = (stage: string, step: string): string => `${stage}/${step}.md`;
 
-function stepSpec(stage, i, needs, deliver) {
+function stepSpec(stage: string, i: number, needs: number[], deliver: boolean): z.input<typeof StepSpec> {
   const path = pathOf(stage, `s${i}`);
   return {
     id: `s${i}`,
@@ -61,10 +64,10 @@ function stepSpec(stage, i, needs, deliver) {
   };
 }
 
-export const finish = { name: "finish", input: { summary: prose("the summary", 40) } };
+const finish = { name: "finish", input: { summary: prose("the summary", 40) } };
 const judged = { number: 1, evidence: prose("the evidence", 30), quote: "holds for every team" };
 
-export const passingReview = {
+const passingReview = {
   criteria: [{ ...judged, met: true }],
   earlierIssues: [],
   issues: [],
@@ -72,15 +75,9 @@ export const passingReview = {
   score: 90,
 };
 
-export const json = (value) => ({ text: JSON.stringify(value) });
-
-/**
- * A model that takes a task through `stages` of `steps`, each a 2 KB document that passes at once.
- * @param {{ stages?: number, steps: number, needs?: (step: number) => number[] }} shape
- * @returns {(call: Call) => import("../src/playground/vendors/call.js").Answer}
- */
-export function script({ stages = 1, steps, needs = fiveChains }) {
-  return ({ label: { role, stage, step } }) => {
+/** A model that takes a task through `stages` of `steps`, each a 2 KB document that passes at once. */
+export function script({ stages = 1, steps, needs = fiveChains }: Shape): Script {
+  return ({ role, stage, step }) => {
     switch (role) {
       case "navigator-intake":
         return json({ decision: { kind: "brief", brief: brief(stages, steps) } });

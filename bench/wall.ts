@@ -1,5 +1,8 @@
+import type { Installation } from "./installation.js";
 import { sum } from "./measure.js";
 import { script } from "./script.js";
+import { whole } from "./table.js";
+import type { Measured, Sizes } from "./targets.js";
 
 const slots = 4;
 /** For each step's screen, and again for its review. */
@@ -13,32 +16,27 @@ export const writerDelaysMs = [
   400, 250, 1250, 550, 300, 800, 400, 550, 300, 550, 250, 800, 300, 250, 250, 250, 1250, 550, 400, 800,
 ];
 
-const needs = (i) => (i < 5 ? [] : i % 4 === 0 ? [i - 5, i - 3] : [i - 5]);
+const needs = (i: number): number[] => (i < 5 ? [] : i % 4 === 0 ? [i - 5, i - 3] : [i - 5]);
 
 /** No schedule can beat the longest chain, or all the work shared evenly between the slots. */
-function idealOf(durationsMs) {
-  const endOf = (i) => durationsMs[i] + Math.max(0, ...needs(i).map(endOf));
+function idealOf(durationsMs: number[]): number {
+  const endOf = (i: number): number => (durationsMs[i] ?? 0) + Math.max(0, ...needs(i).map(endOf));
   return Math.max(...durationsMs.map((_, i) => endOf(i)), sum(durationsMs) / slots);
 }
 
-/**
- * From the click on Approve until the gate's first call, which follows the last step's merge.
- * @param {import("./rig.js").Rig} rig
- * @param {{ writerDelaysMs: number[] }} sizes
- */
-export async function wallTime(rig, { writerDelaysMs }) {
+/** From the click on Approve until the gate's first call, which follows the last step's merge. */
+export async function wallTime({ request }: Installation, { writerDelaysMs }: Sizes): Promise<Measured> {
   const answer = script({ steps: writerDelaysMs.length, needs });
-  let endMs;
-  rig.answerWith((call) => {
-    const { role, step } = call.label;
+  let endMs = NaN;
+  const thread = await request((label) => {
+    const { role, step } = label;
     if (role === "sceptic") endMs = performance.now();
-    if (!step) return answer(call);
-    return { ...answer(call), delayMs: role === "writer" ? writerDelaysMs[Number(step.slice(1))] : judgeMs };
+    if (!step) return answer(label);
+    return { ...answer(label), delayMs: role === "writer" ? writerDelaysMs[Number(step.slice(1))] : judgeMs };
   });
-  const thread = await rig.request();
   await thread.planned();
   const startMs = performance.now();
   await thread.complete();
   const [wallMs, idealMs] = [endMs - startMs, idealOf(writerDelaysMs.map((ms) => ms + 2 * judgeMs))];
-  return { wallVsIdeal: wallMs / idealMs, wallMs, idealMs };
+  return { figure: wallMs / idealMs, madeFrom: `${whole(wallMs)} ms over ${whole(idealMs)} ms` };
 }
