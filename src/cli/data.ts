@@ -10,7 +10,7 @@ import type { Store } from "../store/store.js";
 import type { Setup } from "./services.js";
 import { type Environment, playgroundFolder } from "../settings/environment.js";
 
-export interface Place {
+export interface StoreLocation {
   redisUrl: string | undefined;
   redisReplicated?: boolean;
   dataDir: string;
@@ -21,10 +21,10 @@ export interface Place {
 
 const messageLink = /\/archives\/([A-Z0-9]+)\/p(\d{10})(\d{6})/;
 
-/** Where `tiller start` keeps its tasks. A shell without the tokens still finds a team's, if they are the only ones. */
-export function placeOf({ variables, redisUrl, redisReplicated, dataDir }: Environment): Place {
+/** Where `tiller start` keeps its tasks. Without Slack's token that is the playground, unless only the team's folder has data. */
+export function placeOf({ variables, redisUrl, redisReplicated, dataDir }: Environment): StoreLocation {
   if (redisUrl) return { redisUrl, redisReplicated, dataDir, name: "the Redis at REDIS_URL", hasData: true };
-  const embedded = (folder: string): Place => ({
+  const embedded = (folder: string): StoreLocation => ({
     redisUrl,
     dataDir: folder,
     name: folder,
@@ -37,7 +37,7 @@ export function placeOf({ variables, redisUrl, redisReplicated, dataDir }: Envir
 /** Reads beside a running server, and creates nothing. The store is null where there is no data yet. */
 export async function reading<T>(
   { environment, logger }: Setup,
-  read: (store: Store | null, place: Place) => Promise<T>,
+  read: (store: Store | null, place: StoreLocation) => Promise<T>,
 ): Promise<T> {
   const place = placeOf(environment);
   const store = place.hasData ? await openStore({ ...place, readOnly: true, logger }) : null;
@@ -52,7 +52,7 @@ export async function reading<T>(
 export function readingTask<T>(
   setup: Setup,
   given: string,
-  read: (store: Store, task: Task, place: Place) => Promise<T>,
+  read: (store: Store, task: Task, place: StoreLocation) => Promise<T>,
 ): Promise<T> {
   return reading(setup, async (store, place) => {
     const task = store && (await findTask(store, given));

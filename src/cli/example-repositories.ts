@@ -13,9 +13,9 @@ import { packaged } from "../settings/package-files.js";
 
 /**
  * Sets up what each example's own tiller.yml names: its repository, its channel and its actions.
- * Where a name is also in the operator's settings, theirs stands.
+ * Where the operator's settings use the same name, the operator's entry wins.
  */
-export async function furnishExamples(
+export async function setUpExamples(
   examples: Example[],
   operators: Config,
   slack: LocalSlack,

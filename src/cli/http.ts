@@ -46,8 +46,8 @@ export function endpoints(
   const routes: Record<string, (response: ServerResponse) => Promise<void>> = {
     "/healthz": async (response) => answer(response, 200, "ok"),
     async "/readyz"(response) {
-      const obstacle = await server.whyNotReady();
-      answer(response, obstacle ? 503 : 200, obstacle ?? "ready");
+      const reason = await server.whyNotReady();
+      answer(response, reason ? 503 : 200, reason ?? "ready");
     },
     async "/metrics"(response) {
       registry ??= import("./metrics.js").then(({ openMetrics }) => openMetrics(server));

@@ -9,7 +9,7 @@ import { startPlaygroundWeb } from "../playground/web.js";
 import type { Setup } from "./services.js";
 import { openEngine } from "./engine.js";
 import { playgroundFolder } from "../settings/environment.js";
-import { furnishExamples } from "./example-repositories.js";
+import { setUpExamples } from "./example-repositories.js";
 import { endpoints, listen } from "./http.js";
 import { packaged } from "../settings/package-files.js";
 import { openServer, type Server } from "./serve.js";
@@ -28,7 +28,7 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
     : environment.variables;
 
   const slack = await startLocalSlack({ dataDir: join(dataDir, "slack") });
-  const { config, offered } = await furnishExamples(examples, setup.config, slack, join(dataDir, "examples"));
+  const { config, offered } = await setUpExamples(examples, setup.config, slack, join(dataDir, "examples"));
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = slack.env;
   const server = await openServer(
     {

@@ -14,7 +14,7 @@ import { packaged } from "../settings/package-files.js";
 import { policyOf } from "../settings/policy.js";
 import { openWorkspaces } from "../workspace/open.js";
 import type { Workspaces } from "../workspace/workspace.js";
-import { checkTemplates } from "./templates.js";
+import { checkTemplates } from "../settings/check-templates.js";
 
 export interface Setup {
   environment: Environment;

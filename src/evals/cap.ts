@@ -4,7 +4,7 @@ import { spendText } from "../reports/amounts.js";
 import type { Attempt, Finished } from "../runtime/runner.js";
 import { say } from "../text/sentence.js";
 
-/** Why no run can go on. None of these is a verdict on the run that met it. */
+/** Why the whole eval must stop. The run that was under way is not scored as a failure. */
 export interface Stop {
   why: "cap" | "outage" | "rejected" | "interrupted";
   cause: string;

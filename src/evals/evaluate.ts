@@ -13,8 +13,8 @@ import { by, Requester } from "./requester.js";
 import { begunTasks, type Run, readRun, runChange, runNamed, type Score, scoreOf } from "./runs.js";
 import type { SuiteTask } from "./suite.js";
 
-/** A control plane on a store that holds only one suite's runs on one set of models. */
-export interface Rig {
+/** Tiller's runtime, on a store that holds only one suite's runs on one set of models. */
+export interface EvalContext {
   suite: SuiteTask[];
   tasks: Tasks;
   scheduler: Scheduler;
@@ -42,14 +42,14 @@ export interface Evaluation {
 }
 
 /** Does the runs that have no score yet, one at a time so that none slows another. */
-export async function evaluate(rig: Rig, request: Request): Promise<Evaluation> {
-  const { tasks, scheduler } = rig;
+export async function evaluate(context: EvalContext, request: Request): Promise<Evaluation> {
+  const { tasks, scheduler } = context;
   const scored = (): Promise<Evaluation["runs"]> =>
     Promise.all(
       request.runs.map(async (run) => ({ ...run, score: (await readRun(tasks.store, run.id)).score })),
     );
   const pending = (await scored()).filter(({ score }) => score === null);
-  const stop = await doRuns(rig, pending, request)
+  const stop = await doRuns(context, pending, request)
     .catch((error: unknown): Stop => {
       if (!request.signal.aborted) throw error;
       return { why: "interrupted", cause: "The eval was interrupted." };
@@ -58,7 +58,7 @@ export async function evaluate(rig: Rig, request: Request): Promise<Evaluation> 
   return { runs: await scored(), spent: await spentIn(tasks), stop };
 }
 
-/** A reservation is committed before its call goes out, so this holds even for a call that a crash cut off. */
+/** A reservation is committed before its call goes out, so the sum is right even for a call that a crash cut off. */
 async function spentIn(tasks: Tasks): Promise<Spend> {
   return (await begunTasks(tasks)).reduce(
     (sum, task) => plus(sum, plus(task.spent, reserved(task))),
@@ -66,17 +66,21 @@ async function spentIn(tasks: Tasks): Promise<Spend> {
   );
 }
 
-async function doRuns(rig: Rig, runs: Run[], { limit, signal, onProgress }: Request): Promise<Stop | null> {
-  const { tasks, workspaces, library } = rig;
+async function doRuns(
+  context: EvalContext,
+  runs: Run[],
+  { limit, signal, onProgress }: Request,
+): Promise<Stop | null> {
+  const { tasks, workspaces, library } = context;
   const { store } = tasks;
   const grader = { workspaces, store, signal };
   for (const given of new Set(runs.map((run) => run.given))) await proveChecks(grader, given);
 
   const cap = new Cap(limit, await spentIn(tasks));
-  await startWork(rig, cap);
+  await startWork(context, cap);
   for (const run of runs) {
     onProgress(run, null, await spentIn(tasks));
-    const outcome = await new Requester(tasks, library, run).seeThrough(cap, signal);
+    const outcome = await new Requester(tasks, library, run).runToEnd(cap, signal);
     if ("stop" in outcome) return outcome.stop;
     const { gaveUp } = await readRun(store, run.id);
     const files = await filesOf(outcome.ended, tasks.blobs(run.id), run.given);
@@ -88,13 +92,13 @@ async function doRuns(rig: Rig, runs: Run[], { limit, signal, onProgress }: Requ
   return null;
 }
 
-async function startWork(rig: Rig, cap: Cap): Promise<void> {
-  const { tasks, suite, scheduler, logger } = rig;
+async function startWork(context: EvalContext, cap: Cap): Promise<void> {
+  const { tasks, suite, scheduler, logger } = context;
   // A run that an earlier process left unfinished must wait for its turn, and may not be selected at all.
   for (const { id } of await begunTasks(tasks)) await tasks.apply(id, { type: "paused", by });
   const perform: Performer = async (task, effect, blobs) => {
     const run = runNamed(task.id, suite);
-    return cap.guard(await armPerformer(run.arm, run.given, rig.performerFor(run))(task, effect, blobs));
+    return cap.guard(await armPerformer(run.arm, run.given, context.performerFor(run))(task, effect, blobs));
   };
   await scheduler.start(taskHandlers({ tasks, perform, logger }));
 }

@@ -5,6 +5,7 @@ import type { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
+import { say } from "../text/sentence.js";
 import { readTree } from "../workspace/tree.js";
 import type { Workspaces } from "../workspace/workspace.js";
 import type { Files, SuiteTask } from "./suite.js";
@@ -56,7 +57,7 @@ export async function grade(
   if (missing.length > 0) return missing.map(({ path }) => `${path} is missing or empty`);
   const verdict = runVerdict(sure(report.runs[0], "the run of the checks"));
   if (verdict.kind === "testsFailed") return verdict.names;
-  return verdict.kind === "broken" ? [`The checks did not run. ${verdict.problem}`] : [];
+  return verdict.kind === "broken" ? [`The checks did not run. ${say(verdict.problem)}`] : [];
 }
 
 /** Checks that cannot tell right from wrong are found before any model is paid for. */

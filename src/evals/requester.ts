@@ -33,7 +33,7 @@ export class Requester {
   }
 
   /** Begins the run or takes it up again, and stays until it ends. The core's limits bound the wait. */
-  async seeThrough(cap: Cap, signal: AbortSignal): Promise<{ ended: Task } | { stop: Stop }> {
+  async runToEnd(cap: Cap, signal: AbortSignal): Promise<{ ended: Task } | { stop: Stop }> {
     await this.#begin();
     for (;;) {
       const { task } = sure(await this.#tasks.get(this.#run.id), "the run's task");
@@ -66,9 +66,9 @@ export class Requester {
     for (const hold of task.holds) {
       const move = this.#moveFor(task, hold, record);
       if (!move) continue;
-      const spent = ++this.#decisions > maxDecisions;
-      await this.#make(spent ? giveUp(`It needed more than ${maxDecisions} decisions.`) : move);
-      return !spent;
+      const tooMany = ++this.#decisions > maxDecisions;
+      await this.#make(tooMany ? giveUp(`It needed more than ${maxDecisions} decisions.`) : move);
+      return !tooMany;
     }
     return false;
   }

@@ -18,7 +18,7 @@ export const Script = z
     trap: z.string().default(""),
   })
   .refine(({ request, outputs }) => outputs.every((path) => request.includes(path)), {
-    // The single agent's step is held to these paths, and the navigator has only the request to go by.
+    // The single agent's step is given these paths, but in the other arms the navigator sees only the request.
     path: ["outputs"],
     error: "Name each of these paths in the request, so that every arm knows where to write.",
   });

@@ -6,14 +6,14 @@ import type { Embedder } from "../models/embedder.js";
 import type { Store } from "../store/store.js";
 import { channelNamed, type KeptLesson, readLessons } from "./lessons.js";
 import { lessonText } from "./notes.js";
-import type { InsightSettings } from "./settings.js";
+import type { LessonSettings } from "./settings.js";
 import { vectorSearch } from "./vector-search.js";
 import { searchWords, termsOf } from "./word-search.js";
 
 export interface LessonSources {
   store: Store;
   embedder: Embedder | null;
-  settings: InsightSettings;
+  settings: LessonSettings;
   logger: Logger;
   /** Asked at each use, since a channel can be made private. Without it no lesson is shared. */
   isPublic?: (channel: string) => Promise<boolean>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** `lessons` in tiller.yml. */
-export const InsightSettings = z.strictObject({
+export const LessonSettings = z.strictObject({
   /** Public channels whose lessons other channels may use. */
   share: z
     .array(
@@ -11,4 +11,4 @@ export const InsightSettings = z.strictObject({
   /** How close a lesson's vector must be to the query's. What counts as close differs between models. */
   minSimilarity: z.number().min(0).max(1).default(0.5),
 });
-export type InsightSettings = z.infer<typeof InsightSettings>;
+export type LessonSettings = z.infer<typeof LessonSettings>;

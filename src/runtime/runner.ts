@@ -9,6 +9,7 @@ import { wakeAtMs } from "../core/kernel/waiting.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 import { type IndexChange, StoreUnavailable } from "../store/store.js";
+import { sentence } from "../text/sentence.js";
 import { reservationOf } from "./counters.js";
 import { taskKey } from "./task-keys.js";
 import type { Input, Tasks } from "./tasks.js";
@@ -102,7 +103,7 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
 function crashed(logger: Logger, where: object, error: unknown, signal: AbortSignal): Finished {
   const passing = signal.aborted || error instanceof StoreUnavailable;
   if (!passing) logger.error({ ...where, err: error }, "An effect failed unexpectedly");
-  const cause = passing ? "The work was interrupted." : "Tiller met an internal error, which is in its log.";
+  const cause = passing ? sentence("runtime.interrupted") : sentence("runtime.internalError");
   const fault = passing
     ? ({ kind: "passing", cause, retryAfterMs: null } as const)
     : ({ kind: "lasting", cause } as const);

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { Limits } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
-import { InsightSettings } from "../memory/settings.js";
+import { LessonSettings } from "../memory/settings.js";
 import { ModelSettings } from "../models/settings.js";
 import { SlackSettings } from "../slack/settings.js";
 import { RepositorySettings } from "../workspace/settings.js";
@@ -38,7 +38,7 @@ const Config = z
     actions: z.record(z.string(), ActionSettings).default({}),
     /** A folder that overrides prompts and adds worker roles. */
     prompts: z.string().optional(),
-    lessons: InsightSettings.prefault({}),
+    lessons: LessonSettings.prefault({}),
     concurrency: z.strictObject({ modelCalls: places(16), workspaceJobs: places(16) }).prefault({}),
     /** Ended tasks are kept for ever without it. */
     retentionDays: z.number().positive().optional(),

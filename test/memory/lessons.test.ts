@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import type { Channel } from "../../src/core/thread/channel.js";
 import { addLessons } from "../../src/memory/lessons.js";
 import { note } from "../../src/memory/notes.js";
-import { InsightSettings } from "../../src/memory/settings.js";
+import { LessonSettings } from "../../src/memory/settings.js";
 import { searchWords, termsOf } from "../../src/memory/word-search.js";
 import { answer, channel, numbers, question, requester } from "../core/samples.js";
 import { accept, approve, cancel, openWorld, reject } from "./world.js";
@@ -127,13 +127,13 @@ describe("finding lessons", () => {
     ["a channel that cannot be looked up", "C1", () => Promise.reject(new Error("Down")), other, []],
     ["into a channel with another organisation", "C1", async () => true, { ...other, shared: true }, []],
   ])("sharing %s", async (_, entry, isPublic, from, expected) => {
-    const world = await openWorld({ settings: InsightSettings.parse({ share: [entry] }), isPublic });
+    const world = await openWorld({ settings: LessonSettings.parse({ share: [entry] }), isPublic });
     await teach(world);
     expect(await ask(world, reason, from)).toEqual(expected);
   });
 
   it("refuses a shared channel that is neither an id nor a #name", () => {
-    expect(InsightSettings.safeParse({ share: ["general"] }).error?.message).toContain("#general");
+    expect(LessonSettings.safeParse({ share: ["general"] }).error?.message).toContain("#general");
   });
 
   it("also goes by meaning, embeds a lesson once, and goes by words when the embedder fails", async () => {

@@ -10,7 +10,7 @@ import type { Channel } from "../../src/core/thread/channel.js";
 import type { CallRecord } from "../../src/jobs/agent/call-record.js";
 import { appendTo, openTranscript } from "../../src/jobs/agent/transcript.js";
 import { openInsight } from "../../src/cli/insight.js";
-import { InsightSettings } from "../../src/memory/settings.js";
+import { LessonSettings } from "../../src/memory/settings.js";
 import type { LessonSources } from "../../src/memory/relevant.js";
 import { indexChanges, taskKey } from "../../src/runtime/task-keys.js";
 import { type Input, Tasks } from "../../src/runtime/tasks.js";
@@ -49,7 +49,7 @@ export async function openWorld(options: Partial<LessonSources> = {}, limits: Pa
   const sources = {
     store,
     embedder: null,
-    settings: InsightSettings.parse({}),
+    settings: LessonSettings.parse({}),
     logger: pino({ level: "silent" }),
     ...options,
   };

@@ -5,7 +5,7 @@ import { isScrubbed, scrubDeleted } from "../../runtime/tidying.js";
 import { openStore } from "../../store/open.js";
 import type { Scrubbed } from "../../store/store.js";
 import type { Setup } from "../services.js";
-import { findTask, type Place, readingTask } from "../data.js";
+import { findTask, type StoreLocation, readingTask } from "../data.js";
 import { askForDeletion, deleterOf } from "../deletion.js";
 import { readSetup } from "../setup.js";
 
@@ -35,7 +35,11 @@ export function deleteCommand(given: string): Promise<void> {
 }
 
 /** Says how the scrubbing went, or gives null if a running server did the work. */
-async function tryToDelete({ config, logger }: Setup, place: Place, id: string): Promise<Scrubbed | null> {
+async function tryToDelete(
+  { config, logger }: Setup,
+  place: StoreLocation,
+  id: string,
+): Promise<Scrubbed | null> {
   const store = await openStore({ ...place, logger }).catch(async (error: unknown) => {
     if (!place.redisUrl && (await askForDeletion(place.dataDir, id))) return null;
     throw error;

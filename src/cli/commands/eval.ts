@@ -5,7 +5,7 @@ import { evaluate, type Request } from "../../evals/evaluate.js";
 import { reportOf } from "../../evals/report.js";
 import { type Run, runsOf } from "../../evals/runs.js";
 import { reportText } from "../../evals/report-text.js";
-import { openRig } from "../eval-rig.js";
+import { openEvalContext } from "../eval-context.js";
 import { readSuite } from "../../evals/read-suite.js";
 import { packaged } from "../../settings/package-files.js";
 import { readSetup } from "../setup.js";
@@ -36,14 +36,14 @@ export async function runEval(options: Options): Promise<void> {
   const interrupt = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
 
-  const rig = await openRig(readSetup(), suite);
-  const { folder, models } = rig;
+  const context = await openEvalContext(readSetup(), suite);
+  const { folder, models } = context;
   console.error(
     `${counted(runs.length, "run")}, kept in ${folder}. Those that have finished are not run again.`,
   );
   console.error("The others begin once their hidden checks have told a right answer from a wrong one.");
   const request = { runs, limit: cap, signal: interrupt.signal, onProgress: progressOf(runs) };
-  const evaluation = await evaluate(rig, request).finally(() => rig.close());
+  const evaluation = await evaluate(context, request).finally(() => context.close());
   const { stop } = evaluation;
   if (stop?.why === "rejected") throw new SetupError(stop.cause);
 
