@@ -28,7 +28,7 @@ const recordTables = `
 
 const blobTable = `
   CREATE TABLE blobs (
-    key TEXT, part INTEGER, owner TEXT NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (key, part)
+    key TEXT, part INTEGER, owner TEXT NOT NULL, value BLOB NOT NULL, PRIMARY KEY (key, part)
   );`;
 
 // Deleting gives the space back to the disk, and zeroes what stays in the file.

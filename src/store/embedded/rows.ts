@@ -32,14 +32,14 @@ export const queries = {
   putEntry: `INSERT INTO entries VALUES (?1, ?2, ?3)
     ON CONFLICT (name, member) DO UPDATE SET score = ?3 WHERE score <> ?3`,
   deleteEntry: "DELETE FROM entries WHERE name = ? AND member = ?",
-  blob: "SELECT part, bytes FROM blobs WHERE key = ? ORDER BY part",
+  blob: "SELECT part, value AS bytes FROM blobs WHERE key = ? ORDER BY part",
   // Part 0 is written last and deleted first, so a blob that has it is whole.
   hasBlob: "SELECT 1 FROM blobs WHERE key = ? AND part = 0",
   putPart: "INSERT INTO blobs VALUES (?, ?, ?, ?)",
   deletePart: "DELETE FROM blobs WHERE key = ? AND part = ?",
   deleteBlob: "DELETE FROM blobs WHERE key = ?",
   ownsBlobs: `SELECT 1 ${owned} LIMIT 1`,
-  ownedParts: `SELECT key, part, length(bytes) AS size ${owned} ORDER BY key, part`,
+  ownedParts: `SELECT key, part, length(value) AS size ${owned} ORDER BY key, part`,
   deleteAllBlobs: "DELETE FROM blobs",
 };
 
