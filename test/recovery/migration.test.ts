@@ -93,7 +93,15 @@ describe.skipIf(lacksRedis())("on Redis", () => {
     expect(await data.redis!.command("KEYS", "*format1*")).toBe("");
   });
 
-  test("a format 1 replica that is still running finds no data, no work and no way to store an input", async () => {
+  test("nothing is migrated while a format 1 replica is at work", async () => {
+    const { redis, open } = await format1Data("redis");
+    await redis!.command("SET", "tiller:queue:model:stalled-check", "1");
+    await expect(open()).rejects.toThrow(/earlier Tiller is still running.*stop every replica/);
+    expect(await redis!.command("KEYS", "tiller:data:*")).toBe("");
+    expect(await redis!.command("GET", "tiller:format")).toBe("1");
+  });
+
+  test("a format 1 replica that wakes afterwards finds no data, no work and no way to store an input", async () => {
     const { redis, open } = await format1Data("redis");
     await open();
     const outside = (await redis!.command("KEYS", "*"))

@@ -1,14 +1,17 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SetupError } from "../../core/setup-error.js";
 import { type Format1Blobs, unmigratedIndex } from "../migrations/migrate.js";
 import { redisKeys, redisPrefix } from "./commit.js";
 import type { RedisConnection } from "./connection.js";
 
+const format1Lanes = ["inbox", "slack", "model", "workspace", "upkeep"];
 const setAside = `${redisPrefix}:format1:`;
 /** The script's time grows with the number of keys, and Redis does nothing else meanwhile. */
 const scriptDeadlineMs = 120_000;
 
 /**
- * A format 1 program checks the format only as it starts, so one that is still running has to be shut
- * out. One atomic script moves every key to where that program never looks. It then leaves strings in
+ * A format 1 program checks the format only as it starts, so one that was frozen or cut off has to be
+ * shut out. One atomic script moves every key to where that program never looks. It then leaves strings in
  * place of its due indexes and of the record that its /readyz reads, so that it finds no work, fails to
  * store an input, and reports that it is not ready.
  */
@@ -32,7 +35,7 @@ for key in pairs(keys) do
     redis.call('UNLINK', key)
   end
 end
-for _, lane in ipairs({'inbox', 'slack', 'model', 'workspace', 'upkeep'}) do
+for _, lane in ipairs({'${format1Lanes.join("', '")}'}) do
   redis.call('SET', 'tiller:index:due/' .. lane, 'migrated')
 end
 redis.call('SET', 'tiller:record:ready', 'migrated')
@@ -40,7 +43,23 @@ redis.call('SET', '${redisKeys.format}', '2')
 return 1`;
 
 export async function setAsideFormat1(connection: RedisConnection): Promise<void> {
+  if (await isFormat1Running(connection)) {
+    throw new SetupError(
+      "An earlier Tiller is still running on the Redis at REDIS_URL, and this one has to migrate the data: stop every replica, then start the new ones.",
+    );
+  }
   await connection.call(() => connection.client.sendCommand(["EVAL", fence, "0"]), scriptDeadlineMs);
+}
+
+/** Its queue workers each renew a key that lasts a second. A lapse between renewals must not pass for a stop. */
+async function isFormat1Running(connection: RedisConnection): Promise<boolean> {
+  const heartbeats = format1Lanes.map((lane) => `tiller:queue:${lane}:stalled-check`);
+  for (let looks = 0, quiet = 0; looks < 40; looks++) {
+    quiet = (await connection.send(["EXISTS", ...heartbeats])) === 0 ? quiet + 1 : 0;
+    if (quiet > 12) return false;
+    await sleep(100);
+  }
+  return true;
 }
 
 export function format1Blobs(connection: RedisConnection): Format1Blobs {
