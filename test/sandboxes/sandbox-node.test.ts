@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { countTests } from "../../src/workspace/checks/tests.js";
+import { countTests } from "../support/count-tests.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
 import { cutMiddle } from "../../src/workspace/cut.js";
 

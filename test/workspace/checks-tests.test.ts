@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { countTests } from "../../src/workspace/checks/tests.js";
+import { countTests } from "../support/count-tests.js";
 import { lacks, onPath } from "../support/needs.js";
 
 function outputOf(command: string, files: Record<string, string>) {
@@ -25,12 +25,18 @@ const suite = `describe("outer", () => {
 });`;
 const expected = { passed: 2, skipped: 2, failed: [expect.stringMatching(/outer > inner > fails$/)] };
 
-test.each(["tap", "junit"])("counts node --test's %s, where a file without tests is no pass", (reporter) => {
-  const files = { "a.test.mjs": `import { describe, it } from "node:test"; ${suite}`, "empty.test.mjs": "" };
-  expect(countTests(outputOf(`node --test --test-reporter=${reporter}`, files), [])).toEqual(expected);
-});
+test.each(["tap", "junit", "spec"])(
+  "counts node --test's %s, where a file without tests is no pass",
+  (reporter) => {
+    const files = {
+      "a.test.mjs": `import { describe, it } from "node:test"; ${suite}`,
+      "empty.test.mjs": "",
+    };
+    expect(countTests(outputOf(`node --test --test-reporter=${reporter}`, files), [])).toEqual(expected);
+  },
+);
 
-test.each(["tap", "tap-flat", "junit"])("counts vitest's %s", (reporter) => {
+test.each(["default", "verbose", "tap", "tap-flat", "junit"])("counts vitest's %s", (reporter) => {
   const command = `node "${resolve("node_modules/vitest/vitest.mjs")}" run --globals --reporter=${reporter}`;
   expect(countTests(outputOf(command, { "a.test.mjs": suite }), [])).toEqual(expected);
 });
@@ -48,10 +54,11 @@ class Sums(unittest.TestCase):
         for n in (1, 2):
             with self.subTest(n=n): self.fail()
 `;
-    expect(countTests(outputOf(`python3 -m unittest ${flag}`, { "test_sums.py": source }), [])).toEqual({
+    const tests = countTests(outputOf(`python3 -m unittest ${flag}`, { "test_sums.py": source }), []);
+    expect({ ...tests, failed: tests?.failed.sort() }).toEqual({
       passed: 1,
       skipped: 1,
-      failed: [expect.stringContaining("test_raises"), expect.stringContaining("test_parts")],
+      failed: ["test_sums.Sums > test_parts", "test_sums.Sums > test_raises"],
     });
   },
 );
@@ -98,9 +105,9 @@ Tests:       1 failed, 1 skipped, 1 todo, 2 passed, 5 total
   expect(countTests(`${failures}\nSummary of all failing tests\n${failures}\n${summary}`, [])).toEqual({
     passed: 2,
     skipped: 2,
-    failed: ["./a.test.js > outer > inner > fails", "./b.test.js > Test suite failed to run"],
+    failed: ["a.test.js > outer > inner > fails", "b.test.js"],
   });
-  expect(countTests(summary, [])?.failed).toEqual(["jest: 1 tests failed"]);
+  expect(countTests(summary, [])?.failed).toEqual(["(unnamed)"]);
 });
 
 test("counts go test -v, with a package that does not compile", () => {
@@ -123,6 +130,6 @@ FAIL
   expect(countTests(output, [])).toEqual({
     passed: 3,
     skipped: 1,
-    failed: ["example.com/g > TestTable/two_words", "example.com/g/bad"],
+    failed: ["example.com/g > TestTable > two_words", "example.com/g/bad"],
   });
 });

@@ -22,14 +22,18 @@ export type Check = z.infer<typeof Check>;
 /** What a command did, as the control plane saw it. Whether that is a pass is for the core to say. */
 export const Run = z.object({
   command: z.string(),
+  /** Set when this is one link of a chain such as `lint && tests`, which was run alone. */
+  part: z.string().optional(),
   /** `operator` is a check command of the repository; the others are a plan's. */
   kind: z.enum(["command", "tests", "operator"]),
   /** Null when it was stopped at a limit. */
   exitCode: z.number().nullable(),
-  /** Null when the run gave neither TAP nor JUnit XML. */
+  /** Null when the run reported no tests. */
   tests: z.object({ passed: z.number(), skipped: z.number(), failed: z.array(z.string()) }).nullable(),
-  /** The same command on the untouched base, where there is one. */
-  onBase: z.object({ exitCode: z.number().nullable(), failed: z.array(z.string()) }).nullable(),
+  /** The same command on the untouched base, where there is one and the command was not meant to fail there. */
+  onBase: z
+    .object({ exitCode: z.number().nullable(), passed: z.number().optional(), failed: z.array(z.string()) })
+    .nullable(),
   /** Cut in the middle if long. */
   output: z.string(),
 });

@@ -14,7 +14,11 @@ export type RunVerdict =
   | { kind: "broken"; problem: Text };
 
 export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
-  if (exitCode === null) return { kind: "broken", problem: sentence("rules.stoppedAtLimit") };
+  if (exitCode === null) {
+    return onBase?.exitCode === null
+      ? { kind: "failingAlready" }
+      : { kind: "broken", problem: sentence("rules.stoppedAtLimit") };
+  }
   const counted = tests !== null && tests.passed + tests.failed.length > 0;
   if (counted && tests.failed.length > 0) {
     const names = beyond(tests.failed, onBase?.failed ?? []);
@@ -23,17 +27,23 @@ export function runVerdict({ kind, exitCode, tests, onBase }: Run): RunVerdict {
     return { kind: "testsFailed", names: names.length > 0 ? names : tests.failed };
   }
   if (exitCode !== 0) {
-    // A plan's command may be meant to fail before the change, so only an operator's is excused.
-    const sameOnBase = kind === "operator" && onBase?.exitCode === exitCode && onBase.failed.length === 0;
-    return sameOnBase
+    // Failing tests on the base do not excuse a failure that is no test's.
+    const failsOnBase = onBase !== null && onBase.exitCode !== 0 && onBase.failed.length === 0;
+    return failsOnBase
       ? { kind: "failingAlready" }
       : { kind: "broken", problem: sentence("rules.exited", { exitCode }) };
   }
   if (counted) return { kind: "passed" };
-  if (kind === "tests" || (kind === "operator" && tests !== null)) {
+  const neverHadTests = onBase?.passed === 0 && onBase.failed.length === 0;
+  if (kind === "tests" || (kind === "operator" && tests !== null && !neverHadTests)) {
     return { kind: "broken", problem: sentence("rules.noTestsCounted") };
   }
   return { kind: "uncounted" };
+}
+
+/** What people know a run by. */
+export function labelOf({ command, part }: Run): string {
+  return part ?? command;
 }
 
 /** Tests in different files can share a name, so each failure of the base excuses only one. */
@@ -99,11 +109,11 @@ export function failedChecks(report: CheckReport, { byTester }: { byTester: bool
   const files = report.files.flatMap(({ path, problem }) => (problem === null ? [] : finding(path, problem)));
   const runs = report.runs.flatMap((run) => {
     const verdict = runVerdict(run);
-    if (verdict.kind === "broken") return finding(run.command, verdict.problem);
+    if (verdict.kind === "broken") return finding(labelOf(run), verdict.problem);
     if (verdict.kind !== "testsFailed" || byTester) return [];
     const { names } = verdict;
     return finding(
-      run.command,
+      labelOf(run),
       sentence("rules.testsFailed", { count: names.length, names: names.slice(0, 5) }),
     );
   });
@@ -119,11 +129,12 @@ export function failedChecks(report: CheckReport, { byTester }: { byTester: bool
 export function reservations(report: CheckReport): Text[] {
   const failingAlready = report.runs
     .filter((run) => runVerdict(run).kind === "failingAlready")
-    .map(({ command, tests }) => {
+    .map((run) => {
+      const { tests } = run;
       const problem = tests?.failed.length
         ? sentence("rules.failingAlready", namesOf(tests.failed))
         : sentence("rules.failingUncounted");
-      return sentence("rules.failedAt", { location: command, problem });
+      return sentence("rules.failedAt", { location: labelOf(run), problem });
     });
   const shortfalls = (report.shortfalls ?? [])
     .filter((shortfall) => !sendsBack(shortfall, false))

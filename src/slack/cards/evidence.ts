@@ -1,5 +1,5 @@
 import type { CheckReport, Run } from "../../core/evidence/check.js";
-import { runVerdict } from "../../core/evidence/verdict.js";
+import { labelOf, runVerdict } from "../../core/evidence/verdict.js";
 import type { Problem } from "../../core/step/review.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
@@ -10,7 +10,7 @@ import { phrase } from "./markdown.js";
 function runLine(run: Run, t: Catalog): Line {
   const verdict = runVerdict(run);
   const { passed = 0, skipped = 0, failed = [] } = run.tests ?? {};
-  const shown = (mark: string, text: string): Line => line(`${mark} `, code(run.command), ` · ${text}`);
+  const shown = (mark: string, text: string): Line => line(`${mark} `, code(labelOf(run)), ` · ${text}`);
   switch (verdict.kind) {
     case "passed":
       return shown("✓", t.evidence.passed({ passed, skipped }));
