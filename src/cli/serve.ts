@@ -1,17 +1,19 @@
 import type { RequestListener } from "node:http";
 import { performerOf } from "../jobs/perform.js";
-import { openInsight } from "./insight.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
 import type { SlackTokens } from "../settings/environment.js";
 import { connectSlack } from "../slack/api.js";
-import { openSlack, slackFollower } from "../sources/slack/app.js";
 import { Channels } from "../slack/channels.js";
+import { sourceContext } from "../sources/context.js";
+import { openInbox } from "../sources/inbox.js";
+import { openSlack, slackFollower } from "../sources/slack/app.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
 import { scopeAdvice } from "./commands/manifest.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
 import { type Engine, openEngine } from "./engine.js";
+import { openInsight } from "./insight.js";
 import { openServices, type Setup } from "./services.js";
 
 export interface Server {
@@ -66,21 +68,18 @@ export async function openServer(
   const actionApprovers = Object.fromEntries(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
-  const slack = openSlack({
-    api,
+  const settings = { approvers: config.approvers, actionApprovers };
+  const context = sourceContext({ api, tasks, settings, insight, logger });
+  const slack = openSlack(context, {
     connection,
-    apiUrl,
-    tasks,
-    settings: { approvers: config.approvers, actionApprovers },
-    insight,
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
-    logger,
   });
+  const inbox = openInbox(context, [slack]);
   const perform = performerOf({ ...services, memory: insight, readThread: slack.readEffect });
   const deleter = deleterOf(store, config);
   const handlers = {
     ...taskHandlers({ tasks, perform, logger }),
-    ...slack.handlers,
+    ...inbox.handlers,
     ...insight.handlers,
     retention: retentionHandler(deleter, config.retentionDays, tasks.now),
   };
@@ -93,7 +92,7 @@ export async function openServer(
       const { redisUrl, dataDir } = setup.environment;
       try {
         // Slack first: a wrong token stops start-up before any work has begun.
-        await slack.start();
+        await inbox.start();
         if (config.retentionDays) await store.commit({ indexes: [retentionDue(tasks.now())] });
         await scheduler.start(handlers);
       } catch (error) {
@@ -112,7 +111,7 @@ export async function openServer(
     },
     async stop() {
       stopping.abort();
-      await Promise.all([slack.stop(), scheduler.stop()]);
+      await Promise.all([inbox.stop(), scheduler.stop()]);
       await Promise.all([workspaces.close(), store.close()]);
     },
   };

@@ -5,7 +5,7 @@ import { Brief, StageName } from "./intake/brief.js";
 import { Job } from "./jobs.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
-import { PlanRecord, type StepSpec, type StepSpecs } from "./plan/plan.js";
+import { PlanRecord, StepSpec, type StepSpecs } from "./plan/plan.js";
 import { StageSummary } from "./plan/stage.js";
 import { Assessment } from "./step/review.js";
 import { Brake, RoundRecord } from "./step/step.js";
@@ -158,12 +158,14 @@ export const reasonedChoices = ["reject", "guide", "overrule", "requestChanges"]
 export const ChoiceName = z.enum([...plainChoices, ...reasonedChoices, "sendBack", "edit", "pick"]);
 export type ChoiceName = z.infer<typeof ChoiceName>;
 
-export type Choice =
-  | { name: (typeof plainChoices)[number] }
-  | { name: (typeof reasonedChoices)[number]; reason: string }
-  | { name: "sendBack"; stage: number; reason: string }
-  | { name: "edit"; steps: StepSpec[]; existing: string[] }
-  | { name: "pick"; repository: string };
+export const Choice = z.discriminatedUnion("name", [
+  z.object({ name: z.enum(plainChoices) }),
+  z.object({ name: z.enum(reasonedChoices), reason: z.string() }),
+  z.object({ name: z.literal("sendBack"), stage: z.number(), reason: z.string() }),
+  z.object({ name: z.literal("edit"), steps: z.array(StepSpec), existing: z.array(z.string()) }),
+  z.object({ name: z.literal("pick"), repository: z.string() }),
+]);
+export type Choice = z.infer<typeof Choice>;
 
 export const Hold = z.object({
   id: z.number(),

@@ -45,6 +45,8 @@ export interface Identity {
 
 export interface SlackApi {
   readonly identity: Identity;
+  /** Where the Web API is, which for a local Slack is also where its response URLs are. */
+  readonly url: string;
   /** One request at most: it never retries, and never sleeps for a rate limit. */
   call<M extends Method>(method: M, args: Args<M>, options?: CallOptions): Promise<Outcome<Reply<M>>>;
   /** The header that opens a private file, or null for an address that must not see the token. */
@@ -100,6 +102,7 @@ export async function connectSlack(settings: SlackSettings): Promise<SlackApi> {
 
   return {
     identity: identityOf(await askIdentity(call), apiOrigin),
+    url: apiUrl,
     call,
     authorizationFor: (url) =>
       url.origin === apiOrigin || fileOrigin.test(url.origin) ? `Bearer ${botToken}` : null,

@@ -1,42 +1,29 @@
 import type { RequestListener } from "node:http";
-import type { Logger } from "pino";
 import type { Answers } from "../../core/jobs.js";
 import type { Task } from "../../core/task.js";
-import type { Insight } from "../../memory/memory.js";
-import type { Tasks } from "../../runtime/tasks.js";
-import type { Handlers } from "../../runtime/work.js";
-import { forgetBeginning } from "./beginning.js";
-import { catchUp, CatchUpRequests } from "./catch-up.js";
-import { httpConnection, type Listener, socketConnection } from "./connection.js";
-import type { Context } from "./context.js";
-import { expireKeys, expiryDue } from "./entries.js";
-import { inboxHandler } from "./inbox.js";
-import { readEffect } from "./read-effect.js";
-import { receive } from "./receive.js";
-import type { Blobs } from "../../store/blobs.js";
-import { type Commit, type Store, StoreUnavailable } from "../../store/store.js";
-import type { SlackApi } from "../../slack/api.js";
-import { Channels } from "../../slack/channels.js";
-import { People } from "../../slack/people.js";
 import { forgetSent } from "../../slack/sender/record.js";
 import { send, type Sender } from "../../slack/sender/sender.js";
-import type { SlackSettings } from "../../slack/settings.js";
+import type { Blobs } from "../../store/blobs.js";
+import { type Commit, type Store, StoreUnavailable } from "../../store/store.js";
+import { forgetBeginning } from "../beginning.js";
+import type { Context } from "../context.js";
+import type { Source } from "../source.js";
+import { catchUp, CatchUpRequests } from "./catch-up.js";
+import { httpConnection, type Listener, socketConnection } from "./connection.js";
+import { advanceHorizon } from "./horizon.js";
+import { Input, sourceName } from "./input.js";
+import { readEffect } from "./read-effect.js";
+import { receive } from "./receive.js";
+import { route } from "./route.js";
 
 export { slackFollower } from "../../slack/sender/follower.js";
 
 export interface SlackOptions {
-  api: SlackApi;
   connection: { appToken: string } | { signingSecret: string };
-  apiUrl?: string | undefined;
-  tasks: Tasks;
-  settings: SlackSettings;
-  insight: Insight;
   files: Sender["files"];
-  logger: Logger;
 }
 
-export interface SlackApp {
-  handlers: Handlers;
+export interface SlackApp extends Source<Input> {
   readEffect: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;
   /** For `/slack/events` in HTTP mode. It checks Slack's signature. */
   requestListener: RequestListener;
@@ -46,15 +33,9 @@ export interface SlackApp {
   connected(): boolean;
 }
 
-export function openSlack(options: SlackOptions): SlackApp {
-  const { api, apiUrl = "https://slack.com/api/", tasks, settings, insight, files, logger } = options;
-  const channels = new Channels(api);
-  const people = new People(
-    api,
-    { channels: settings.approvers, actions: settings.actionApprovers },
-    channels,
-  );
-  const context: Context = { api, apiUrl, tasks, people, channels, settings, insight, logger };
+export function openSlack(context: Context, options: SlackOptions): SlackApp {
+  const { api, tasks, settings, logger } = context;
+  const { files } = options;
   const catchUps = new CatchUpRequests(context);
 
   const listener: Listener = {
@@ -72,23 +53,22 @@ export function openSlack(options: SlackOptions): SlackApp {
   };
   const connection =
     "appToken" in options.connection
-      ? socketConnection(options.connection.appToken, apiUrl, listener)
+      ? socketConnection(options.connection.appToken, api.url, listener)
       : httpConnection(options.connection.signingSecret, listener);
 
   return {
+    name: sourceName,
+    input: Input,
+    handle: route,
+    beforeExpiry: (keys) => advanceHorizon(tasks.store, keys),
     handlers: {
-      inbox: inboxHandler(context),
       send: (taskId, stopping) =>
         send({ api, tasks, actionApprovers: settings.actionApprovers, files, logger }, taskId, stopping),
       catchUp: () => catchUp(context),
-      expireKeys: () => expireKeys(tasks.store, tasks.now()),
     },
     readEffect: (task, blobs, signal) => readEffect(context, task, blobs, signal),
     requestListener: connection.requestListener,
-    async start() {
-      await tasks.store.commit({ indexes: [expiryDue(tasks.now())] });
-      await connection.start();
-    },
+    start: () => connection.start(),
     async stop() {
       await Promise.all([catchUps.stop(), connection.stop()]);
     },

@@ -4,13 +4,12 @@ import { holdsOf } from "../../core/kernel/waiting.js";
 import type { Task } from "../../core/task.js";
 import { taskLists } from "../../runtime/task-keys.js";
 import { due } from "../../runtime/work.js";
-import type { IndexChange } from "../../store/store.js";
 import type { Outcome, SlackApi } from "../../slack/api.js";
 import { SentRecord } from "../../slack/sender/record.js";
-import { beginningOf } from "./beginning.js";
-import type { Context } from "./context.js";
-import { enqueue } from "./entries.js";
-import type { Arrival } from "./input.js";
+import type { IndexChange } from "../../store/store.js";
+import { beginningOf } from "../beginning.js";
+import type { Context } from "../context.js";
+import { type SlackArrival, storeArrival } from "./input.js";
 import { deletionArrival, editArrival, messageArrival, Posted } from "./messages.js";
 
 /** Open tasks whose threads may hold something that never arrived, in the order to read them. */
@@ -114,12 +113,16 @@ async function readNext(context: Context): Promise<IndexChange[]> {
   const missed = task?.thread ? await missedIn(context, task, task.thread) : null;
   if (missed && !missed.ok && missed.kind === "limited") return [catchUpDue(now() + missed.retryAfterMs)];
   if (missed && !missed.ok && missed.kind === "unknown") return later;
-  for (const arrival of missed?.ok ? missed.value : []) await enqueue(store, arrival, now());
+  for (const arrival of missed?.ok ? missed.value : []) await storeArrival(context, arrival);
   return [{ index: unread, member: next.member, score: null }, catchUpDue(now())];
 }
 
 /** Everything that should have arrived from a thread. The inbox knows which of it did. */
-async function missedIn({ api, tasks }: Context, task: Task, thread: string): Promise<Outcome<Arrival[]>> {
+async function missedIn(
+  { api, tasks }: Context,
+  task: Task,
+  thread: string,
+): Promise<Outcome<SlackArrival[]>> {
   const channel = task.channel.id;
   const { afterTs } = await beginningOf(tasks.store, task.id);
   // Known before the thread is read, so that one which is absent from it was deleted.

@@ -4,20 +4,16 @@ import type { Message } from "../../slack/cards/card.js";
 import { type ModalClick, readClick } from "../../slack/cards/controls.js";
 import type { Loaded } from "../../slack/cards/form.js";
 import { modalAfterClick, modalFor, readSubmission } from "../../slack/cards/modals.js";
-import type { Context } from "./context.js";
-import { enqueue } from "./entries.js";
-import { type Arrival, type Author, type Input, type Intent, threadQueue } from "./input.js";
+import { type Author, threadQueue } from "../arrival.js";
+import type { Context } from "../context.js";
+import { refusalMessage } from "../refusals.js";
+import { goneMessage, troubleMessage } from "../replies.js";
+import { type Input, type Intent, storeArrival } from "./input.js";
 import type { Click, Submission } from "./payloads.js";
-import { refusalMessage } from "./refusals.js";
 import { deleteLessonId } from "./reports.js";
 import { readRequestForm } from "./request-form.js";
-import { goneMessage, troubleMessage } from "./wording.js";
 
 type Ack = ReceiverEvent["ack"];
-
-function store({ tasks }: Context, arrival: Arrival): Promise<void> {
-  return enqueue(tasks.store, arrival, tasks.now());
-}
 
 /** Reads a task once, however often it is asked for. */
 function loader({ tasks }: Context): (taskId: string) => Promise<Loaded | null> {
@@ -48,7 +44,7 @@ export async function receiveClick(context: Context, payload: Click, ack: Ack): 
   };
   const key = `click/${trigger}/${action?.action_ts}`;
   const queue = channel && message ? threadQueue(channel, message.thread_ts ?? message.ts) : key;
-  const keep = (input: Input): Promise<void> => store(context, { key, queue, input });
+  const keep = (input: Input): Promise<void> => storeArrival(context, { key, queue, input });
 
   const click = readClick(action);
   if (click?.kind === "modal") {
@@ -102,7 +98,7 @@ export async function receiveSubmission(
   if (request) {
     if (request.text === "")
       return ack({ response_action: "errors", errors: { request: "Say what you need." } });
-    await store(context, { key, queue: key, input: request });
+    await storeArrival(context, { key, queue: key, input: request });
     return ack();
   }
 
@@ -123,6 +119,6 @@ export async function receiveSubmission(
   const queue = task?.thread ? threadQueue(task.channel.id, task.thread) : key;
   const intent: Intent =
     submission.kind === "event" ? submission.event : { type: "handOver", to: submission.to };
-  await store(context, { key, queue, input: { kind: "intent", author, taskId, intent } });
+  await storeArrival(context, { key, queue, input: { kind: "intent", author, taskId, intent } });
   await ack();
 }

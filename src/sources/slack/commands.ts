@@ -1,12 +1,13 @@
 import { z } from "zod";
+import type { Message } from "../../slack/cards/card.js";
+import { finish, type Handled, type Handling } from "../handling.js";
+import { refusalMessage } from "../refusals.js";
+import { inviteMessage, note } from "../replies.js";
 import { overviewMessage, overviewOf } from "./home.js";
-import { finish, type Handled, type Handling } from "./handling.js";
 import type { InputOf } from "./input.js";
-import { refusalMessage } from "./refusals.js";
 import { failuresMessage, lessonsMessage, statsMessage } from "./reports.js";
 import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
-import { helpMessage, inviteMessage, note } from "./wording.js";
-import type { Message } from "../../slack/cards/card.js";
+import { helpMessage } from "./wording.js";
 
 const listedAtMost = 15;
 

@@ -9,8 +9,9 @@ import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, type Line, line, richText, type Span } from "../../slack/cards/lines.js";
 import { plain, shortened, taskState } from "../../slack/cards/text.js";
 import { en } from "../../text/en/index.js";
-import type { Context } from "./context.js";
-import { note, waysIn } from "./wording.js";
+import type { Context } from "../context.js";
+import { note } from "../replies.js";
+import { waysIn } from "./wording.js";
 
 /** One person's tasks, newest first. */
 export interface Overview {

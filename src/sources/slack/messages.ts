@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Identity } from "../../slack/api.js";
-import { type Arrival, threadQueue } from "./input.js";
+import { threadQueue } from "../arrival.js";
+import type { SlackArrival } from "./input.js";
 
 const Content = {
   text: z.string().catch(""),
@@ -34,7 +35,7 @@ type MessageEvent = z.infer<typeof MessageEvent>;
 const spoken = new Set(["file_share", "thread_broadcast", "me_message"]);
 
 /** Null for an event that can never matter. */
-export function eventArrival(event: MessageEvent, identity: Identity): Arrival | null {
+export function eventArrival(event: MessageEvent, identity: Identity): SlackArrival | null {
   const { channel, message, previous_message: previous, deleted_ts: deleted } = event;
   if (deleted) return deletionArrival(channel, previous?.thread_ts ?? deleted, deleted);
   if (event.subtype === "message_changed" && message) {
@@ -54,7 +55,7 @@ export function messageArrival(
   message: Posted,
   identity: Identity,
   announcedAsMention = false,
-): Arrival | null {
+): SlackArrival | null {
   if (!isFromPerson(message, identity)) return null;
   const { ts, user, thread_ts: thread = ts } = message;
   const mentionsTiller =
@@ -83,7 +84,7 @@ export function editArrival(
   message: Posted,
   identity: Identity,
   editedTs: string,
-): Arrival | null {
+): SlackArrival | null {
   const { ts, thread_ts: thread = ts } = message;
   if (thread === ts || !isFromPerson(message, identity)) return null;
   return {
@@ -93,7 +94,7 @@ export function editArrival(
   };
 }
 
-export function deletionArrival(channel: string, thread: string, ts: string): Arrival {
+export function deletionArrival(channel: string, thread: string, ts: string): SlackArrival {
   return {
     key: `deletion/${channel}/${ts}`,
     queue: threadQueue(channel, thread),

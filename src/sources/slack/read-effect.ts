@@ -1,18 +1,14 @@
 import type { Answers } from "../../core/jobs.js";
 import { JobFault } from "../../core/kernel/fault.js";
 import type { Task } from "../../core/task.js";
-import type { Channel as TaskChannel } from "../../core/thread/channel.js";
 import { digestAboveBytes, partsOf } from "../../core/thread/material.js";
 import { describeFailure } from "../../slack/api.js";
-import { type Channel, Channels } from "../../slack/channels.js";
+import { Channels } from "../../slack/channels.js";
 import { readThread } from "../../slack/reading/thread.js";
 import type { Blobs } from "../../store/blobs.js";
-import { beginningOf } from "./beginning.js";
-import type { Context } from "./context.js";
-
-export function taskChannel({ id, name, external }: Channel): TaskChannel {
-  return { id, name: name ?? "", shared: external };
-}
+import { beginningOf } from "../beginning.js";
+import type { Context } from "../context.js";
+import { taskChannel } from "../start-task.js";
 
 /** Does the `read` job. */
 export async function readEffect(

@@ -1,8 +1,8 @@
 import type { ReceiverEvent } from "@slack/bolt";
+import { threadQueue } from "../arrival.js";
+import type { Context } from "../context.js";
 import { receiveClick, receiveSubmission } from "./clicks.js";
-import type { Context } from "./context.js";
-import { enqueue } from "./entries.js";
-import { type Arrival, threadQueue } from "./input.js";
+import { type SlackArrival, storeArrival } from "./input.js";
 import { contentOf, eventArrival, MessageEvent } from "./messages.js";
 import { Click, Command, HomeOpened, Shortcut, Submission } from "./payloads.js";
 import { requestForm } from "./request-form.js";
@@ -23,29 +23,21 @@ export async function receive(context: Context, { body, ack }: ReceiverEvent): P
   }
   const arrival =
     body.type === "message_action" ? shortcutArrival(body) : await arrivalOf(context, body.event);
-  if (arrival) await enqueue(context.tasks.store, arrival, context.tasks.now());
+  if (arrival) await storeArrival(context, arrival);
   await ack();
 }
 
-async function receiveCommand(
-  { api, tasks }: Context,
-  command: Command,
-  ack: ReceiverEvent["ack"],
-): Promise<void> {
+async function receiveCommand(context: Context, command: Command, ack: ReceiverEvent["ack"]): Promise<void> {
   const { user_id: user, channel_id: channel, response_url: responseUrl, trigger_id, text } = command;
   const author = { user, channel, thread: null, responseUrl };
   const input = { kind: "command", author, text } as const;
-  await enqueue(
-    tasks.store,
-    { key: `command/${trigger_id}`, queue: `${channel}/${user}`, input },
-    tasks.now(),
-  );
+  await storeArrival(context, { key: `command/${trigger_id}`, queue: `${channel}/${user}`, input });
   await ack();
   // If the form does not open, the help that the inbox sends still says how to start.
-  if (text.trim() === "") await api.call("views.open", { trigger_id, view: requestForm(author) });
+  if (text.trim() === "") await context.api.call("views.open", { trigger_id, view: requestForm(author) });
 }
 
-function shortcutArrival(body: unknown): Arrival | null {
+function shortcutArrival(body: unknown): SlackArrival | null {
   const shortcut = Shortcut.safeParse(body).data;
   if (!shortcut) return null;
   const { message, response_url: responseUrl } = shortcut;
@@ -60,7 +52,7 @@ function shortcutArrival(body: unknown): Arrival | null {
   };
 }
 
-async function arrivalOf(context: Context, event: unknown): Promise<Arrival | null> {
+async function arrivalOf(context: Context, event: unknown): Promise<SlackArrival | null> {
   const message = MessageEvent.safeParse(event).data;
   if (message) {
     const arrival = eventArrival(message, context.api.identity);
@@ -73,7 +65,7 @@ async function arrivalOf(context: Context, event: unknown): Promise<Arrival | nu
 }
 
 /** Talk in a thread without a task can be dropped, since a task made later reads the whole thread. */
-async function mayMatter({ api, tasks }: Context, { input }: Arrival): Promise<boolean> {
+async function mayMatter({ api, tasks }: Context, { input }: SlackArrival): Promise<boolean> {
   if (!("ts" in input)) return true;
   const { botUser } = api.identity;
   // A thread that Tiller has just opened is not known as its task's yet.

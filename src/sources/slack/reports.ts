@@ -4,8 +4,8 @@ import type { Identity } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, line, quote, richText } from "../../slack/cards/lines.js";
 import { plain, shortened } from "../../slack/cards/text.js";
+import { note } from "../replies.js";
 import { threadLink } from "./home.js";
-import { note } from "./wording.js";
 
 export const deleteLessonId = "delete_lesson";
 

@@ -1,14 +1,15 @@
 import type { Task } from "../../core/task.js";
-import { homeView, overviewOf } from "./home.js";
+import type { Author } from "../arrival.js";
+import { applyToTask, finish, type Handled, type Handling } from "../handling.js";
+import { goneMessage, type Reply } from "../replies.js";
 import { handleCommand, handleLessonDeletion } from "./commands.js";
-import { applyToTask, finish, type Handled, type Handling } from "./handling.js";
-import type { Author, InputOf, Intent } from "./input.js";
+import { homeView, overviewOf } from "./home.js";
+import type { Input, InputOf, Intent } from "./input.js";
 import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
 import { handleDeletion, handleEdit, handleMessage } from "./thread-inputs.js";
-import { goneMessage, type Reply, receiptMessage } from "./wording.js";
+import { receiptMessage } from "./wording.js";
 
-export async function route(handling: Handling): Promise<Handled> {
-  const { input } = handling.entry.state;
+export async function route(handling: Handling, input: Input): Promise<Handled> {
   switch (input.kind) {
     case "message":
       return handleMessage(handling, input);

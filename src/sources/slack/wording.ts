@@ -1,27 +1,8 @@
 import type { Task } from "../../core/task.js";
-import { describeFailure, type Failure } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
-import {
-  bold,
-  bullet,
-  code,
-  type Inline,
-  type Line,
-  line,
-  quote,
-  richText,
-} from "../../slack/cards/lines.js";
+import { bold, bullet, code, type Line, line, richText } from "../../slack/cards/lines.js";
+import { note } from "../replies.js";
 import type { Intent } from "./input.js";
-
-export interface Reply extends Message {
-  /** It takes the place of the message that was clicked, buttons and all. */
-  replaces?: boolean;
-}
-
-/** `text` is also the notification, so it is always Tiller's own words. */
-export function note(text: string, ...more: Inline[]): Message {
-  return { text, blocks: richText([line(text, ...more)]) };
-}
 
 export const waysIn: Line[] = [
   bullet(code("/tiller <request>"), " starts a task in a new thread."),
@@ -46,24 +27,6 @@ export function helpMessage(): Message {
   };
 }
 
-export function inviteMessage(): Message {
-  return note(
-    "Tiller is not in this conversation, so it cannot work here.",
-    " In a channel, type ",
-    code("/invite @Tiller"),
-    " and ask again. Or send Tiller a direct message.",
-  );
-}
-
-export function troubleMessage(failure: Failure | null): Message {
-  const cause = failure ? describeFailure(failure) : "it met an internal error, which is in its log";
-  return note("Tiller could not act on that, and nothing has changed. Please try again.", ` (${cause}.)`);
-}
-
-export function goneMessage(): Message {
-  return note("That task has been deleted.");
-}
-
 /** What came of a click on the direct message about a lost thread. */
 export function receiptMessage(click: Intent["type"], { id, title }: Task): Message | null {
   const which = [" “", bold(title), "”"];
@@ -83,12 +46,4 @@ export function receiptMessage(click: Intent["type"], { id, title }: Task): Mess
     code(`tiller export ${id}`),
     ".",
   );
-}
-
-const longestEcho = 8000;
-
-/** A command leaves no message behind, so one that is refused is handed back. */
-export function withRequest(message: Message, request: string): Message {
-  if (request.length > longestEcho) return message;
-  return { ...message, blocks: [...message.blocks, ...richText([line("You asked:"), quote(request)])] };
 }

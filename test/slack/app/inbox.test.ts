@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
-import { expireKeys } from "../../../src/sources/slack/entries.js";
+import { expireKeys } from "../../../src/sources/entries.js";
+import { advanceHorizon } from "../../../src/sources/slack/horizon.js";
 import { runningApp } from "./running-app.js";
 import { repliesTo } from "./scripted-performer.js";
 
@@ -51,7 +52,7 @@ test("a mention that is repeated, edited, or sent again after a restart and afte
   t.slack.edit(question, "@Tiller how long, roughly?");
   await t.settled();
   await t.stop();
-  await expireKeys(t.store, Date.now() + 4 * 24 * 3_600_000);
+  await expireKeys(t.store, Date.now() + 4 * 24 * 3_600_000, (keys) => advanceHorizon(t.store, keys));
   expect(await t.store.range("inbox/handled", { limit: 1 })).toEqual([]);
   await t.start();
   await expect.poll(() => t.store.range("inbox/handled", { limit: 1 })).toHaveLength(1);

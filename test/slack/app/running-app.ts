@@ -17,6 +17,9 @@ import { watched } from "../../../src/runtime/watched.js";
 import { dueIndex } from "../../../src/runtime/work.js";
 import { connectSlack } from "../../../src/slack/api.js";
 import { openSlack, slackFollower } from "../../../src/sources/slack/app.js";
+import { sourceContext } from "../../../src/sources/context.js";
+import { openInbox } from "../../../src/sources/inbox.js";
+import type { Source } from "../../../src/sources/source.js";
 import { SlackSettings } from "../../../src/slack/settings.js";
 import { openRedisStore } from "../../../src/store/redis/store.js";
 import { type Store, StoreUnavailable } from "../../../src/store/store.js";
@@ -31,6 +34,10 @@ interface Options extends LocalSlackOptions {
   redisUrl?: string;
   appToken?: string;
   insight?: Partial<Insight>;
+  /** Besides Slack. */
+  sources?: Source[];
+  /** What every delivery holds. */
+  files?: { name: string; bytes: Buffer }[];
 }
 
 const logger = pino({ level: process.env.LOG_LEVEL ?? "silent" });
@@ -80,7 +87,7 @@ export async function runningApp(options: Options = {}) {
       followers: [slackFollower],
     });
     const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN, SLACK_API_URL: apiUrl } = slack.env;
-    const app = openSlack({
+    const context = sourceContext({
       api: await connectSlack({
         botToken,
         apiUrl,
@@ -88,29 +95,31 @@ export async function runningApp(options: Options = {}) {
         logger,
         rateScale: 1 / (options.timeScale ?? 1),
       }),
-      connection: options.http
-        ? { signingSecret: slack.signingSecret }
-        : { appToken: options.appToken ?? SLACK_APP_TOKEN },
-      apiUrl,
       tasks: live,
       settings: SlackSettings.parse(options.settings ?? {}),
       insight,
-      files: async () => [{ name: "so-far.md", bytes: Buffer.from("# So far\n") }],
       logger,
     });
+    const app = openSlack(context, {
+      connection: options.http
+        ? { signingSecret: slack.signingSecret }
+        : { appToken: options.appToken ?? SLACK_APP_TOKEN },
+      files: async () => options.files ?? [{ name: "so-far.md", bytes: Buffer.from("# So far\n") }],
+    });
+    const inbox = openInbox(context, [app, ...(options.sources ?? [])]);
     const server = createServer(app.requestListener);
     await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`;
     if (options.http) slack.deliverTo(url);
     stops.push(async () => {
-      await app.stop();
+      await inbox.stop();
       await scheduler.stop();
       server.closeAllConnections();
       server.close();
     });
     const perform = scriptedPerformer(app.readEffect);
-    await scheduler.start({ ...app.handlers, ...taskHandlers({ tasks: live, perform, logger }) });
-    await app.start();
+    await scheduler.start({ ...inbox.handlers, ...taskHandlers({ tasks: live, perform, logger }) });
+    await inbox.start();
     return { app, url, live };
   }
 

@@ -1,12 +1,12 @@
-import type { Commit } from "../../store/store.js";
-import type { Input as TaskInput } from "../../runtime/tasks.js";
-import type { Failure } from "../../slack/api.js";
-import type { Message } from "../../slack/cards/card.js";
-import { hintMessage } from "../../slack/cards/refusal.js";
+import type { Input as TaskInput } from "../runtime/tasks.js";
+import type { Failure } from "../slack/api.js";
+import type { Message } from "../slack/cards/card.js";
+import { hintMessage } from "../slack/cards/refusal.js";
+import type { Commit } from "../store/store.js";
 import type { Context } from "./context.js";
 import { type Entry, finished, loadEntry } from "./entries.js";
 import { refusalMessage } from "./refusals.js";
-import { goneMessage } from "./wording.js";
+import { goneMessage } from "./replies.js";
 
 /** One input's turn. */
 export interface Handling extends Context {
@@ -29,8 +29,8 @@ export async function finishing(handling: Handling, message: Message | null): Pr
 }
 
 function ending({ entry, tasks }: Handling, message: Message | null): Commit {
-  const { input } = entry.state;
-  return finished(entry, message && "author" in input ? { to: input.author, message } : null, tasks.now());
+  const { author } = entry.state.input;
+  return finished(entry, message && author ? { to: author, message } : null, tasks.now());
 }
 
 /** Applies an event and takes the input off its queue in one commit, or tells the person why not. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { RecordChange, Store } from "../../store/store.js";
+import type { RecordChange, Store } from "../store/store.js";
 
 /** Where in its thread a task began. */
 const Beginning = z.object({

@@ -1,9 +1,9 @@
-import type { Refusal } from "../../core/kernel/decision.js";
-import { named } from "../../core/policy.js";
-import { Post, postRef } from "../../core/post.js";
-import type { Task } from "../../core/task.js";
-import type { Message } from "../../slack/cards/card.js";
-import { refusalText } from "../../slack/cards/refusal.js";
+import type { Refusal } from "../core/kernel/decision.js";
+import { named } from "../core/policy.js";
+import { Post, postRef } from "../core/post.js";
+import type { Task } from "../core/task.js";
+import type { Message } from "../slack/cards/card.js";
+import { refusalText } from "../slack/cards/refusal.js";
 import type { Context } from "./context.js";
 
 /** Says why, and who can. */

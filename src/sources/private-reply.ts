@@ -1,7 +1,7 @@
-import type { Outcome } from "../../slack/api.js";
+import type { Outcome } from "../slack/api.js";
 import type { Context } from "./context.js";
 import type { PrivateReply } from "./entries.js";
-import type { Reply } from "./wording.js";
+import type { Reply } from "./replies.js";
 
 const timeoutMs = 10_000;
 const hookOrigin = /^https:\/\/hooks\.slack(-gov)?\.com$/;
@@ -30,9 +30,9 @@ export async function sendPrivately(context: Context, reply: PrivateReply): Prom
   return write();
 }
 
-async function respondAt({ apiUrl }: Context, address: string, message: object): Promise<Outcome<null>> {
+async function respondAt({ api }: Context, address: string, message: object): Promise<Outcome<null>> {
   const origin = URL.parse(address)?.origin ?? "";
-  if (origin !== new URL(apiUrl).origin && !hookOrigin.test(origin))
+  if (origin !== new URL(api.url).origin && !hookOrigin.test(origin))
     return { ok: false, kind: "refused", error: "foreign_response_url" };
   try {
     const response = await fetch(address, {

@@ -1,17 +1,25 @@
 import { z } from "zod";
-import { due } from "../../runtime/work.js";
-import type { Commit, IndexChange, RecordChange, Store } from "../../store/store.js";
-import type { Message } from "../../slack/cards/card.js";
-import { type Arrival, Author, Input } from "./input.js";
+import { due } from "../runtime/work.js";
+import type { Commit, IndexChange, RecordChange, Store } from "../store/store.js";
+import { type Arrival, Author, SourceInput } from "./arrival.js";
+import { Reply } from "./replies.js";
 
-export const PrivateReply = z.object({ to: Author, message: z.custom<Message>() });
+export const PrivateReply = z.object({ to: Author, message: Reply });
 export type PrivateReply = z.infer<typeof PrivateReply>;
 
 const tries = { failures: z.number(), notBeforeMs: z.number() };
 
 /** An input's life in the inbox. Once it is handled only its key is left, to recognise a repeat by. */
 const State = z.discriminatedUnion("phase", [
-  z.object({ phase: z.literal("queued"), queue: z.string(), input: Input, atMs: z.number(), ...tries }),
+  z.object({
+    phase: z.literal("queued"),
+    // Format 1 had no other source, and did not name it.
+    source: z.string().default("slack"),
+    queue: z.string(),
+    input: SourceInput,
+    atMs: z.number(),
+    ...tries,
+  }),
   z.object({ phase: z.literal("replying"), reply: PrivateReply, ...tries }),
   z.object({ phase: z.literal("handled") }),
 ]);
@@ -23,11 +31,11 @@ export interface Entry<P extends State["phase"] = State["phase"]> {
   state: State & { phase: P };
 }
 
+type Changes = Required<Pick<Commit, "records" | "indexes">>;
+
 const entryKey = (key: string): string => `inbox/${key}`;
 const queueIndex = (queue: string): string => `inbox/queue/${queue}`;
 const handledIndex = "inbox/handled";
-/** Holds the timestamp of the newest message whose key has expired. */
-const horizonKey = "inbox/horizon";
 
 /** Slack retries an event for a day at most. */
 const keepKeysMs = 3 * 24 * 60 * 60_000;
@@ -40,15 +48,20 @@ export function entryDue(key: string, atMs: number | null): IndexChange {
 
 let lastPlace = 0;
 
-/** One commit, which changes nothing if the key is known. */
-export async function enqueue(store: Store, { key, queue, input }: Arrival, atMs: number): Promise<void> {
+/** Puts an input in the inbox. A source can add its own changes, such as a cursor. A known key fails the commit. */
+export function enqueued(source: string, { key, queue, input }: Arrival, atMs: number): Changes {
   // Several inputs can arrive within a millisecond.
   lastPlace = Math.max(lastPlace + 1, atMs * 1000);
-  const value: State = { phase: "queued", queue, input, atMs, failures: 0, notBeforeMs: 0 };
-  await store.commit({
+  const value: State = { phase: "queued", source, queue, input, atMs, failures: 0, notBeforeMs: 0 };
+  return {
     records: [{ op: "put", key: entryKey(key), version: 0, value }],
     indexes: [{ index: queueIndex(queue), member: key, score: lastPlace }, entryDue(key, atMs)],
-  });
+  };
+}
+
+/** One commit, which changes nothing if the key is known. */
+export async function enqueue(store: Store, source: string, arrival: Arrival, atMs: number): Promise<void> {
+  await store.commit(enqueued(source, arrival, atMs));
 }
 
 export async function loadEntry(store: Store, key: string): Promise<Entry | null> {
@@ -70,11 +83,7 @@ export function unchanged({ key, version }: Pick<Entry, "key" | "version">): Rec
 }
 
 /** Takes an entry off its queue, and its text out of the store. A reply is all that it then owes. */
-export function finished(
-  entry: Entry,
-  reply: PrivateReply | null,
-  atMs: number,
-): Required<Omit<Commit, "blobs">> {
+export function finished(entry: Entry, reply: PrivateReply | null, atMs: number): Changes {
   const { key, version, state } = entry;
   const value: State = reply
     ? { phase: "replying", reply, failures: 0, notBeforeMs: 0 }
@@ -90,24 +99,21 @@ export function postponed({ key, version, state }: Entry<"queued" | "replying">,
   return { records: [{ op: "put", key: entryKey(key), version, value }], indexes: [entryDue(key, untilMs)] };
 }
 
-/** True of a message so old that its key may have expired, which therefore counts as a repeat. */
-export async function isPastHorizon(store: Store, ts: string): Promise<boolean> {
-  return Number(ts) <= z.number().parse((await store.get(horizonKey))?.value ?? 0);
-}
-
 export function expiryDue(atMs: number): IndexChange {
   return due("upkeep", "expireKeys/inbox", atMs);
 }
 
-export async function expireKeys(store: Store, nowMs: number): Promise<void> {
+export async function expireKeys(
+  store: Store,
+  nowMs: number,
+  beforeExpiry: (keys: string[]) => Promise<RecordChange[]>,
+): Promise<void> {
   const old = await store.range(handledIndex, { max: nowMs - keepKeysMs, limit: expireAtOnce });
   const entries = await Promise.all(old.map(({ member }) => loadEntry(store, member)));
-  const horizon = await store.get(horizonKey);
-  const times = old.map(({ member }) => Number(/^message\/.*\/([\d.]+)$/.exec(member)?.[1] ?? 0));
-  const value = Math.max(z.number().parse(horizon?.value ?? 0), ...times);
+  const remembered = await beforeExpiry(old.map(({ member }) => member));
   await store.commit({
     records: [
-      { op: "put", key: horizonKey, version: horizon?.version ?? 0, value },
+      ...remembered,
       ...entries.flatMap((entry): RecordChange[] =>
         entry ? [{ op: "delete", key: entryKey(entry.key), version: entry.version }] : [],
       ),

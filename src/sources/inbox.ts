@@ -1,11 +1,13 @@
-import { Turns } from "../../runtime/turns.js";
-import type { Handler } from "../../runtime/work.js";
-import { StoreUnavailable } from "../../store/store.js";
-import type { Failure } from "../../slack/api.js";
+import { Turns } from "../runtime/turns.js";
+import type { Handler, Handlers } from "../runtime/work.js";
+import type { Failure } from "../slack/api.js";
+import { type RecordChange, StoreUnavailable } from "../store/store.js";
 import type { Context } from "./context.js";
 import {
   type Entry,
   entryDue,
+  expireKeys,
+  expiryDue,
   finished,
   firstInQueue,
   isIn,
@@ -13,24 +15,52 @@ import {
   postponed,
   unchanged,
 } from "./entries.js";
-import { finish, type Handling } from "./handling.js";
+import { finish, type Handled, type Handling } from "./handling.js";
 import { sendPrivately } from "./private-reply.js";
-import { route } from "./route.js";
-import { troubleMessage } from "./wording.js";
+import { troubleMessage } from "./replies.js";
+import type { Source } from "./source.js";
 
 /** Tries in all, by what went wrong last. Slack's silence is waited out for about two minutes. */
 const inputTries = { refused: 1, bug: 3, unknown: 10, limited: 1000 };
 /** About as long as a response URL lives. */
 const replyTries = 70;
 
+export interface Inbox {
+  /** The inbox's due work, and every source's. */
+  handlers: Handlers;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export function openInbox(context: Context, sources: Source[]): Inbox {
+  const { store, now } = context.tasks;
+  const beforeExpiry = async (keys: string[]): Promise<RecordChange[]> =>
+    (await Promise.all(sources.map(async (source) => (await source.beforeExpiry?.(keys)) ?? []))).flat();
+  return {
+    handlers: {
+      ...Object.fromEntries(sources.flatMap(({ handlers }) => Object.entries(handlers))),
+      inbox: inboxHandler(context, sources),
+      expireKeys: () => expireKeys(store, now(), beforeExpiry),
+    },
+    async start() {
+      await store.commit({ indexes: [expiryDue(now())] });
+      for (const source of sources) await source.start?.();
+    },
+    async stop() {
+      await Promise.all(sources.map(async (source) => source.stop?.()));
+    },
+  };
+}
+
 /** Each input is due by itself, and whichever runs first works through those ahead of it in its queue. */
-export function inboxHandler(context: Context): Handler {
+function inboxHandler(context: Context, sources: Source[]): Handler {
   const { store } = context.tasks;
   const turns = new Turns();
   return async (key) => {
     const entry = await loadEntry(store, key);
     if (isIn(entry, "replying")) return reply(context, entry);
-    if (isIn(entry, "queued")) return turns.take(entry.state.queue, () => handleFirst(context, entry));
+    if (isIn(entry, "queued"))
+      return turns.take(entry.state.queue, () => handleFirst(context, sources, entry));
     await store.commit({
       records: [unchanged({ key, version: entry?.version ?? 0 })],
       indexes: [entryDue(key, null)],
@@ -38,13 +68,13 @@ export function inboxHandler(context: Context): Handler {
   };
 }
 
-async function handleFirst(context: Context, due: Entry<"queued">): Promise<void> {
+async function handleFirst(context: Context, sources: Source[], due: Entry<"queued">): Promise<void> {
   const { store, now } = context.tasks;
   const key = await firstInQueue(store, due.state.queue);
   const entry = key === null ? null : await loadEntry(store, key);
   if (!isIn(entry, "queued")) return;
   const { notBeforeMs } = entry.state;
-  if (notBeforeMs <= now()) return attempt({ ...context, entry });
+  if (notBeforeMs <= now()) return attempt({ ...context, entry }, sources);
   await store.commit({
     records: [unchanged(due), unchanged(entry)],
     indexes: [entryDue(due.key, notBeforeMs)],
@@ -52,10 +82,10 @@ async function handleFirst(context: Context, due: Entry<"queued">): Promise<void
 }
 
 /** Every try is counted, so an input that can never be handled does not block its thread for long. */
-async function attempt(handling: Handling): Promise<void> {
+async function attempt(handling: Handling, sources: Source[]): Promise<void> {
   const { entry, tasks, logger } = handling;
   const { input, failures } = entry.state;
-  const failure = await route(handling).catch((error: unknown) => {
+  const failure = await passToSource(handling, sources).catch((error: unknown) => {
     if (error instanceof StoreUnavailable) throw error;
     logger.error({ err: error, key: entry.key }, "An input could not be handled");
     return null;
@@ -67,6 +97,13 @@ async function attempt(handling: Handling): Promise<void> {
   }
   logger.warn({ key: entry.key, kind: input.kind, failure }, "An input was refused after its last try");
   await finish(handling, troubleMessage(failure));
+}
+
+async function passToSource(handling: Handling, sources: Source[]): Promise<Handled> {
+  const { source: name, input } = handling.entry.state;
+  const source = sources.find((each) => each.name === name);
+  if (!source) throw new Error(`The inbox holds an input from "${name}", which is not a running source.`);
+  return source.handle(handling, source.input.parse(input));
 }
 
 async function reply(context: Context, entry: Entry<"replying">): Promise<void> {
