@@ -19,9 +19,12 @@ const Argument: z.ZodType<Argument> = z.lazy(() =>
   z.union([Text, z.number(), z.boolean(), z.null(), z.array(Argument)]),
 );
 
+// `z.compile` refuses a schema that refers to itself, and a task, which is compiled, holds texts.
+const UncompiledArgument = z.custom<Argument>((value) => Argument.safeParse(value).success);
+
 export const Text: z.ZodType<Text> = z.union([
   z.string(),
-  z.object({ sentence: z.string(), args: z.record(z.string(), Argument) }),
+  z.object({ sentence: z.string(), args: z.record(z.string(), UncompiledArgument) }),
 ]);
 
 /** A record can hold only an entry that gives plain text. Cards call the others themselves. */
