@@ -1,60 +1,36 @@
-list: >-
-  Lists the files in a folder, at every depth. Use "." for the whole workspace. In a long listing a
-  folder is shown with its number of files; list that folder to see inside. The Slack thread and its
-  attachments are in _thread/, which is read-only.
+# What models are told about each tool. Every word here is sent again with every turn.
+list: Lists the files under a folder ("." for all).
 
 search: >-
-  Finds the lines that match a Perl-style regular expression, in one file or everywhere under a folder
-  ("." for the whole workspace), and gives up to 100 as path:line:text. It is case-sensitive unless the
-  pattern starts with (?i). Put a backslash before a literal ( [ { * + ? . or |. Binary files and installed
-  dependencies are not searched. In a large repository, search first and then read around the matches.
+  Finds the lines that match a Perl-style regular expression, in a file or under a folder ("." for all).
+  Start with (?i) to ignore case.
 
 read: >-
-  Reads a text file from fromLine to toLine, both included and counted from 1. For the whole file, give
-  fromLine 1 and toLine null. Each line comes after its number and a tab, which are not part of the file.
-  A long range stops at about 24,000 characters and says where to read on. You can read several files in
-  one turn.
+  Reads lines fromLine to toLine (from 1; null for the end). The number and tab before each are not in the file.
 
-write: >-
-  Creates a file, or replaces all of an existing one, with this content. The path is relative to the
-  workspace, and missing folders are made. Give the complete text, never a placeholder for a part that
-  stays the same. An existing file keeps its line endings. To change part of a file, use edit.
+write: Creates or replaces a file. Give its complete text.
 
 edit: >-
-  Replaces one passage of a file. oldText must be in the file exactly once: copy it character for
-  character, with its indentation and without the line numbers that read shows, and include enough of
-  the text around it to make it unique. newText takes its place, and may be empty. The file's line endings
-  are kept. Several edits in one turn are applied in order.
+  Replaces oldText, which must be in the file exactly once, character for character, with newText.
 
-remove: >-
-  Removes one file. To rename one, run mv, which keeps its mode and line endings; if you cannot run
-  commands, write it under its new path and remove the old one.
+remove: Removes one file.
 
-diff: >-
-  Shows, as a unified diff, what the work at hand has changed in one file or under a folder ("." for
-  everything). A long diff is cut in the middle; ask again for one file at a time.
+diff: Shows what this work has changed in a file or folder ("." for all).
+
+history: >-
+  Git history of the base branch, for a path ("." for all). log and show: at is a commit's hash, or "" for the
+  newest. blame: at is lines, such as "10-40".
 
 run: >-
-  Runs a bash command at the root of the workspace, and gives its output and exit status. It runs in a
-  sandbox with no network, no git and no input, so nothing can be installed or asked. Each call is a new
-  shell, and whatever it starts ends with it. It is stopped at a time limit, so do not use watch modes.
-  Files that it creates, changes or removes become part of your work, except ignored files, dependency
-  folders, links and files that your role may not change; remove scratch files before you finish. Long
-  output is cut in the middle. A command that has failed twice is not run again until the files change.
+  Runs a bash command at the workspace's root, in a new shell with no network, git or input. If your role writes
+  files, what it changes becomes part of your work; otherwise that is thrown away.
 
 report_gap: >-
-  Stops your work to ask about something that matters to the result and that the brief, the thread and
-  the files do not settle. Use it instead of guessing, but not for what you can look up, or for a small
-  choice that is yours to make. question is one question that a person can answer without having seen
-  your work. suggestions are two to four short, distinct answers. assumption is what you would do with no
-  answer. The files that you have written are kept. Calls after it in the same turn are not run.
+  Stops to ask what matters to the result and no file settles. Give one question that stands alone, two to four
+  short suggestions, and the assumption that you would make. Your files are kept.
 
 finish: >-
-  Hands in your files as they now stand, for checks and review. summary says in a few plain sentences
-  what you made or changed, and anything that you could not do or verify. The files are the work: do not
-  repeat them in the summary. You can call it last in the same turn as your final writes; it is refused
-  if an earlier call of that turn failed.
+  Hands in your files for checks and review. Call it in the same turn as your last write or edit.
+  summary: what you did, and what you could not do or verify.
 
-search_lessons: >-
-  Searches the short lessons that earlier tasks in this channel left: the team's decisions, its reasons
-  for rejecting work, and what went wrong. Give a few words on the subject. Try it before you report a gap.
+search_lessons: Searches the decisions and mistakes of this channel's earlier tasks. Try it before report_gap.

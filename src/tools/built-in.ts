@@ -6,6 +6,7 @@ import { removeTool } from "./files/remove.js";
 import { searchTool } from "./files/search.js";
 import { writeTool } from "./files/write.js";
 import { finishTool } from "./finish.js";
+import { historyTool } from "./history.js";
 import { reportGapTool } from "./report-gap.js";
 import { runTool } from "./run.js";
 import { searchLessonsTool } from "./search-lessons.js";
@@ -20,6 +21,7 @@ export const builtInTools: Tool[] = [
   editTool,
   removeTool,
   diffTool,
+  historyTool,
   runTool,
   reportGapTool,
   finishTool,

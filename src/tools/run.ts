@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { failuresOnly } from "../workspace/checks/failures-only.js";
 import { defineTool, refusal } from "./tool.js";
 
 export const runTool = defineTool({
@@ -11,7 +12,17 @@ export const runTool = defineTool({
     }
     const { exitCode, output, notes } = await context.runCommand(command, context.writes, context.signal);
     const status = exitCode === null ? [] : [`Exit status ${exitCode}`];
-    const lines = [output.trimEnd(), ...[...status, ...notes].map((note) => `[${note}]`)];
+    const { countTests } = await import("../workspace/checks/tests.js");
+    const tests = countTests(output, []);
+    const counts = tests
+      ? [
+          `${tests.passed} passed, ${tests.failed.length} failed, ${tests.skipped} skipped. Passing tests are left out above`,
+        ]
+      : [];
+    const lines = [
+      tests ? failuresOnly(output) : output.trimEnd(),
+      ...[...counts, ...status, ...notes].map((note) => `[${note}]`),
+    ];
     return { output: lines.join("\n").trimStart(), failed: exitCode !== 0 };
   },
 });

@@ -49,10 +49,33 @@ describe.skipIf(await lacksNative())("run", () => {
     await task.batch([write("a.test.js", "expected\n")], { writes: "test" });
     const { output } = await task.call(run("echo bent > a.test.js; rm _thread/thread.md; echo 1 > a.js"));
     expect(output).toMatch(/Kept changes to: a.js.*_thread\/ is read-only.*Undid the change to a.test.js/s);
-    expect((await task.call(run("rm a.js; cat a.test.js _thread/*"), { writes: null })).output).toMatch(
-      /^expected\nRequester.*only reads/s,
-    );
     expect(await task.changes()).toEqual(["added code a.js", "added test a.test.js"]);
+  });
+
+  it("gives a role that only reads a copy that is thrown away, ignored files and all", async () => {
+    const task = await startTask();
+    const { tree } = await task.batch([write("a.js", "1\n"), write(".gitignore", "out\n")]);
+    const reader = await task.batch([run("rm a.js; echo 2 | tee b.js > out; cat out"), run("ls")], {
+      writes: null,
+    });
+    expect(reader).toMatchObject({
+      tree,
+      results: [{ output: "2\n[Exit status 0]" }, { output: "_thread\na.js\n[Exit status 0]" }],
+    });
+    expect((await task.call(run("cat out"))).failed).toBe(true);
+  });
+
+  it("answers a test run with its counts and failures", async () => {
+    const task = await startTask();
+    const suite = `import { test } from "node:test";
+      for (let i = 0; i < 300; i++) test("fine " + i, () => {});
+      test("rounds", () => { console.log("got 3"); throw new Error("wanted 4"); });`;
+    const { results } = await task.batch([
+      write("a.test.mjs", suite),
+      run("node --test --test-reporter=tap"),
+    ]);
+    expect(results[1].output).toMatch(/got 3.*not ok 301 - rounds.*wanted 4.*300 passed, 1 failed/s);
+    expect(results[1].output).not.toContain("fine");
   });
 
   it("never writes through a link that a command left", async () => {

@@ -7,7 +7,7 @@ import { reachOf, worstCaseOf } from "../../src/tools/batch.js";
 import { builtInTools } from "../../src/tools/built-in.js";
 import { readTool } from "../../src/tools/files/read.js";
 import { answer, defineTool } from "../../src/tools/tool.js";
-import { temporaryRepository } from "../support/repository.js";
+import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
 import { type Call, edit, read, remove, startTask, write } from "./task.js";
 
@@ -155,15 +155,14 @@ describe("file tools", () => {
     ]);
   });
 
-  it("name a binary, huge or non-UTF-8 file as such", async () => {
+  it("name a binary or huge file as such", async () => {
     const files = {
       "a.png": Buffer.from([1, 0, 2]),
       "b.log": "x".repeat(6e6),
-      "c.txt": Buffer.from("caf\xe9", "latin1"),
     };
     const task = await startTask({ repository: { path: temporaryRepository(files).remote } });
-    const { results } = await task.batch([read("a.png"), read("b.log"), edit("c.txt", "caf", "th")]);
-    expect(results).toMatchObject([refused("binary file"), refused("over 5 MB"), refused("not UTF-8")]);
+    const { results } = await task.batch([read("a.png"), read("b.log")]);
+    expect(results).toMatchObject([refused("binary file"), refused("over 5 MB")]);
   });
 
   it("read by range, and say where to read on", async () => {
@@ -226,5 +225,41 @@ describe("file tools", () => {
     await task.batch([write("b", `first\n${"more\n".repeat(9000)}last\n`)]);
     const { output } = await task.call(["diff", { path: "." }], { since });
     expect(output).toMatch(/^diff --git a\/b b\/b.*-1\n\+first.*characters cut.*\+last\n$/s);
+  });
+});
+
+describe("history", () => {
+  const history = (view: string, path: string, at = ""): Call => ["history", { view, path, at }];
+
+  it("gives the log, a commit and blame for the base, and nothing of another branch", async () => {
+    const { remote, clone, commit, first } = temporaryRepository({ "a.js": "one\ntwo\n" });
+    const second = commit({ "a.js": Buffer.from("one\ndéjà\n", "latin1"), "b.js": "b\n" });
+    git(clone, ["checkout", "-b", "private"]);
+    const other = commit({ "secret.js": "secret\n" });
+    const task = await startTask({ repository: { path: remote } });
+    const { files } = await task.workspaces.checkOut(task.workspace, null);
+    git(files.base!.mirror.gitFolder, ["fetch", remote, "private"]);
+    const { results } = await task.batch([
+      history("log", "b.js"),
+      history("show", "a.js"),
+      history("show", ".", first.slice(0, 8)),
+      history("blame", "a.js", "2-9"),
+      history("show", ".", other),
+      history("log", ".", "--all"),
+      history("blame", "new.js"),
+    ]);
+    expect(results).toMatchObject([
+      { output: expect.stringMatching(new RegExp(`^${second.slice(0, 7)} .* Teammate: Change files$`)) },
+      { output: expect.stringMatching(/-two\n\+déjà$/) },
+      { output: expect.stringContaining("+one\n+two") },
+      { output: expect.stringMatching(new RegExp(`^${second.slice(0, 7)}.* 2\\) déjà$`)) },
+      refused("not a commit of this branch"),
+      refused("not a commit of this branch"),
+      refused("no such path"),
+    ]);
+  });
+
+  it("says so when there is no repository", async () => {
+    expect(await (await startTask()).call(history("log", "."))).toMatchObject(refused("no repository"));
   });
 });

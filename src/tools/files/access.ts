@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { FileKind } from "../../core/step/tree.js";
+import { type Decoded, decode, encode } from "../../workspace/encoding.js";
 import { type FileSet, isRegular, maxFileBytes } from "../../workspace/file-set.js";
 import { modes } from "../../workspace/git/mirror.js";
 import { isWithin } from "../../workspace/paths.js";
@@ -17,8 +18,8 @@ export function missing(files: FileSet, path: string): ToolResult {
   return refusal(`There is no ${path}. ${remedy}`);
 }
 
-/** The bytes of a file that a model can read and edit, or why it cannot. */
-export async function textFile(files: FileSet, path: string): Promise<Buffer | ToolResult> {
+/** A file that a model can read and edit, or why it cannot. */
+export async function textFile(files: FileSet, path: string): Promise<Decoded | ToolResult> {
   const version = files.version(path);
   if (!version) return missing(files, path);
   if (version.mode === modes.submodule)
@@ -34,15 +35,13 @@ export async function textFile(files: FileSet, path: string): Promise<Buffer | T
     );
   }
   if (bytes.length > maxFileBytes) return huge;
-  if (bytes.includes(0)) {
-    return refusal(
-      `${path} is a binary file of ${bytes.length} bytes, not text. Only a command can work on it.`,
-    );
-  }
-  return bytes;
+  return (
+    decode(bytes) ??
+    refusal(`${path} is a binary file of ${bytes.length} bytes, not text. Only a command can work on it.`)
+  );
 }
 
-export function put(files: FileSet, writes: FileKind | null, path: string, content: string): ToolResult {
+export function put(files: FileSet, writes: FileKind | null, path: string, content: Decoded): ToolResult {
   if (path === "") return missing(files, path);
   const permitted = permission(files, path, writes);
   if ("problem" in permitted) return refusal(permitted.problem);
@@ -52,7 +51,12 @@ export function put(files: FileSet, writes: FileKind | null, path: string, conte
       `${obstacle} is in the way: one name cannot be both a file and a folder. Choose another path.`,
     );
   }
-  const bytes = Buffer.from(content);
+  const bytes = encode(content);
+  if ("lacks" in bytes) {
+    return refusal(
+      `${path} is in ${content.encoding}, which has no ${JSON.stringify(bytes.lacks)}. Use an escape or another character.`,
+    );
+  }
   if (bytes.length > maxFileBytes) {
     return refusal(`A file may have at most ${maxFileBytes / 2 ** 20} MB. Split it into smaller ones.`);
   }

@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
 import { z } from "zod";
+import { looksGarbled } from "../../workspace/encoding.js";
 import { permission } from "../../workspace/permission.js";
 import { answer, defineTool, refusal, workspacePath } from "../tool.js";
 import { put, textFile } from "./access.js";
@@ -12,14 +12,12 @@ export const editTool = defineTool({
     const { path } = input;
     const permitted = permission(files, path, writes);
     if ("problem" in permitted) return refusal(permitted.problem);
-    const bytes = await textFile(files, path);
-    if (!Buffer.isBuffer(bytes)) return bytes;
-    if (!isUtf8(bytes))
-      return refusal(`${path} is not UTF-8, so an edit would damage it. Change it with a command.`);
+    const file = await textFile(files, path);
+    if ("failed" in file) return file;
     if (input.oldText === "") return refusal("oldText is empty. Quote the text to replace, or use write.");
 
     // `read` shows no carriage returns, so the model cannot know which line ends the file has.
-    const text = bytes.toString();
+    const { text } = file;
     const shown = text.replaceAll("\r\n", "\n");
     const oldText = input.oldText.replaceAll("\r\n", "\n");
     const start = shown.indexOf(oldText);
@@ -30,13 +28,33 @@ export const editTool = defineTool({
         `oldText is in ${path} more than once, first at lines ${lineAt(shown, start)} and ${lineAt(shown, again)}. Include more of the text around the place that you mean.`,
       );
     }
-    const [from, to] = [offsetIn(text, start), offsetIn(text, start + oldText.length)];
-    const lineEnd = (/\r?\n/.exec(text.slice(from)) ?? /\r?\n/.exec(text))?.[0] ?? "\n";
-    const content = text.slice(0, from) + input.newText.replace(/\r?\n/g, lineEnd) + text.slice(to);
-    const written = put(files, writes, path, content);
+    const newText = input.newText.replaceAll("\r\n", "\n");
+    // The text that was quoted only to find the place is left as it is, whatever its line ends.
+    const { before, after } = sharedEnds(oldText, newText);
+    const added = newText.slice(before, newText.length - after);
+    if (looksGarbled(file) && /\P{ASCII}/u.test(added)) {
+      return refusal(
+        `The encoding of ${path} is unknown, so only ASCII can be put in it. Edit a shorter passage, or use a command.`,
+      );
+    }
+    const [from, to] = [offsetIn(text, start + before), offsetIn(text, start + oldText.length - after)];
+    const replacedEnds: string[] = text.slice(from, to).match(/\r?\n/g) ?? [];
+    const usualEnd = (/\r?\n/.exec(text.slice(from)) ?? /\r?\n/.exec(text))?.[0] ?? "\n";
+    const content =
+      text.slice(0, from) + added.replace(/\n/g, () => replacedEnds.shift() ?? usualEnd) + text.slice(to);
+    const written = put(files, writes, path, { ...file, text: content });
     return written.failed ? written : answer(`Edited ${path} at line ${lineAt(shown, start)}.`);
   },
 });
+
+/** How many characters two texts have in common at their start, and at their end. */
+function sharedEnds(a: string, b: string): { before: number; after: number } {
+  const shortest = Math.min(a.length, b.length);
+  let [before, after] = [0, 0];
+  while (before < shortest && a[before] === b[before]) before++;
+  while (before + after < shortest && a.at(-1 - after) === b.at(-1 - after)) after++;
+  return { before, after };
+}
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cutMiddle } from "../../workspace/cut.js";
+import { looksGarbled } from "../../workspace/encoding.js";
 import { answer, defineTool, maxOutputCharacters, refusal, workspacePath } from "../tool.js";
 import { textFile } from "./access.js";
 
@@ -8,13 +9,10 @@ export const readTool = defineTool({
   input: { path: workspacePath, fromLine: z.number(), toLine: z.number().nullable() },
   reach: "read",
   async run({ path, fromLine, toLine }, { files }) {
-    const bytes = await textFile(files, path);
-    if (!Buffer.isBuffer(bytes)) return bytes;
-    if (bytes.length === 0) return answer(`${path} is empty.`);
-    const lines = bytes
-      .toString()
-      .replace(/\r?\n$/, "")
-      .split(/\r?\n/);
+    const file = await textFile(files, path);
+    if ("failed" in file) return file;
+    if (file.text === "") return answer(`${path} is empty.`);
+    const lines = file.text.replace(/\r?\n$/, "").split(/\r?\n/);
     const first = Math.max(1, Math.floor(fromLine));
     const last = Math.min(lines.length, toLine ?? lines.length);
     if (first > last) {
@@ -22,15 +20,21 @@ export const readTool = defineTool({
         `${path} has lines 1 to ${lines.length}. Ask for a range in that, or set toLine to null.`,
       );
     }
-    const room = maxOutputCharacters - 200;
+    const room = maxOutputCharacters - 300;
     let shown = "";
+    const notice = looksGarbled(file)
+      ? "[Its encoding is unknown, so all but ASCII is garbled here. edit keeps those bytes.]\n"
+      : "";
     for (let number = first; number <= last; number++) {
       const line = `${number}\t${cutMiddle(lines[number - 1] ?? "", room - 200)}\n`;
       if (shown !== "" && shown.length + line.length > room) {
-        return answer(`${shown}[Cut at the output limit. Read on from line ${number} of ${lines.length}.]`);
+        return answer(
+          `${notice}${shown}[Cut at the output limit. Read on from line ${number} of ${lines.length}.]`,
+        );
       }
       shown += line;
     }
-    return answer(last < lines.length ? `${shown}[The file has ${lines.length} lines.]` : shown);
+    if (last < lines.length) return answer(`${notice}${shown}[The file has ${lines.length} lines.]`);
+    return answer(file.text.endsWith("\n") ? notice + shown : `${notice}${shown}[No newline at the end.]`);
   },
 });

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { maxFileBytes } from "../../workspace/file-set.js";
 import { tryGit } from "../../workspace/git/git.js";
 import { importBranch, withScratch } from "../../workspace/git/scratch.js";
+import { asUtf8, inOtherEncodings } from "../../workspace/other-encodings.js";
 import { answer, defineTool, refusal, workspacePath } from "../tool.js";
 import { missing } from "./access.js";
 
@@ -20,7 +21,8 @@ export const searchTool = defineTool({
     const paths = files.paths(path);
     if (paths.length === 0 && path !== "") return missing(files, path);
     const { exitCode, stdout, stderr } = await withScratch(scratchFolder, files.base, async (gitFolder) => {
-      await importBranch(gitFolder, "files", { files, paths });
+      const substitutes = asUtf8(await inOtherEncodings(files, paths));
+      await importBranch(gitFolder, "files", { files, paths, substitutes });
       // The prefix lets `$` match before a carriage return.
       const args = [
         "grep",

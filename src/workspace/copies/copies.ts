@@ -48,13 +48,17 @@ export class Copies {
     }, sweepMs).unref();
   }
 
-  /** For a role's command. Its changes go into `files`, and its copy serves the same task's next command. */
+  /**
+   * For a role's command. Its changes go into `files`, and its copy serves the same task's next command.
+   * A role that writes nothing gets a copy of its own, which is thrown away.
+   */
   async runAndKeep(
     files: FileSet,
     command: string,
     writes: FileKind | null,
     signal: AbortSignal,
   ): Promise<Ran & { notes: string[] }> {
+    if (writes === null) return { ...(await this.runFresh(files, { command }, signal)), notes: [] };
     const installed = await this.#dependencies.for(files, signal);
     if ("failed" in installed) return { ...installed.failed, notes: [] };
     const key = JSON.stringify([

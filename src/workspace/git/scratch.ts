@@ -27,11 +27,19 @@ export async function withScratch<T>(
   }
 }
 
+interface Branch {
+  files: FileSet;
+  paths: string[];
+  parent?: string | undefined;
+  /** Bytes that stand in for some of the files' own. */
+  substitutes?: Map<string, Buffer> | undefined;
+}
+
 /** Makes a branch in one process: `parent`, or nothing, with those paths as they are in `files`. */
 export async function importBranch(
   gitFolder: string,
   branch: string,
-  { files, paths, parent }: { files: FileSet; paths: string[]; parent?: string | undefined },
+  { files, paths, parent, substitutes }: Branch,
 ): Promise<void> {
   const header = `commit refs/heads/${branch}\ncommitter ${identity.name} <${identity.email}> 0 +0000\ndata 0\n`;
   const removals = [header, parent ? `from ${parent}\n` : ""];
@@ -40,9 +48,10 @@ export async function importBranch(
     const version = files.version(path);
     const quoted = JSON.stringify(path);
     if (!version) removals.push(`D ${quoted}\n`);
-    else if ("oid" in version) additions.push(Buffer.from(`M ${version.mode} ${version.oid} ${quoted}\n`));
+    else if ("oid" in version && !substitutes?.has(path))
+      additions.push(Buffer.from(`M ${version.mode} ${version.oid} ${quoted}\n`));
     else {
-      const bytes = await files.content(version);
+      const bytes = substitutes?.get(path) ?? (await files.content(version));
       additions.push(Buffer.from(`M ${version.mode} inline ${quoted}\ndata ${bytes.length}\n`), bytes);
     }
   }

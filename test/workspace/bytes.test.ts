@@ -1,0 +1,80 @@
+import { describe, expect, it } from "vitest";
+import { decode, encode } from "../../src/workspace/encoding.js";
+import { temporaryRepository } from "../support/repository.js";
+import { edit, read, startTask, write } from "./task.js";
+
+const encodings: Record<string, (text: string) => Buffer> = {
+  "windows-1252": (text) => Buffer.from(text.replaceAll("€", "\x80"), "latin1"),
+  "utf-16le": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+  "utf-16be": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  "utf-8-marked": (text) => Buffer.from(`\ufeff${text}`),
+};
+
+async function taskWith(files: Record<string, Buffer | string>) {
+  const task = await startTask({ repository: { path: temporaryRepository(files).remote } });
+  return { ...task, bytes: (path: string) => task.workspaces.read(task.workspace, task.tree, path) };
+}
+
+describe("a file that is not plain UTF-8", () => {
+  it.each(Object.entries(encodings))(
+    "in %s is read, searched, edited and rewritten as itself",
+    async (_, bytesOf) => {
+      const task = await taskWith({ a: bytesOf("café 5 €\r\nx = 1\r\n") });
+      const { results } = await task.batch([
+        read("a"),
+        ["search", { pattern: "^café.*€$", path: "." }],
+        edit("a", "x = 1", "x = 2 // déjà"),
+      ]);
+      expect(results.slice(0, 2).map(({ output }) => output)).toEqual([
+        "1\tcafé 5 €\n2\tx = 1\n",
+        "a:1:café 5 €",
+      ]);
+      expect(await task.bytes("a")).toEqual(bytesOf("café 5 €\r\nx = 2 // déjà\r\n"));
+      expect((await task.batch([write("a", "café 5 €\nx = 1\n")])).tree).toBeNull();
+    },
+  );
+
+  it("refuses a character that its encoding lacks", async () => {
+    const task = await taskWith({ a: encodings["windows-1252"]("café\n") });
+    const { tree, results } = await task.batch([edit("a", "café", "咖啡"), write("a", "→")]);
+    expect(tree).toBeNull();
+    expect(results.map(({ output }) => output)).toEqual([
+      expect.stringContaining('no "咖"'),
+      expect.stringContaining('no "→"'),
+    ]);
+  });
+
+  it("in an unknown encoding takes only edits in ASCII", async () => {
+    const gbk = (code: string) =>
+      Buffer.concat([Buffer.from("2f2fd6d0cec4d7a2cacd0a", "hex"), Buffer.from(code)]);
+    const task = await taskWith({ a: gbk("x = 1\n") });
+    const { results } = await task.batch([write("a", "x = 2\n"), edit("a", "1", "é"), edit("a", "1", "2")]);
+    expect(results.map(({ failed }) => failed)).toEqual([true, true, false]);
+    expect(await task.bytes("a")).toEqual(gbk("x = 2\n"));
+  });
+
+  it("gives back the same bytes, whatever follows each kind of opening", () => {
+    const changed: string[] = [];
+    for (const opening of ["4141", "fffe", "feff", "efbbbf"]) {
+      for (let pair = 0; pair < 0x10000; pair += 7) {
+        const bytes = Buffer.from(opening + pair.toString(16).padStart(4, "0"), "hex");
+        const decoded = decode(bytes);
+        const kept = decoded ? bytes.equals(encode(decoded) as Buffer) : bytes.includes(0);
+        if (!kept) changed.push(bytes.toString("hex"));
+      }
+    }
+    expect(changed).toEqual([]);
+  });
+});
+
+it("keeps mixed line endings through an edit, and refuses to rewrite them", async () => {
+  const task = await taskWith({ a: "a\r\nb\nc\r\nd\ne" });
+  const { results } = await task.batch([
+    edit("a", "a\nb\nc\nd\n", "a\nB\nc\nD\n"),
+    write("a", "a\n"),
+    read("a"),
+  ]);
+  expect(results[1].failed).toBe(true);
+  expect(results[2].output).toContain("No newline at the end");
+  expect((await task.bytes("a"))?.toString()).toBe("a\r\nB\nc\r\nD\ne");
+});
