@@ -17,7 +17,7 @@ const answerWithinMs = 20_000;
 const requestsIn = (dataDir: string): string => join(dataDir, "deletions");
 
 export function deleterOf(store: Store, { limits }: Config): Deleter {
-  return { store, limits, forgetters: [forgetThread, forget] };
+  return { store, limits, relatedData: [forgetThread, forget] };
 }
 
 /** Answers each request by trying it and removing its file, until the signal. */

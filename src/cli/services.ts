@@ -73,11 +73,11 @@ export function libraryOf(config: Config, workspaces: Workspaces): Library {
   if (config.prompts) checkTemplates(config.prompts, own);
   const folders = config.prompts ? [config.prompts, own] : [own];
   const library = loadLibrary(folders);
-  const seats = [...new Set([...library.roles.keys()].map(seatOf))];
-  const unknown = Object.keys(config.models.roles ?? {}).find((role) => !seats.includes(role));
+  const configurable = [...new Set([...library.roles.keys()].map(seatOf))];
+  const unknown = Object.keys(config.models.roles ?? {}).find((role) => !configurable.includes(role));
   if (unknown)
     throw new SetupError(
-      `models.roles.${unknown} in tiller.yml is not a role. Allowed: ${seats.join(", ")}.`,
+      `models.roles.${unknown} in tiller.yml is not a role. Allowed: ${configurable.join(", ")}.`,
     );
   return library;
 }

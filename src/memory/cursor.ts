@@ -4,7 +4,7 @@ import { Tree } from "../core/step/tree.js";
 import { Note } from "./notes.js";
 import { Outcome } from "./stats.js";
 
-/** How far a task's trail has been read, with all that reading on needs to know of the part before. */
+/** How far a task's audit trail has been read, and what must be remembered to read the rest. */
 export const Cursor = z.object({
   entries: z.number().default(0),
   atMs: z.number().default(0),
@@ -12,11 +12,11 @@ export const Cursor = z.object({
   waitingOn: z.array(z.number()).default(() => []),
   /** How the task is counted now. A follow-up can end it again. */
   outcome: Outcome.nullable().default(null),
-  /** They become lessons at `reflect` or at the end. */
+  /** Candidates for lessons, kept until the `reflect` stage closes or the task ends. */
   notes: z.array(Note).default(() => []),
   /** Keys in the failure archive. */
   failures: z.array(z.string()).default(() => []),
-  /** The trees that it put in the cache or took from it. */
+  /** The trees that the task put in the cache or took from it. */
   results: z.array(refTo<Tree>()).default(() => []),
   /** Tests that have been counted as defects. */
   failedTests: z.array(z.string()).default(() => []),

@@ -20,7 +20,7 @@ const maxTries = 20;
 
 const learnDue = (task: string, atMs: number | null): IndexChange => due("upkeep", `learn/${task}`, atMs);
 
-/** A constraint is urgent because it may withdraw a result from the cache. */
+/** Makes learning due after a commit. A new constraint is read at once, as it may withdraw a cached result. */
 export const learnFollower: Follower = (_before, after, facts, atMs) => {
   if (facts.every(({ type }) => type === "hinted")) return [];
   const urgent = after.phase.name === "ended" || facts.some(({ type }) => type === "constrained");
@@ -30,7 +30,7 @@ export const learnFollower: Follower = (_before, after, facts, atMs) => {
 
 /** Findings commit with the cursor, so each fact counts once however often this runs. */
 export function learnHandler(store: Store): Handler {
-  // Every task adds to the same totals. This only spares the process from racing itself.
+  // Every task adds to the same totals. Taking turns only saves this process from conflicting with itself.
   const turns = new Turns();
   return async (id, stopping) => {
     const { key, version, value: task } = await readRecord(store, taskKey(id), Task);
@@ -48,7 +48,7 @@ export function learnHandler(store: Store): Handler {
       const learnt = entries.length > 0 ? await commitOf(store, task, findings, cursor.version) : {};
       const [now, cursorNow] = await Promise.all([store.get(key), store.get(cursor.key)]);
       if (!now || (cursorNow?.version ?? 0) !== cursor.version) return true;
-      // The check keeps a newer fact's entry due, and a deleted task's text from coming back.
+      // The version check stops this from clearing work that a newer fact made due, or restoring a deleted task's text.
       const done: Commit = {
         records: [{ op: "check", key, version: now.version }],
         indexes: now.version === version ? [learnDue(id, null)] : [],

@@ -20,13 +20,13 @@ const lessonsPerTask = 20;
 const lessonsPerChannel = 300;
 const maxTries = 50;
 
-const bookKey = (channel: string): string => `lessons/${channel}`;
+const lessonsKey = (channel: string): string => `lessons/${channel}`;
 
 /** Lists the channels that had this name when they last learnt something. */
 const namedIndex = (name: string): string => `lessons/named/${name}`;
 
 export async function readLessons(store: Store, channel: string): Promise<KeptLesson[]> {
-  return (await readRecord(store, bookKey(channel), ChannelLessons)).value?.lessons ?? [];
+  return (await readRecord(store, lessonsKey(channel), ChannelLessons)).value?.lessons ?? [];
 }
 
 export async function listLessons(store: Store, channel: string, limit: number): Promise<Lesson[]> {
@@ -34,7 +34,7 @@ export async function listLessons(store: Store, channel: string, limit: number):
   return newest.map((lesson) => ({ id: lesson.id, text: lessonText(lesson), atMs: lesson.atMs }));
 }
 
-/** A name can pass from one channel to another, and then it means the latest. */
+/** If several channels have had this name, gives the one that had it last. */
 export async function channelNamed(store: Store, name: string): Promise<string | undefined> {
   const [latest] = await store.range(namedIndex(name), { limit: 1, descending: true });
   return latest?.member;
@@ -48,7 +48,7 @@ export async function addLessons(
   const newest = notes.at(-1);
   if (!newest) return {};
   const { id: channel, name } = task.channel;
-  const { key, version, value } = await readRecord(store, bookKey(channel), ChannelLessons);
+  const { key, version, value } = await readRecord(store, lessonsKey(channel), ChannelLessons);
   const { lessons, deleted, name: oldName } = value ?? { lessons: [], deleted: [], name };
   const known = new Set([...deleted, ...lessons.map(({ id }) => id)]);
   for (const note of notes) {
@@ -69,18 +69,22 @@ export async function addLessons(
 
 export async function deleteLesson(store: Store, channel: string, id: string): Promise<boolean> {
   for (let tries = 0; tries < maxTries; tries++) {
-    const { key, version, value: book } = await readRecord(store, bookKey(channel), ChannelLessons);
-    if (!book?.lessons.some((lesson) => lesson.id === id)) return false;
-    const lessons = book.lessons.filter((lesson) => lesson.id !== id);
-    const value: ChannelLessons = { ...book, lessons, deleted: [...book.deleted, id] };
+    const { key, version, value: stored } = await readRecord(store, lessonsKey(channel), ChannelLessons);
+    if (!stored?.lessons.some((lesson) => lesson.id === id)) return false;
+    const lessons = stored.lessons.filter((lesson) => lesson.id !== id);
+    const value: ChannelLessons = { ...stored, lessons, deleted: [...stored.deleted, id] };
     if (await store.commit({ records: [{ op: "put", key, version, value }] })) return true;
   }
   throw new StoreUnavailable(`Deleting a lesson lost ${maxTries} races in a row.`);
 }
 
 export async function dropLessonsOf(store: Store, task: Task): Promise<Commit> {
-  const { key, version, value: book } = await readRecord(store, bookKey(task.channel.id), ChannelLessons);
-  if (!book?.lessons.some((lesson) => lesson.task === task.id)) return {};
-  const lessons = book.lessons.filter((lesson) => lesson.task !== task.id);
-  return { records: [{ op: "put", key, version, value: { ...book, lessons } }] };
+  const {
+    key,
+    version,
+    value: stored,
+  } = await readRecord(store, lessonsKey(task.channel.id), ChannelLessons);
+  if (!stored?.lessons.some((lesson) => lesson.task === task.id)) return {};
+  const lessons = stored.lessons.filter((lesson) => lesson.task !== task.id);
+  return { records: [{ op: "put", key, version, value: { ...stored, lessons } }] };
 }

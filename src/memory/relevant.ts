@@ -30,7 +30,7 @@ export function lessonFinder(sources: LessonSources): Memory["relevantLessons"] 
   return async (task, query, limit) => {
     const lessons = await lessonsFor(sources, task);
     if (lessons.size === 0 || query.trim() === "") return [];
-    // The lead is left out: it is the same in many lessons, and says nothing of the subject.
+    // The opening words ("Decided in…") are left out: they are the same in many lessons, and say nothing of the subject.
     const texts = [...lessons].map(([id, { title, body }]) => ({ id, text: `${title}\n${body}` }));
     const close = await byMeaning?.(texts, query).catch((error: unknown) => {
       logger.warn({ err: error, task: task.id }, "The embedder failed, so lessons were found by words alone");
@@ -55,11 +55,11 @@ function fuse(rankings: string[][]): string[] {
   return [...scores].toSorted(([, a], [, b]) => b - a).map(([id]) => id);
 }
 
-/** By id. A task's own lessons would carry one stage's context into the next. */
+/** By id. The task's own lessons are left out, since each stage must start with a fresh context. */
 async function lessonsFor(sources: LessonSources, task: Task): Promise<Map<string, KeptLesson>> {
   const channels = [...(await sharedWith(sources, task)), task.channel.id];
-  const books = await Promise.all(channels.map((channel) => readLessons(sources.store, channel)));
-  const others = books.flat().filter((lesson) => lesson.task !== task.id);
+  const byChannel = await Promise.all(channels.map((channel) => readLessons(sources.store, channel)));
+  const others = byChannel.flat().filter((lesson) => lesson.task !== task.id);
   return new Map(others.map((lesson) => [lesson.id, lesson]));
 }
 

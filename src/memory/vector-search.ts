@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Embedder } from "../models/embedder.js";
 
-const patienceMs = 5000;
+const timeoutMs = 5000;
 const textsPerRequest = 100;
 const maxQueryLength = 2000;
 
@@ -13,7 +13,7 @@ export function vectorSearch(embedder: Embedder, minSimilarity: number): VectorS
   const vectors = new LRUCache<string, Float32Array>({ max: 3000 });
   return async (texts, query) => {
     const asked = query.slice(0, maxQueryLength);
-    const signal = AbortSignal.timeout(patienceMs);
+    const signal = AbortSignal.timeout(timeoutMs);
     const missing = [...new Set([asked, ...texts.map(({ text }) => text)])].filter(
       (text) => !vectors.get(text),
     );

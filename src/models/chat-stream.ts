@@ -12,7 +12,7 @@ const endings: Record<string, Ending | null> = {
   error: "interrupted",
 };
 
-/** Gathers a streamed completion. The SDK's own gatherer throws on the liberties that compatible servers take. */
+/** Gathers a streamed completion. The SDK's own gatherer throws where compatible servers depart from OpenAI's format. */
 export async function receiveChat(
   target: Target,
   chunks: AsyncIterable<ChatCompletionChunk>,

@@ -2,7 +2,7 @@ import type { Endpoint, Wire } from "./protocol.js";
 
 /** The SDKs insist on a key, even for a server that has none. */
 const NO_KEY = "none";
-/** The SDKs' own timer is put out of the way: `watch` keeps the limits. */
+/** In effect turns the SDKs' own timeout off, since `watch` enforces the time limits. */
 const NEVER_MS = 2 ** 31 - 1;
 
 // Each SDK fills any option left undefined from the environment, which would let one provider's

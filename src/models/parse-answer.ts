@@ -40,7 +40,7 @@ function unfenced(text: string): string {
   return text.slice(open + 3, close).replace(/^json/i, "");
 }
 
-/** Where the issue is a choice written in other capitals, corrects it in place and says so. */
+/** Where the issue is a choice written in other capitals, corrects it in place and returns true. */
 function correctCase(json: unknown, issue: z.core.$ZodIssue): boolean {
   const key = issue.path.at(-1);
   const parent = issue.path.slice(0, -1).reduce(child, json);

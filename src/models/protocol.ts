@@ -40,7 +40,7 @@ export interface Protocol<Body> {
   body(request: ModelRequest): Body;
   /** Throws whatever the SDK throws. */
   send(body: Body, wire: Wire): Promise<Received>;
-  /** Given a server's complaint about a body, may leave the offending part out of later ones, and says so. */
+  /** Given a server's complaint about a body, may leave that part out of later ones. The fault asks for a retry. */
   adapt?(body: Body, complaint: string): Fault | null;
 }
 

@@ -9,8 +9,8 @@ import { due, type Handler } from "./work.js";
 export interface Deleter {
   store: Store;
   limits: Limits;
-  /** Each names what another part keeps of the task. They are asked again for each try. */
-  forgetters: ((store: Store, task: Task) => Promise<Commit>)[];
+  /** Each gives the changes that delete what another module keeps about the task. Called again for each try. */
+  relatedData: ((store: Store, task: Task) => Promise<Commit>)[];
 }
 
 export type Deletion = "deleted" | "missing" | "active";
@@ -34,11 +34,11 @@ export async function deleteTask(deleter: Deleter, id: string, endedByMs = Infin
 }
 
 async function removalOf(
-  { store, limits, forgetters }: Deleter,
+  { store, limits, relatedData }: Deleter,
   task: Task,
   version: number,
 ): Promise<Commit> {
-  const parts = await Promise.all([forgetMapping, ...forgetters].map((forget) => forget(store, task)));
+  const parts = await Promise.all([forgetMapping, ...relatedData].map((forget) => forget(store, task)));
   return {
     records: [
       { op: "delete", key: taskKey(task.id), version },
@@ -84,7 +84,7 @@ export function retentionHandler(deleter: Deleter, days: number | undefined, now
       else kept++;
       await setImmediate();
     }
-    // To the back of the lane, so that a long backlog keeps no reminder waiting.
+    // Due again now, which puts it behind other due work, so that a long backlog keeps no reminder waiting.
     return comeBack(now());
   };
 }

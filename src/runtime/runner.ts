@@ -92,7 +92,7 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
       crashed(runner.logger, { taskId, job: effect.job.kind }, error, unwanted.signal),
     )
     .finally(unwanted.stop);
-  // What a stop cut short is no verdict on the work, so it is handed over as lost.
+  // Work that a shutdown cut short has not failed, so it is reported as lost and will be run again.
   const cutShort = stopping.aborted && finished.call === null && effect.job.kind !== "act";
   const input: Input = cutShort
     ? { type: "effectLost", effectId }
@@ -144,7 +144,7 @@ function watch(
     const effect = (await tasks.get(taskId))?.task.effects.find(({ id }) => id === effectId);
     if (!effect || !isAwaited(effect)) abort();
   };
-  // While the store is away the work goes on.
+  // If the store cannot be read, the work goes on.
   const timer = setInterval(() => void look().catch(() => {}), watchEveryMs);
   stopping.addEventListener("abort", abort);
   if (stopping.aborted) abort();
@@ -162,7 +162,7 @@ async function wake(tasks: Tasks, taskId: string): Promise<void> {
   else await correctIndex(tasks, taskId, found?.version ?? 0, [due("upkeep", `wake/${taskId}`, atMs)]);
 }
 
-/** For an entry that the task does not bear out, as after the operator has changed a limit. */
+/** Corrects a due entry that no longer matches its task, as after the operator has changed a limit. */
 async function correctIndex(
   tasks: Tasks,
   taskId: string,

@@ -50,7 +50,7 @@ export class Tasks {
   readonly policy: Policy;
   readonly now: () => number;
   readonly #followers: Follower[];
-  // Only spares this process from racing itself. The version check is what keeps commits right.
+  // Taking turns only saves this process from conflicting with itself. The version check is what keeps commits right.
   readonly #turns = new Turns();
 
   constructor(options: { store: Store; policy: Policy; followers: Follower[]; now?: () => number }) {

@@ -22,7 +22,7 @@ export async function keepTidy(
       await sweepBlobs(store, Date.now());
       await scrubDeleted(store);
     } catch (error) {
-      // An outage is reported where it is met first.
+      // The store's connection already logs an outage.
       if (!(error instanceof StoreUnavailable)) logger.warn({ err: error }, "Tidying the store failed");
     }
     await sleep(tidyEveryMs, undefined, { signal: stopping }).catch(() => {});

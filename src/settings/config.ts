@@ -27,7 +27,7 @@ const ActionSettings = z.strictObject({
     .default([]),
 });
 
-const places = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
+const positiveCount = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
 
 const Config = z
   .strictObject({
@@ -39,7 +39,9 @@ const Config = z
     /** A folder that overrides prompts and adds worker roles. */
     prompts: z.string().optional(),
     lessons: LessonSettings.prefault({}),
-    concurrency: z.strictObject({ modelCalls: places(16), workspaceJobs: places(16) }).prefault({}),
+    concurrency: z
+      .strictObject({ modelCalls: positiveCount(16), workspaceJobs: positiveCount(16) })
+      .prefault({}),
     /** Ended tasks are kept for ever without it. */
     retentionDays: z.number().positive().optional(),
   })

@@ -42,7 +42,7 @@ export class Channels {
       const reply = await this.#api.call("conversations.info", { channel: id }, options);
       return reply.ok ? channelOf(reply.value.channel) : reply;
     });
-    // Someone who is told to invite the bot or unarchive the channel does so and tries again at once.
+    // Not cached, since someone who is told to invite the bot or unarchive the channel will try again at once.
     if (outcome.ok && (!outcome.value.botIsMember || outcome.value.archived)) this.#channels.forget(id);
     return outcome;
   }

@@ -20,7 +20,7 @@ const perMinuteOtherwise = 50;
 
 /** A full bucket holds this long a stretch of allowance, so only sustained load is ever paced. */
 const bucketMs = 120_000;
-/** The part of a bucket that progress may not touch. */
+/** The part of a bucket that low-priority calls, such as progress updates, may not use. */
 const reserveMs = 30_000;
 /** Calls are written to the store in batches. Replicas miss at most this many of each other's. */
 const callsPerWrite = 8;
@@ -31,7 +31,7 @@ export const Bucket = z.object({ fullAtMs: z.number(), closedUntilMs: z.number()
 type Bucket = z.infer<typeof Bucket>;
 
 /** What one of Slack's limits counts: a method, or for posts a method in one channel. */
-interface Lane {
+interface RateLimit {
   key: string;
   costMs: number;
   bucket: Bucket;
@@ -46,7 +46,7 @@ export class Pacing {
   readonly #store: Store;
   readonly #logger: Logger;
   readonly #scale: number;
-  readonly #lanes = new LRUCache<string, Lane>({ max: 2_000 });
+  readonly #limits = new LRUCache<string, RateLimit>({ max: 2_000 });
 
   constructor(store: Store, logger: Logger, rateScale = 1) {
     this.#store = store;
@@ -56,33 +56,37 @@ export class Pacing {
 
   /** Spends one call's allowance and gives 0, or spends nothing and gives the milliseconds to wait. */
   take(method: string, channel: string | undefined, progress: boolean): Promise<number> {
-    return this.#inTurn(method, channel, async (lane) => {
-      await this.#read(lane);
+    return this.#inTurn(method, channel, async (limit) => {
+      await this.#read(limit);
       const nowMs = Date.now();
       const usableMs = (progress ? bucketMs - reserveMs : bucketMs) / this.#scale;
-      const fullAtMs = Math.max(lane.bucket.fullAtMs, nowMs) + (lane.unwrittenCalls + 1) * lane.costMs;
-      const waitMs = Math.max(lane.bucket.closedUntilMs, fullAtMs - usableMs) - nowMs;
+      const fullAtMs = Math.max(limit.bucket.fullAtMs, nowMs) + (limit.unwrittenCalls + 1) * limit.costMs;
+      const waitMs = Math.max(limit.bucket.closedUntilMs, fullAtMs - usableMs) - nowMs;
       if (waitMs > 0) return Math.ceil(waitMs);
-      lane.unwrittenCalls += 1;
-      if (lane.unwrittenCalls >= callsPerWrite) await this.#write(lane);
+      limit.unwrittenCalls += 1;
+      if (limit.unwrittenCalls >= callsPerWrite) await this.#write(limit);
       return 0;
     });
   }
 
-  /** Honours a `Retry-After`. The lane reopens with only its reserve, so urgent calls go first. */
+  /** Honours a `Retry-After`. The limit reopens with only its reserve, so urgent calls go first. */
   close(method: string, channel: string | undefined, forMs: number): Promise<void> {
     const closedUntilMs = Date.now() + forMs;
-    return this.#inTurn(method, channel, async (lane) => {
+    return this.#inTurn(method, channel, async (limit) => {
       const fullAtMs = closedUntilMs + (bucketMs - reserveMs) / this.#scale;
-      lane.bucket = later(lane.bucket, { closedUntilMs, fullAtMs });
-      lane.unwrittenCalls = 0;
-      await this.#write(lane);
+      limit.bucket = later(limit.bucket, { closedUntilMs, fullAtMs });
+      limit.unwrittenCalls = 0;
+      await this.#write(limit);
     });
   }
 
-  #inTurn<T>(method: string, channel: string | undefined, work: (lane: Lane) => Promise<T>): Promise<T> {
+  #inTurn<T>(
+    method: string,
+    channel: string | undefined,
+    work: (limit: RateLimit) => Promise<T>,
+  ): Promise<T> {
     const key = method === "chat.postMessage" ? `pace:${method}:${channel}` : `pace:${method}`;
-    const lane = this.#lanes.get(key) ?? {
+    const limit = this.#limits.get(key) ?? {
       key,
       costMs: 60_000 / (perMinute[method] ?? perMinuteOtherwise) / this.#scale,
       bucket: { fullAtMs: 0, closedUntilMs: 0 },
@@ -90,32 +94,32 @@ export class Pacing {
       unwrittenCalls: 0,
       turn: Promise.resolve(),
     };
-    this.#lanes.set(key, lane);
-    const result = lane.turn.then(() => work(lane));
-    lane.turn = result.catch(() => undefined);
+    this.#limits.set(key, limit);
+    const result = limit.turn.then(() => work(limit));
+    limit.turn = result.catch(() => undefined);
     return result;
   }
 
-  async #read(lane: Lane): Promise<void> {
-    const stored = await this.#store.get(lane.key).catch((error: unknown) => this.#carryOn(error));
-    lane.version = stored?.version ?? 0;
-    if (stored) lane.bucket = later(lane.bucket, Bucket.parse(stored.value));
+  async #read(limit: RateLimit): Promise<void> {
+    const stored = await this.#store.get(limit.key).catch((error: unknown) => this.#carryOn(error));
+    limit.version = stored?.version ?? 0;
+    if (stored) limit.bucket = later(limit.bucket, Bucket.parse(stored.value));
   }
 
   /** Past the last attempt the calls count in this process only, and Slack's 429 is the backstop. */
-  async #write(lane: Lane): Promise<void> {
-    const spentMs = lane.unwrittenCalls * lane.costMs;
-    lane.unwrittenCalls = 0;
+  async #write(limit: RateLimit): Promise<void> {
+    const spentMs = limit.unwrittenCalls * limit.costMs;
+    limit.unwrittenCalls = 0;
     for (let attempt = 1; ; attempt++) {
-      const value = { ...lane.bucket, fullAtMs: Math.max(lane.bucket.fullAtMs, Date.now()) + spentMs };
+      const value = { ...limit.bucket, fullAtMs: Math.max(limit.bucket.fullAtMs, Date.now()) + spentMs };
       const written = await this.#store
-        .commit({ records: [{ op: "put", key: lane.key, version: lane.version, value }] })
+        .commit({ records: [{ op: "put", key: limit.key, version: limit.version, value }] })
         .catch((error: unknown) => this.#carryOn(error));
       if (written !== false || attempt === writeAttempts) {
-        lane.bucket = value;
+        limit.bucket = value;
         return;
       }
-      await this.#read(lane);
+      await this.#read(limit);
     }
   }
 

@@ -28,7 +28,7 @@ export async function readTree(blobs: Blobs, ref: TreeRef): Promise<Tree> {
   return (await Promise.all(stored.parts.map((part) => blobs.read(part, Part)))).flat();
 }
 
-/** Of a stored tree's own blob, the blobs that it is made of. */
+/** The parts that a stored tree's blob refers to. None if the tree is stored whole. */
 export function partsOf(value: unknown): Ref<Tree>[] {
   const stored = StoredTree.parse(value);
   return Array.isArray(stored) ? [] : stored.parts;

@@ -47,7 +47,7 @@ class LocalLane {
     } catch (error) {
       logger.warn({ err: error, lane: this.#lane }, "Due work could not be read");
     }
-    // A commit whose outcome was unknown is never noticed, and the clock may jump.
+    // Poll anyway: no `notice` follows a commit whose outcome was unknown, and the clock may jump.
     return Math.min(nextMs, Date.now() + pollMs);
   }
 

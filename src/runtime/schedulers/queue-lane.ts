@@ -66,7 +66,7 @@ export class QueueLane {
     });
     this.#queue.on("error", (error) => this.#report(error));
     this.#worker.on("error", (error) => this.#report(error));
-    // While the job existed, nobody could add it again.
+    // BullMQ ignored any add of this id while the job existed, so see whether the work is due again.
     this.#worker.on("completed", ({ name: id }) => {
       wiring.dueAt(id).then(
         (atMs) => this.notice([due(lane, id, atMs)]),
@@ -153,7 +153,7 @@ export class QueueLane {
 
   async #add(entries: { member: string }[]): Promise<void> {
     if (entries.length === 0) return;
-    // First, or after a flush every replica would fill its own places before the limit was back.
+    // Before adding: after Redis was flushed, each replica would otherwise run jobs with no shared limit.
     await this.#shareLimit();
     // Not addBulk, which on node-redis fails for good once a restart has emptied Redis's script cache.
     await Promise.all(entries.map(({ member }) => this.#queue.add(member, {}, { jobId: jobId(member) })));

@@ -46,7 +46,7 @@ export function queueScheduler(options: QueueOptions & { redisUrl: string }): Sc
       if (dispatcher.stopping) return;
       dispatcher.handlers = handlers;
       const connection = createNodeRedisClient(client);
-      // The store reports an outage once. This fires at each attempt to reconnect, and must be heard.
+      // An error event with no listener would end the process. The store already reports the outage.
       connection.on("error", (error: Error) =>
         options.logger.debug({ reason: error.message }, "Queue offline"),
       );

@@ -2,6 +2,7 @@ import { agent } from "./agent.js";
 import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
 import { evidence } from "./evidence.js";
+import { figures } from "./figures.js";
 import { files } from "./files.js";
 import { gate } from "./gate.js";
 import { hold } from "./hold.js";
@@ -23,13 +24,14 @@ import { workspace } from "./workspace.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
 export const en = {
-  agent,
   action,
+  agent,
   amounts,
   awaited,
   buttons,
   editor,
   evidence,
+  figures,
   files,
   gate,
   hold,

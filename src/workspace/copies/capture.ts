@@ -28,7 +28,7 @@ export async function capture(context: Capture, touched: Touched): Promise<strin
   const candidates = [...touched]
     .filter(([path, found]) => !ignored.has(path) && (found !== null || files.version(path)))
     .sort(([pathA, a], [pathB, b]) => Number(a !== null) - Number(b !== null) || (pathA < pathB ? -1 : 1));
-  copy.distrust(candidates.map(([path]) => path));
+  copy.markStale(candidates.map(([path]) => path));
 
   const changed = await reallyChanged(context, candidates);
   if (!changed) {

@@ -40,7 +40,7 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
   };
 }
 
-/** Every copy has another name, and a test that is named for its file must be the same test in each. */
+/** Takes the copy's folder out of a text, so that a test named for its file has the same name in every copy. */
 export function relativeTo(folder: string, text: string): string {
   return text.replaceAll(`file://${folder}/`, "").replaceAll(`${folder}/`, "").replaceAll(folder, ".");
 }

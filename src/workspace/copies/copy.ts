@@ -8,7 +8,7 @@ import { eachInTurns, realFolder } from "./disk.js";
 const maxScanned = 300_000;
 
 export interface Found {
-  /** Differs once the file was written. No command can set the change time in it. */
+  /** Changes whenever the file is written. It includes the ctime, which no command can set. */
   stamp: string;
   regular: boolean;
   executable: boolean;
@@ -63,8 +63,8 @@ export class Copy {
     }
   }
 
-  /** The next `sync` puts these paths right. */
-  distrust(paths: Iterable<string>): void {
+  /** The next `sync` writes these paths again. */
+  markStale(paths: Iterable<string>): void {
     for (const path of paths) this.#placed.set(path, null);
   }
 

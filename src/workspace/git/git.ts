@@ -102,11 +102,11 @@ export async function git(gitFolder: string, args: string[], options: GitOptions
   return result.stdout;
 }
 
-/** This much is a bare repository. Unlike `git init` it takes no process, and can be repeated at any time. */
+/** Writes the minimum that git accepts as a bare repository. Unlike `git init` it takes no process, and can be repeated at any time. */
 export async function makeBare(gitFolder: string): Promise<void> {
   await mkdir(join(gitFolder, "objects", "info"), { recursive: true, mode: 0o700 });
   await mkdir(join(gitFolder, "refs"), { recursive: true });
-  // Written whole or not at all: git disowns a folder whose HEAD a crash has left empty.
+  // Written whole or not at all: git rejects a folder whose HEAD a crash has left empty.
   const draft = join(gitFolder, `HEAD.${randomUUID()}`);
   await writeFile(draft, "ref: refs/heads/unborn\n");
   await rename(draft, join(gitFolder, "HEAD"));

@@ -17,7 +17,7 @@ const overheadMb = 100;
  * Descriptor 3 is a pipe that only Tiller holds open, so the `read` returns when Tiller dies, even by
  * `kill -9`. A shell does the waiting because the child may be stuck in a loop.
  */
-const lifeline = `(read _ <&3; rm -rf "$0"; kill -9 0) >/dev/null 2>&1 & exec "$@" 2>&1 3<&-`;
+const killWithParent = `(read _ <&3; rm -rf "$0"; kill -9 0) >/dev/null 2>&1 & exec "$@" 2>&1 3<&-`;
 
 export interface Child {
   /** A script of this folder. It starts in a private scratch folder, and reads its request from standard input. */
@@ -49,7 +49,7 @@ function watch(
 ): Promise<SandboxResult> {
   // The same file whether this module runs from src/ or from dist/.
   const script = fileURLToPath(new URL(`../../../dist/workspace/sandbox/${child.script}`, import.meta.url));
-  const leader = spawn("/bin/sh", ["-c", lifeline, scratch, process.execPath, script], {
+  const leader = spawn("/bin/sh", ["-c", killWithParent, scratch, process.execPath, script], {
     cwd: scratch,
     env: child.env,
     detached: true,
@@ -69,7 +69,7 @@ function watch(
 
   signal.addEventListener("abort", () => stop("cancel"), { signal: exited.signal });
   const timer = setTimeout(() => stop("time"), request.timeoutMs);
-  void outgrows(leader.pid, request.memoryMb + overheadMb, exited.signal).then(() => stop("memory"));
+  void exceedsMemory(leader.pid, request.memoryMb + overheadMb, exited.signal).then(() => stop("memory"));
   leader.stdout?.on("data", (chunk: Buffer) => {
     output.add(chunk);
     if (output.totalBytes > floodMb * 1e6) stop("memory");
@@ -93,7 +93,7 @@ function watch(
 }
 
 /** Resolves when the processes pass the limit, or have exited. */
-async function outgrows(pid: number | undefined, limitMb: number, exited: AbortSignal): Promise<void> {
+async function exceedsMemory(pid: number | undefined, limitMb: number, exited: AbortSignal): Promise<void> {
   while (!exited.aborted) {
     await sleep(memoryPollMs);
     if (pid !== undefined && (await treeMemoryMb(pid).catch(() => 0)) > limitMb) return;

@@ -33,7 +33,7 @@ export async function checkModels({ config, environment: { variables } }: Setup)
 async function checkModel(model: Model): Promise<Finding> {
   const signal = AbortSignal.timeout(timeoutMs);
   const reply = await model.call(ping, signal);
-  // A model that thinks first uses up so few tokens, which proves as much as an answer.
+  // A reasoning model can use up these few tokens before it answers, which still shows that it works.
   if (reply.ok || reply.fault.kind === "cutOff") return ok(`${model.name} answers.`);
   if (signal.aborted)
     return fail(`${model.name} gave no answer in ${timeoutMs / 1000} seconds: check its address.`);
