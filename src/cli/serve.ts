@@ -3,6 +3,7 @@ import { performerOf } from "../jobs/perform.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
+import { keepTidy } from "../runtime/tidying.js";
 import type { SlackTokens } from "../settings/environment.js";
 import { connectSlack } from "../slack/api.js";
 import { Channels } from "../slack/channels.js";
@@ -98,15 +99,16 @@ export async function openServer(
       } catch (error) {
         if (!stopping.signal.aborted) throw error;
       }
+      void keepTidy({ store, retention: handlers.retention, logger }, stopping.signal);
       if (!redisUrl) void serveDeletions(deleter, { dataDir, logger }, stopping.signal);
       return !stopping.signal.aborted;
     },
     async whyNotReady() {
       if (stopping.signal.aborted) return "stopping";
       if (!slack.connected()) return "not connected to Slack";
-      return store.get("ready").then(
+      return store.checkWritable().then(
         () => null,
-        () => "the store cannot be reached",
+        () => "the store cannot be written",
       );
     },
     async stop() {

@@ -124,7 +124,7 @@ describe.skipIf(lacksRedis())("on Redis", () => {
     const tiller = await startTiller({ env: { ...onLoopback, REDIS_URL: redis.url } });
 
     await redis.kill();
-    await expect.poll(() => get(tiller, "/readyz")).toBe("503 the store cannot be reached");
+    await expect.poll(() => get(tiller, "/readyz")).toBe("503 the store cannot be written");
     expect(await get(tiller, "/healthz")).toBe("200 ok");
     expect(await get(tiller, "/metrics")).toMatch(/^tiller_ready 0$/m);
 
