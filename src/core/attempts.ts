@@ -102,7 +102,7 @@ function applyResult(d: Decision, effect: Effect, result: Result): void {
     case "recalled":
       return recalled(d, job, result);
     case "answered": {
-      const fault = applyAnswer(d, job, result.answer);
+      const fault = applyAnswer(d, effect, result.answer);
       return fault && handleFault(d, effect, fault, result.transcript);
     }
   }

@@ -7,6 +7,7 @@ import type { Fault } from "./kernel/fault.js";
 import type { Person } from "./kernel/person.js";
 import type { CallRef, TranscriptRef } from "./kernel/ref.js";
 import type { Spend } from "./kernel/spend.js";
+import type { Issue } from "./step/review.js";
 import type { TreeRef } from "./step/tree.js";
 import type { Channel } from "./thread/channel.js";
 
@@ -46,7 +47,7 @@ export type Result =
   /** The transcript has grown to the role's token cap. */
   | { type: "outOfRoom" }
   /** The same step passed before, on the same inputs. */
-  | { type: "recalled"; tree: TreeRef; summary: string; score: number }
+  | { type: "recalled"; tree: TreeRef; summary: string; score: number; issues: Issue[] }
   | { type: "answered"; answer: Answer; transcript: TranscriptRef | null };
 
 export type EffectEvent =

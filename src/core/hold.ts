@@ -89,7 +89,13 @@ export const Subject = z.discriminatedUnion("kind", [
     /** The stage whose green gate this approval passes. */
     passesGate: StageName.nullable(),
   }),
-  z.object({ kind: z.literal("risky"), step: z.string(), spec: refTo<StepSpecs>() }),
+  z.object({
+    kind: z.literal("risky"),
+    step: z.string(),
+    spec: refTo<StepSpecs>(),
+    /** The navigator added it, and no approval so far covers it. */
+    ungranted: z.boolean().default(false),
+  }),
   z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: Text }),
   z.object({ kind: z.literal("budget"), spent: Spend, budget: Spend, extension: Spend }),
   z.object({
@@ -123,6 +129,12 @@ export const Subject = z.discriminatedUnion("kind", [
     assessment: refTo<Assessment>(),
     /** Criteria that the acceptor found unmet. */
     unmet: z.number(),
+    /** With the overrules, all that stands between this result and a plain Accept. */
+    notShown: z.array(Text).default([]),
+    /** Whether a criterion was put off to a stage or an action that is still to come. */
+    putOff: z.boolean().default(false),
+    /** Where its open findings are. */
+    gates: z.array(refTo<StageSummary>()).default([]),
     overrules: z.array(Overrule),
     /** False after `verify` when stages remain. */
     final: z.boolean(),
@@ -150,6 +162,7 @@ export const plainChoices = [
   "acceptBest",
   "replan",
   "accept",
+  "acceptAnyway",
   "acceptAndOpen",
   "redo",
   "cancel",

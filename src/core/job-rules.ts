@@ -3,8 +3,9 @@ import { actionEnded } from "./deliver/actions.js";
 import { doubted, tested } from "./gate/gate.js";
 import { prepared } from "./intake/repositories.js";
 import { intakeAnswered, quickAnswered } from "./intake/request.js";
-import type { Answer, Answers, Job, JobKind, JobOf } from "./jobs.js";
+import type { Answer, Answers, JobKind, JobOf } from "./jobs.js";
 import type { Decision } from "./kernel/decision.js";
+import type { Effect } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
 import { planned } from "./plan/approval.js";
 import { grown } from "./step/growth.js";
@@ -17,8 +18,13 @@ import { heard } from "./thread/discussion.js";
 import { digested, threadRead } from "./thread/reading.js";
 import { mentionRead } from "./thread/steering.js";
 
-/** A rule that returns a fault has changed nothing. */
-type Rule<K extends JobKind> = (d: Decision, answer: Answers[K], job: JobOf<K>) => Fault | void;
+/** A rule that returns a fault has changed nothing. `repaired` says that this answer is a second try. */
+type Rule<K extends JobKind> = (
+  d: Decision,
+  answer: Answers[K],
+  job: JobOf<K>,
+  repaired: boolean,
+) => Fault | void;
 
 function onStep<Value>(
   rule: (d: Decision, step: Step, answer: Value) => Fault | void,
@@ -38,19 +44,19 @@ const rules: { [K in JobKind]: Rule<K> } = {
   work: onStep((d, step, { summary }) => workDone(d, step, summary)),
   check: onStep(checked),
   screen: onStep(screened),
-  review: onStep(reviewed),
+  review: (d, review, { step }, repaired) => reviewed(d, stepById(d.task, step), review, repaired),
   merge: onStep(merged),
   grow: onStep(grown),
   compensate: onStep(compensated),
   test: tested,
   doubt: (d, { risks }) => doubted(d, risks),
-  assess: assessed,
+  assess: (d, assessment, _job, repaired) => assessed(d, assessment, repaired),
   act: (d, { succeeded, detail, url }, { action }) =>
     actionEnded(d, action, { outcome: succeeded ? "succeeded" : "failed", detail, url }),
 };
 
 /** Hands an answer to the rule that asked for it. */
-export function applyAnswer(d: Decision, job: Job, answer: Answer): Fault | void {
+export function applyAnswer(d: Decision, { job, loop }: Effect, answer: Answer): Fault | void {
   if (answer.job !== job.kind) throw new Error(`A ${job.kind} job was given a ${answer.job} answer.`);
-  return (rules[job.kind] as Rule<JobKind>)(d, answer.value, job);
+  return (rules[job.kind] as Rule<JobKind>)(d, answer.value, job, loop.repair !== null);
 }

@@ -6,12 +6,16 @@ import { Survey } from "./intake/survey.js";
 import { refTo } from "./kernel/ref.js";
 import { outputs } from "./model-outputs.js";
 import { PlanRecord } from "./plan/plan.js";
+import { CheckedFiles } from "./step/checked-files.js";
 import { TreeRef } from "./step/tree.js";
 import { Channel } from "./thread/channel.js";
 import { Material, Unreadable } from "./thread/material.js";
 
 const ofStep = { step: z.string() };
 const text = z.object({ text: z.string() });
+const checked = CheckedFiles.extend({ report: CheckReport });
+/** The numbers of the criteria whose quotation code did not find. */
+const misquoted = { misquoted: z.array(z.number()) };
 /** The paths named by new steps that are there already, or that an earlier step is to write. */
 const existing = { existing: z.array(z.string()) };
 
@@ -42,9 +46,9 @@ export const jobs = {
   },
   plan: { lane: "model", about: {}, answer: PlanRecord },
   work: { lane: "model", about: ofStep, answer: z.object({ summary: z.string() }) },
-  check: { lane: "workspace", about: ofStep, answer: CheckReport },
+  check: { lane: "workspace", about: ofStep, answer: checked },
   screen: { lane: "model", about: ofStep, answer: outputs.screen },
-  review: { lane: "model", about: ofStep, answer: outputs.review },
+  review: { lane: "model", about: ofStep, answer: outputs.review.extend(misquoted) },
   merge: {
     lane: "workspace",
     about: ofStep,
@@ -52,9 +56,9 @@ export const jobs = {
   },
   grow: { lane: "model", about: ofStep, answer: outputs.growth.extend(existing) },
   compensate: { lane: "model", about: ofStep, answer: outputs.compensation.extend(existing) },
-  test: { lane: "workspace", about: {}, answer: CheckReport },
+  test: { lane: "workspace", about: {}, answer: checked },
   doubt: { lane: "model", about: {}, answer: outputs.risks },
-  assess: { lane: "model", about: {}, answer: outputs.assessment },
+  assess: { lane: "model", about: {}, answer: outputs.assessment.extend(misquoted) },
   act: {
     lane: "workspace",
     about: { action: Action },

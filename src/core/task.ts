@@ -101,8 +101,18 @@ export const Task = z.object({
   stage: Stage.nullable(),
   set: WorkingSet,
   overrules: z.array(Overrule),
+  /** A person skipped a step that needed its own approval. */
+  declinedStep: z.boolean().default(false),
   /** `result` is the id of the hold that was accepted. */
-  accepted: z.object({ tree: TreeRef, brief: refTo<Brief>(), result: z.number() }).nullable(),
+  accepted: z
+    .object({
+      tree: TreeRef,
+      brief: refTo<Brief>(),
+      result: z.number(),
+      /** Every criterion was judged then, and nothing has been overruled since. */
+      stands: z.boolean().default(false),
+    })
+    .nullable(),
 
   holds: z.array(Hold),
   effects: z.array(Effect),

@@ -55,7 +55,7 @@ function withoutReview(task: Task, job: Job): Answer | null {
       const earlierIssues = issuesToMark(step).map((id) => ({ id, status: "fixed" as const }));
       return {
         job: "review",
-        value: { criteria, earlierIssues, issues: [], improvement: skipped, score: 100 },
+        value: { criteria, earlierIssues, issues: [], improvement: skipped, score: 100, misquoted: [] },
       };
     }
     case "doubt":
@@ -63,7 +63,7 @@ function withoutReview(task: Task, job: Job): Answer | null {
     case "assess": {
       const rows = unjudged(sure(task.brief, "a brief").criteria);
       const criteria = rows.map((row) => ({ ...row, status: "met" as const }));
-      return { job: "assess", value: { criteria, summary: skipped } };
+      return { job: "assess", value: { criteria, summary: skipped, misquoted: [] } };
     }
     default:
       return null;

@@ -9,6 +9,7 @@ import type { Library } from "../jobs/prompts/library.js";
 import type { Input, Tasks } from "../runtime/tasks.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
+import { hold } from "../text/en/hold.js";
 import { say } from "../text/sentence.js";
 import type { Cap, Stop } from "./cap.js";
 import { readRun, type Run, runChange, type RunRecord } from "./runs.js";
@@ -94,7 +95,8 @@ export class Requester {
       }
       case "result": {
         const { late } = this.#run.given;
-        if (late === undefined || askedForChange || !subject.final) return click({ name: "accept" });
+        const accept = hold.choices.includes("accept") ? "accept" : "acceptAnyway";
+        if (late === undefined || askedForChange || !subject.final) return click({ name: accept });
         const change = { said: [...said, late], askedForChange: true };
         return { ...click({ name: "requestChanges", reason: late }), change };
       }

@@ -3,14 +3,16 @@ import { draftIn } from "../core/step/draft.js";
 import { stepById } from "../core/task.js";
 import { readSpec } from "../store/read-blobs.js";
 import type { CodeJob } from "./definition.js";
+import { checkWithEarlier } from "./inputs/checked-files.js";
 
 /** Runs the checks on a step's draft. */
 export const checkJob: CodeJob<"check"> = {
-  async run({ task, blobs, policy, workspaces, workspace }, job, signal) {
-    const step = stepById(task, job.step);
-    const { outputs, checks } = await readSpec(blobs, step);
-    const { tree } = draftIn(step);
-    const operatorChecks = named(policy.workers, step.role)?.writes !== "document";
-    return workspaces.runChecks(workspace, { tree, outputs, checks, operatorChecks }, signal);
+  async run(context, job, signal) {
+    const step = stepById(context.task, job.step);
+    const { outputs, checks } = await readSpec(context.blobs, step);
+    const { base, tree } = draftIn(step);
+    // A coder that changed nothing may still have had a failing check to mend.
+    const operatorChecks = named(context.policy.workers, step.role)?.writes !== "document";
+    return checkWithEarlier(context, { tree, outputs, checks, operatorChecks }, base, signal);
   },
 };

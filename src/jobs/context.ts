@@ -1,5 +1,6 @@
 import type { Answers } from "../core/jobs.js";
 import type { Policy } from "../core/policy.js";
+import type { Issue } from "../core/step/review.js";
 import type { TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import type { Catalog } from "../models/catalog.js";
@@ -34,5 +35,5 @@ export interface Memory {
     task: Task,
     cacheKey: string,
     blobs: Blobs,
-  ): Promise<{ tree: TreeRef; summary: string; score: number } | null>;
+  ): Promise<{ tree: TreeRef; summary: string; score: number; issues: Issue[] } | null>;
 }

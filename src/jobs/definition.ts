@@ -10,7 +10,7 @@ import type { Image } from "./inputs/files.js";
 /** How a model does a job. Its first message is `input`, filled into `prompts/inputs/<kind>.md`. */
 export interface ModelJob<K extends JobKind> {
   /** The name of a file in `prompts/`. */
-  role: string | ((context: JobContext, job: JobOf<K>) => string);
+  role: string | ((context: JobContext, job: JobOf<K>) => string | Promise<string>);
   input(context: JobContext, job: JobOf<K>): Promise<object>;
   /** The model's final text as the job's answer, with the facts about files that the rules need. */
   answer(context: JobContext, job: JobOf<K>, reply: Reply): Promise<Parsed<Answers[K]>>;

@@ -23,7 +23,7 @@ export function performerOf(services: Services): Performer {
       });
       return freeAttempt((signal) => definition.run(context, job, signal).then(answered, asResult));
     }
-    const name = roleNameFor(context, job);
+    const name = await roleNameFor(context, job);
     const role = services.library.roles.get(name);
     if (!role)
       return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);

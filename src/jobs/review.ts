@@ -1,7 +1,8 @@
 import type { Job } from "../core/jobs.js";
 import { outputs } from "../core/model-outputs.js";
-import { named } from "../core/policy.js";
-import { type Issue, withTrueQuotes } from "../core/step/review.js";
+import { draftIn } from "../core/step/draft.js";
+import { reviewerOf } from "../core/step/file-kinds.js";
+import { type Issue, misquotedIn } from "../core/step/review.js";
 import { issuesToMark } from "../core/step/rounds.js";
 import { stepById, type Task } from "../core/task.js";
 import { readSpec, readText } from "../store/read-blobs.js";
@@ -12,11 +13,11 @@ import {
   checksInput,
   type ChecksInput,
   type FileInput,
-  quotableTexts,
   readFiles,
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
+import { quotableTexts } from "./inputs/quotable.js";
 import { issuesById, stepAtHand, stepImages } from "./inputs/step.js";
 import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 import { screenInput, type ScreenInput } from "./screen.js";
@@ -59,13 +60,16 @@ export function isSecondReview(task: Task, job: Job): boolean {
 /** Judges a step's draft against its criteria. */
 export const reviewJob: ModelJob<"review"> = {
   ...onStep,
-  role: ({ task, policy }, { step }) =>
-    named(policy.workers, stepById(task, step).role)?.writes === "document" ? "reviewer" : "code-reviewer",
+  async role({ task, workspaces, workspace }, job) {
+    const { tree, since } = onStep.trees(task, job);
+    return reviewerOf(await workspaces.changes(workspace, since, tree));
+  },
   input: (context, { step }) => reviewInput(context, step),
   answer: asJson(outputs.review, async (review, context, job) => {
     const { outputs: paths } = await readSpec(context.blobs, stepById(context.task, job.step));
-    const texts = await quotableTexts(context, onStep.trees(context.task, job), paths);
-    return { ...review, criteria: withTrueQuotes(review.criteria, texts) };
+    const report = draftIn(stepById(context.task, job.step)).checked?.report ?? null;
+    const texts = await quotableTexts(context, onStep.trees(context.task, job), paths, report);
+    return { ...review, misquoted: misquotedIn(review.criteria, texts) };
   }),
   images: stepImages,
   wantsOtherVendor: isSecondReview,

@@ -1,13 +1,12 @@
 import type { CodeJob } from "./definition.js";
+import { checkWithEarlier } from "./inputs/checked-files.js";
 
 /** Runs the checks at a gate, on the tree that the steps were merged into. */
 export const testJob: CodeJob<"test"> = {
-  run({ task, workspaces, workspace }, _job, signal) {
-    const checks = task.set.tests.map((command) => ({ kind: "tests", command }) as const);
-    return workspaces.runChecks(
-      workspace,
-      { tree: task.set.tree, outputs: [], checks, operatorChecks: true },
-      signal,
-    );
+  run(context, _job, signal) {
+    const { tree, tests } = context.task.set;
+    const checks = tests.map((command) => ({ kind: "tests", command }) as const);
+    const operatorChecks = context.task.brief?.result === "code";
+    return checkWithEarlier(context, { tree, outputs: [], checks, operatorChecks }, null, signal);
   },
 };

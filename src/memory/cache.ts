@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Ref, refTo, TextRef } from "../core/kernel/ref.js";
+import { Issue } from "../core/step/review.js";
 import { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import type { Memory } from "../jobs/context.js";
@@ -15,6 +16,8 @@ const Entry = z.object({
   tree: refTo<Tree>(),
   summary: TextRef.nullable(),
   score: z.number(),
+  /** What its review left open. */
+  issues: z.array(Issue).default([]),
 });
 export type CacheEntry = z.infer<typeof Entry>;
 
@@ -43,7 +46,7 @@ export async function recall(
   const files = await Promise.all(entries.flatMap(({ blob }) => (blob ? source(blob) : [])));
   if (files.includes(undefined)) return null;
   for (const value of [...files, ...parts]) blobs.add(value);
-  return { tree: blobs.add(tree as Tree), summary, score: entry.score };
+  return { tree: blobs.add(tree as Tree), summary, score: entry.score, issues: entry.issues };
 }
 
 /** Takes out the entries that give these trees, unless `spared`. */

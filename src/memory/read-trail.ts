@@ -13,6 +13,7 @@ import { Constraint } from "../core/thread/constraints.js";
 import { readCall } from "../jobs/agent/call-record.js";
 import type { TrailEntry } from "../runtime/trail.js";
 import type { Blobs } from "../store/blobs.js";
+import { openIssuesOf } from "../store/open-findings.js";
 import type { CacheEntry } from "./cache.js";
 import type { Cursor } from "./cursor.js";
 import { diagnoseStep, troubleOf } from "./diagnosis.js";
@@ -168,7 +169,14 @@ async function stepPassed(s: TrailReading, fact: FactOf<"stepPassed">): Promise<
   const { tree, summary } = await s.blobs.read(fact.record, StepRecord);
   if (tree === null) return;
   cursor.results.push(tree);
-  if (cacheable) s.cached.set(cacheKey, { task: task.id, tree, summary, score });
+  if (cacheable)
+    s.cached.set(cacheKey, {
+      task: task.id,
+      tree,
+      summary,
+      score,
+      issues: await openIssuesOf(s.blobs, fact.record),
+    });
 }
 
 function taskEnded(s: TrailReading, { ending }: FactOf<"taskEnded">): void {

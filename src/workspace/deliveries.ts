@@ -32,15 +32,13 @@ export async function deliveryFiles(
     case "result": {
       const { tree, documents, report, changed } = delivery;
       const paths = documents.length > 0 ? documents : await packer.documentPaths(null, tree);
-      const edited = changed ? await packer.documentPaths(changed.from, tree) : [];
+
       const runs = report === null ? null : await blobs.read(report, CheckReport);
       return [
-        ...(await packer.files(tree, [...new Set([...paths, ...edited])])),
+        ...(await packer.files(tree, paths)),
         ...(await packer.patch(patchName, null, tree, code)),
         ...(runs?.runs.length ? [{ name: "test-report.md", bytes: Buffer.from(testReport(runs)) }] : []),
-        ...(changed
-          ? await packer.patch("what-changed.diff", changed.from, tree, ["document", ...code])
-          : []),
+        ...(changed ? await packer.diff("what-changed.diff", changed.from, tree, ["document", ...code]) : []),
       ];
     }
     case "soFar": {
@@ -93,6 +91,11 @@ class Packer {
       if (bytes?.length) files.push({ name: clashes ? path.replaceAll("/", "-") : basename(path), bytes });
     }
     return files;
+  }
+
+  async diff(name: string, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<File[]> {
+    const text = await this.#workspaces.diff(this.#workspace, from, to, kinds);
+    return text === "" ? [] : [{ name, bytes: Buffer.from(text) }];
   }
 
   async patch(name: string, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<File[]> {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import type { BytesRef } from "../core/kernel/ref.js";
-import type { FileKind, Tree, TreeRef } from "../core/step/tree.js";
+import type { Change, FileKind, Tree, TreeRef } from "../core/step/tree.js";
 import type { Blobs } from "../store/blobs.js";
 import { type Base, modes } from "./git/mirror.js";
 import { foldersAbove, isPlainPath, isWithin } from "./paths.js";
 import { addTree, readTree } from "./tree.js";
-import { type Change, type TaskWorkspace, threadFolder } from "./workspace.js";
+import { type TaskWorkspace, threadFolder } from "./workspace.js";
 
 type Entry = Tree[number];
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Logger } from "pino";
 import { JobFault } from "../core/kernel/fault.js";
-import type { TreeRef } from "../core/step/tree.js";
+import type { FileKind, TreeRef } from "../core/step/tree.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
@@ -9,7 +9,7 @@ import { Copies } from "./copies/copies.js";
 import { claimFolder, removeFolder } from "./copies/disk.js";
 import { FileSet, type WorkspaceBase } from "./file-set.js";
 import { Mirror } from "./git/mirror.js";
-import { exactPatch } from "./git/patch.js";
+import { type Comparison, exactPatch, readableDiff } from "./git/patch.js";
 import { mergeInto } from "./merge.js";
 import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
@@ -40,6 +40,17 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
     return new FileSet(workspace, base, []).at(tree);
   };
 
+  const comparison = async (
+    workspace: WorkspaceBase,
+    fromTree: TreeRef,
+    toTree: TreeRef,
+    kinds: FileKind[],
+  ): Promise<Comparison> => {
+    const [from, to] = [await open(workspace, fromTree), await open(workspace, toTree)];
+    const changes = to.changesSince(from).filter((change) => kinds.includes(change.kind));
+    return { from, to, paths: changes.map((change) => change.path) };
+  };
+
   return {
     nativeMissing: sandboxes.nativeMissing,
     toolchain: (sandbox) => sandboxes[sandbox]?.toolchain ?? [],
@@ -67,11 +78,9 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
     changes: async (workspace, from, to) =>
       (await open(workspace, to)).changesSince(await open(workspace, from)),
 
-    async patch(workspace, fromTree, toTree, kinds) {
-      const [from, to] = [await open(workspace, fromTree), await open(workspace, toTree)];
-      const changes = to.changesSince(from).filter((change) => kinds.includes(change.kind));
-      return exactPatch(folder, { from, to, paths: changes.map((change) => change.path) });
-    },
+    patch: async (...compared) => exactPatch(folder, await comparison(...compared)),
+
+    diff: async (...compared) => readableDiff(folder, await comparison(...compared)),
 
     async checkOut(workspace, tree) {
       const files = await open(workspace, tree);

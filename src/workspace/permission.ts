@@ -1,6 +1,7 @@
+import { isProse, isSource } from "../core/step/file-kinds.js";
 import type { FileKind } from "../core/step/tree.js";
 import { type FileSet, isRegular } from "./file-set.js";
-import { isTest, isWithin } from "./paths.js";
+import { isAutomation, isManifest, isTest, isWithin } from "./paths.js";
 import { threadFolder } from "./workspace.js";
 
 /** Whether a role may write or remove a path, by tool or by command, and what the file then counts as. */
@@ -29,5 +30,8 @@ export function permission(
     if (isTest(path)) return { kind: "test" };
     return { problem: `${path} is not a test, and a tester changes only tests. Report the fault instead.` };
   }
-  return { kind: current ?? writes };
+  // A program is code whoever writes it, and so is a file that a repository's builds obey.
+  const steersBuilds = files.base !== null && !isProse(path) && (isAutomation(path) || isManifest(path));
+  const code = writes === "document" && (isSource(path) || steersBuilds);
+  return { kind: current ?? (code ? "code" : writes) };
 }

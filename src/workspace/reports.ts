@@ -6,6 +6,7 @@ import { Post, postRef } from "../core/post.js";
 import { Assessment } from "../core/step/review.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
+import { openFindings } from "../store/open-findings.js";
 import { say } from "../text/sentence.js";
 
 /** In a fence that it cannot close, text mentions nobody, links nowhere and closes no issue. */
@@ -56,14 +57,24 @@ export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string>
   const rows = criteria.map(
     ({ number, status, evidence }) => `[${status}] ${brief.criteria[number - 1]}\n  ${evidence}`,
   );
-  const overruled = subject.overrules.map(({ what, subject: name }) => `${what}: ${name}`);
+  const overruled = subject.overrules.map(
+    ({ what, subject: name }) => `A person overruled a verdict on the ${what}: ${name}`,
+  );
+  const notShown = [...subject.notShown.map((text) => say(text)), ...overruled];
+  const findings = (await openFindings(blobs, subject.gates)).map(
+    ({ severity, location, problem }) => `[${severity}] ${location}: ${say(problem)}`,
+  );
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length > 0 ? [heading, fenced(lines.join("\n"))] : [];
   return [
     "Written by Tiller's models, and accepted by a person in Slack.",
+    ...section("## Not shown", notShown),
+    "## Goal",
     fenced(brief.goal),
     "## Acceptance criteria",
     fenced(rows.join("\n")),
     "## Tests that Tiller ran",
     fenced(runs.map((run) => `${run.command}\n  ${verdictOf(run)}`).join("\n") || "None."),
-    ...(overruled.length > 0 ? ["## Overruled by a person", fenced(overruled.join("\n"))] : []),
+    ...section("## Open findings", findings),
   ].join("\n\n");
 }

@@ -1,7 +1,7 @@
 import type { Check, CheckReport } from "../core/evidence/check.js";
 import type { Survey } from "../core/intake/survey.js";
 import type { BytesRef } from "../core/kernel/ref.js";
-import type { FileKind, TreeRef } from "../core/step/tree.js";
+import type { Change, FileKind, TreeRef } from "../core/step/tree.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Checkout } from "./checkout.js";
 
@@ -28,12 +28,6 @@ export interface CheckRequest {
   checks: Check[];
   /** Also run the repository's own check commands. */
   operatorChecks: boolean;
-}
-
-export interface Change {
-  path: string;
-  kind: FileKind;
-  status: "added" | "changed" | "removed";
 }
 
 export type ActionRequest =
@@ -66,6 +60,8 @@ export interface Workspaces {
   changes(workspace: TaskWorkspace, from: TreeRef, to: TreeRef): Promise<Change[]>;
   /** A patch that `git apply` accepts, of the files of those kinds; "" if none differs. */
   patch(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
+  /** The same for reading: a binary file is only named, and a rename is shown as one. */
+  diff(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
   checkOut(workspace: TaskWorkspace, tree: TreeRef): Promise<Checkout>;
   runChecks(workspace: TaskWorkspace, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
   /** A three-way merge. Files in conflict carry git's markers in the tree that is returned. */

@@ -197,7 +197,7 @@ describe("an action", () => {
       brief: brief(["build"], { repository: "site", actions: ["deploy"] }),
       always: { assess: assessment(1, "later") },
     });
-    expect(t.hold("result").subject.unmet).toBe(1);
+    expect(t.hold("result").choices[0]).toBe("acceptAnyway");
   });
 
   it("is not retried by any rule", () => {

@@ -1,10 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { answer, approver, assessment, brief, plan, step } from "./samples.js";
+import { say } from "../../src/text/sentence.js";
 import { doubts, gap, given, grows, rejects, reviews, type Scenario } from "./scenario.js";
 
 const twoStages = brief(["design", "build"]);
 const change = { name: "requestChanges", reason: "Add a table" } as const;
-const failures = (t: Scenario) => t.read<{ failures: string[] }>(t.hold("redGate").subject.summary).failures;
+const failures = (t: Scenario) =>
+  t.read<{ failures: string[] }>(t.hold("redGate").subject.summary).failures.map((failure) => say(failure));
 const red = () => given({ brief: twoStages, first: { doubt: [doubts("high")] } }).click("approve");
 
 describe("a gate", () => {
@@ -86,10 +88,15 @@ describe("acceptance", () => {
     expect([t.click("accept").ending, t.begun("assess").length]).toEqual(["accepted", 1]);
   });
 
-  it("counts a criterion put off till later as unmet when nothing is to come, and records who accepted it", () => {
+  it("counts a criterion put off till later as unverified when nothing is to come", () => {
     const t = given({ always: { assess: assessment(1, "later") } }).click("approve");
-    expect(t.hold("result").subject.unmet).toBe(1);
-    expect(t.click("accept").task.overrules).toMatchObject([{ by: "requester", what: "criteria" }]);
+    expect(t.hold("result").subject.notShown).toMatchObject([{ sentence: "rules.criterionUnverified" }]);
+  });
+
+  it("records who accepted an unmet criterion", () => {
+    const t = given({ always: { assess: assessment(1, "unmet") } }).click("approve");
+    expect(t.tryClick("accept", undefined, t.hold("result").id)?.reason).toBe("invalid");
+    expect(t.click("acceptAnyway").task.overrules).toMatchObject([{ by: "requester", what: "criteria" }]);
   });
 
   it("needs every criterion assessed", () => {

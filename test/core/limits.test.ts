@@ -58,7 +58,7 @@ describe("time", () => {
       effectMs: 8 * minuteMs,
     });
     // It is noticed between the jobs of a stage's steps, so a little late.
-    expect(t.click("approveAll").hold("limit").subject).toMatchObject({ limit: "taskTime", reached: 248 });
+    expect(t.click("approveAll").hold("limit").subject).toMatchObject({ limit: "taskTime", reached: 240 });
   });
 
   it("does not count waiting for people, or downtime", () => {
@@ -154,11 +154,11 @@ describe("the record", () => {
     expect(JSON.stringify(t.read(log?.folded ?? ""))).toContain("Change 1");
   });
 
-  it("carries at most ten issues that are not serious, and every serious one", () => {
+  it("carries every open issue, the serious ones first", () => {
     const issues = [finding("high"), ...numbers(9).map(() => finding("low"))];
     const t = given({ always: { review: reviews({ issues }, "open") } }).click("approve");
     const { open } = t.hold("diagnosis").subject;
-    expect([open.length, open.slice(0, 3)]).toEqual([10, ["3.1", "2.1", "1.1"]]);
+    expect([open.length, open.slice(0, 3)]).toEqual([30, ["3.1", "2.1", "1.1"]]);
   });
 
   it("stays at a few kilobytes through eight stages of six reworked steps, however wordy the models", () => {
@@ -178,7 +178,7 @@ describe("the record", () => {
     });
     t.click("approveAll");
     for (let clicks = 0; clicks < 20 && !t.ending; clicks++)
-      t.click(t.waitingOn.includes("diagnosis") ? "acceptBest" : "accept");
+      t.click(t.waitingOn.includes("diagnosis") ? "acceptBest" : t.hold("result").choices[0]);
     expect(t.ending).toBe("accepted");
     expect(Math.max(...sizes)).toBeLessThan(8000);
     expect(JSON.stringify(t.task).length).toBeLessThan(3000);

@@ -114,8 +114,15 @@ export function report(runs: Run[] = [], problem: string | null = null): CheckRe
   return { files: [{ check: "sections", path: "a.md", problem }], runs, sensitive: [] };
 }
 
-export function answer<K extends keyof Answers>(job: K, value: Answers[K]): Result {
+export function answer<K extends keyof Answers>(job: K, given: Partial<Answers[K]> | CheckReport): Result {
+  const checks = job === "check" || job === "test";
+  const judges = job === "review" || job === "assess";
+  const value = checks && "files" in given ? checked(given) : judges ? { misquoted: [], ...given } : given;
   return { type: "answered", answer: { job, value } as Answer, transcript: null };
+}
+
+export function checked(report: CheckReport, rest: Partial<Answers["check"]> = {}): Answers["check"] {
+  return { report, changes: [], approvedPaths: [], earlier: { ...report, files: [], runs: [] }, ...rest };
 }
 
 export function fault(kind: Fault["kind"], cause = "The vendor said no."): Result {
@@ -143,7 +150,7 @@ export function stepFor(task: Task, { job }: Effect) {
 export function review(
   task: Task,
   effect: Effect,
-  rest: Partial<Review> = {},
+  rest: Partial<Answers["review"]> = {},
   earlier: "fixed" | "open" = "fixed",
 ): Result {
   const reviewed = stepFor(task, effect);
@@ -163,9 +170,13 @@ export function review(
   });
 }
 
-export function assessment(count: number, status: "met" | "unmet" | "later"): Result {
-  const criteria = numbers(count).map((number) => ({ number, evidence: "Seen", quote: "", status }));
-  return answer("assess", { criteria, summary: "Assessed" });
+export function assessment(
+  count: number,
+  status: "met" | "unmet" | "unverified" | "later",
+  misquoted: number[] = [],
+): Result {
+  const criteria = numbers(count).map((number) => ({ number, evidence: "Seen", quote: "A passage", status }));
+  return answer("assess", { criteria, summary: "Assessed", misquoted });
 }
 
 /** What an effect gives when everything goes well. */
@@ -224,7 +235,7 @@ export function goodResult(task: Task, effect: Effect): Result {
         existing: [],
       });
     case "test":
-      return answer("test", report([testRun()]));
+      return answer("test", report(task.set.tests.length > 0 ? [testRun()] : []));
     case "doubt":
       return answer("doubt", { risks: [] });
     case "assess":

@@ -1,6 +1,5 @@
 import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
-import { withTrueQuotes } from "../../src/core/step/review.js";
 import { draftOf } from "../../src/core/step/step.js";
 import { answer, fault, finding, numbers, question, report, step, toolsRan } from "./samples.js";
 import { compensates, gap, given, grows, rejects, reviews, type Scenario } from "./scenario.js";
@@ -77,14 +76,6 @@ describe("a round", () => {
     },
   );
 
-  it("never shows a quotation that is not in the artifact", () => {
-    const quotes = withTrueQuotes(
-      [{ quote: "managers  approve" }, { quote: "directors approve" }],
-      ["All managers\napprove."],
-    );
-    expect(quotes).toEqual([{ quote: "managers  approve" }, { quote: "" }]);
-  });
-
   it("hands rework the three worst issues", () => {
     const issues = (["low", "high", "medium", "low", "high"] as const).map((severity) => finding(severity));
     const t = given({
@@ -108,7 +99,7 @@ describe("a round", () => {
 
   it("runs the checks again on a reused result, and pays for no review", () => {
     const t = given({
-      first: { work: [{ type: "recalled", tree: "old", summary: "As before", score: 80 }] },
+      first: { work: [{ type: "recalled", tree: "old", summary: "As before", score: 80, issues: [] }] },
     });
     expect([calls(t.click("approve")), t.task.set.tree]).toEqual([[1, 1, 0, 0], "old"]);
   });

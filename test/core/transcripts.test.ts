@@ -102,7 +102,7 @@ const paths: Record<string, [string, number, () => Scenario]> = {
         .click("retry")
         .click({ name: "guide", reason: "Use a table" })
         .click("acceptBest")
-        .click("accept");
+        .click("acceptAnyway");
     },
   ],
   "gap-and-growth": [
@@ -148,7 +148,7 @@ const paths: Record<string, [string, number, () => Scenario]> = {
         .click("approve")
         .click({ name: "overrule", reason: "We accept that risk" }, approver)
         .click("approve")
-        .click("accept"),
+        .click("acceptAnyway"),
   ],
   "waiting-and-handing-over": [
     "accepted",

@@ -1,30 +1,56 @@
-import { isLastStage, leaveStage } from "../gate/close-stage.js";
+import { sentence, type Text } from "../../text/sentence.js";
+import { gatesSoFar, isLastStage, leaveStage, overrule } from "../gate/close-stage.js";
 import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
+import type { Answers } from "../jobs.js";
 import { type Decision, storeBlob, sure, takeId } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
 import { toStep } from "../plan/new-steps.js";
 import type { StepSpec } from "../plan/plan.js";
-import { type Assessment, coverageProblem } from "../step/review.js";
+import { type Assessment, coverageProblem, quoteProblem } from "../step/review.js";
 import { openStage, stageName } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
 
-export function assessed(d: Decision, assessment: Assessment): Fault | void {
+type Row = Assessment["criteria"][number];
+
+/** The acceptor's word stands only as far as code can bear it out. */
+function judged(row: Row, misquoted: number[], moreToCome: boolean): Row {
+  const quote = misquoted.includes(row.number) ? "" : row.quote;
+  if (row.status === "later" && !moreToCome) return { ...row, quote, status: "unverified" };
+  return { ...row, quote, status: row.status === "met" && quote !== row.quote ? "unmet" : row.status };
+}
+
+function criteriaNotShown(given: Row[], criteria: Row[]): Text[] {
+  return criteria.flatMap(({ number, status }): Text[] => {
+    if (status === "unverified") return [sentence("rules.criterionUnverified", { number })];
+    if (status !== "unmet") return [];
+    const claimed = given.some((row) => row.number === number && row.status === "met");
+    return [sentence(claimed ? "rules.criterionMisquoted" : "rules.criterionUnmet", { number })];
+  });
+}
+
+export function assessed(
+  d: Decision,
+  { misquoted, ...assessment }: Answers["assess"],
+  repaired: boolean,
+): Fault | void {
   const { task } = d;
   const stage = openStage(task);
   const brief = sure(task.brief, "a brief");
   if (stage.phase.name !== "assessing") throw new Error("This stage is not being assessed.");
-  const problem = coverageProblem(assessment.criteria, brief.criteria);
+  const claimed = assessment.criteria.filter(({ status }) => status === "met");
+  const problem =
+    coverageProblem(assessment.criteria, brief.criteria) ?? quoteProblem(claimed, misquoted, repaired);
   if (problem !== null) return invalid([problem]);
 
   const final = isLastStage(task);
   const pullRequest = final ? pullRequestFor(d) : null;
-  const moreToCome = !final || actionsFor(d).length > 0;
+  const moreToCome = !final || actionsFor(d).some(({ command }) => command !== null);
   const criteria = assessment.criteria
     .toSorted((a, b) => a.number - b.number)
-    .map((row) => (row.status === "later" && !moreToCome ? { ...row, status: "unmet" as const } : row));
+    .map((row) => judged(row, misquoted, moreToCome));
   const { summary, report } = stage.phase;
   const { tree, deliverables } = task.set;
   const subject: SubjectOf<"result"> = {
@@ -33,12 +59,21 @@ export function assessed(d: Decision, assessment: Assessment): Fault | void {
     brief: brief.ref,
     assessment: storeBlob(d, { ...assessment, criteria }),
     unmet: criteria.filter(({ status }) => status === "unmet").length,
+    notShown: [...stage.notShown, ...criteriaNotShown(assessment.criteria, criteria)],
+    putOff: criteria.some(({ status }) => status === "later"),
+    gates: gatesSoFar(task, summary),
     overrules: [...task.overrules],
     final,
     pullRequest,
     delivery: { kind: "result", tree, documents: deliverables, report, changed: stage.changing },
   };
-  const accept: ChoiceName[] = pullRequest ? ["accept", "acceptAndOpen"] : ["accept"];
+  const proven = subject.notShown.length === 0 && !subject.overrules.some(({ what }) => what !== "criteria");
+  // After Accept anyway, the pull request is asked for on a card of its own.
+  const accept: ChoiceName[] = !proven
+    ? ["acceptAnyway"]
+    : pullRequest
+      ? ["accept", "acceptAndOpen"]
+      : ["accept"];
   // After an overruled gate no summary is open, so the result offers the way back itself.
   const back: ChoiceName[] = holdsOf(task, "greenGate").length === 0 ? ["sendBack"] : [];
   stage.phase = { name: "accepting", summary };
@@ -55,13 +90,16 @@ export function resultChosen(
   const { task } = d;
   const { phase } = openStage(task);
   if (phase.name !== "accepting") throw new Error("This stage has no result to accept.");
-  if (choice.name === "requestChanges") return requestChange(d, choice.reason, by);
+  if (choice.name === "requestChanges") {
+    openStage(task).beforeChanges ??= phase.summary;
+    return requestChange(d, choice.reason, by);
+  }
 
   if (subject.unmet > 0) {
     const name = sure(stageName(task), "a stage");
-    task.overrules.push({ by, stage: task.closed.length, what: "criteria", subject: name, reason: null });
+    overrule(d, { by, what: "criteria", subject: name, reason: null });
   }
-  task.accepted = { tree: task.set.tree, brief: subject.brief, result: holdId };
+  task.accepted = { tree: task.set.tree, brief: subject.brief, result: holdId, stands: !subject.putOff };
   for (const gate of holdsOf(task, "greenGate")) closeHold(d, gate, { how: "done" });
   leaveStage(d, phase.summary);
   if (choice.name === "acceptAndOpen") approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
@@ -90,7 +128,7 @@ function requestChange(d: Decision, change: string, by: string): void {
     deliver: false,
   };
   constrain(d, { source: "change", about: "", text: change, by });
-  stage.steps.push(toStep(spec, storeBlob(d, { steps: [spec] }), "change"));
+  stage.steps.push(toStep(task, spec, storeBlob(d, { steps: [spec] }), "change"));
   stage.changing = { from: task.set.tree };
   stage.phase = { name: "working" };
 }

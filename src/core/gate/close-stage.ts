@@ -1,4 +1,5 @@
 import { beginActions } from "../deliver/actions.js";
+import type { Overrule } from "../hold.js";
 import { type Decision, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
 import { closeHold, holdsOf } from "../kernel/waiting.js";
@@ -14,7 +15,7 @@ export function isLastStage(task: Task): boolean {
 export function needsAcceptance(task: Task): boolean {
   const { accepted } = task;
   const unchanged =
-    accepted !== null && accepted.tree === task.set.tree && accepted.brief === task.brief?.ref;
+    accepted?.stands === true && accepted.tree === task.set.tree && accepted.brief === task.brief?.ref;
   return (stageName(task) === "verify" || isLastStage(task)) && !unchanged;
 }
 
@@ -22,7 +23,8 @@ export function needsAcceptance(task: Task): boolean {
 export function closeStage(d: Decision, summary: Ref<StageSummary>): void {
   const { task } = d;
   d.facts.push({ type: "stageClosed", stage: sure(stageName(task), "a stage"), summary });
-  task.closed.push({ summary, before: openStage(task).before });
+  const { before, beforeChanges } = openStage(task);
+  task.closed.push({ summary, beforeChanges, before });
   task.stage = null;
 }
 
@@ -31,4 +33,16 @@ export function leaveStage(d: Decision, summary: Ref<StageSummary>): void {
   if (d.task.closed.length < d.task.route.length) return enterStage(d);
   for (const gate of holdsOf(d.task, "greenGate")) closeHold(d, gate, { how: "done" });
   beginActions(d);
+}
+
+/** A result that was accepted earlier does not show this, so it has to be accepted again. */
+export function overrule({ task }: Decision, what: Omit<Overrule, "stage">): void {
+  task.overrules.push({ ...what, stage: task.closed.length });
+  if (task.accepted) task.accepted.stands = false;
+}
+
+/** The gates whose steps and risks hold the findings that are still open, `current` last. */
+export function gatesSoFar(task: Task, current: Ref<StageSummary> | null): Ref<StageSummary>[] {
+  const closed = task.closed.flatMap(({ beforeChanges, summary }) => [beforeChanges, summary]);
+  return [...closed, task.stage?.beforeChanges ?? null, current].filter((gate) => gate !== null);
 }

@@ -1,7 +1,8 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
 import type { CheckReport } from "../evidence/check.js";
-import { failedChecks } from "../evidence/verdict.js";
+import { failedChecks, reservations } from "../evidence/verdict.js";
 import type { Choice } from "../hold.js";
+import type { Answers } from "../jobs.js";
 import { clip, clipText, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
 import { isHalted } from "../kernel/scheduling.js";
@@ -10,35 +11,46 @@ import { openHold } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { replan } from "../plan/replan.js";
 import type { Stage, StageSummary } from "../plan/stage.js";
-import { named } from "../policy.js";
-import { type Finding, worstFirst } from "../step/review.js";
+import { brokenEarlierChecks } from "../step/checked-files.js";
+import { isCode } from "../step/file-kinds.js";
+import { type Finding, type Problem, worstFirst } from "../step/review.js";
 import { isOver } from "../step/step.js";
 import { openStage, stageName } from "../task.js";
-import { leaveStage, needsAcceptance } from "./close-stage.js";
+import { leaveStage, needsAcceptance, overrule } from "./close-stage.js";
 
-const maxRisks = 10;
+const maxNotShown = 40;
 
 export function advanceGate(d: Decision): void {
   const { task } = d;
   const stage = openStage(task);
   if (!stage.steps.every(isOver) || stage.bugs.length > 0 || isHalted(task)) return;
-  // Steps were tested on their own copies. What counts is a run on the tree that they were merged into.
-  const wroteCode = stage.steps.some(({ role }) => named(d.policy.workers, role)?.writes !== "document");
-  const hasCode = wroteCode || task.brief?.result === "code";
-  const testable = task.set.tests.length > 0 || (task.base !== null && hasCode);
-  if (testable && (wroteCode || needsAcceptance(task))) stage.phase = { name: "testing" };
-  else doubt(d, null, []);
+  // Steps were checked on their own copies. What counts is a run on the tree that they were merged into.
+  if (task.set.tree !== stage.before.tree || needsAcceptance(task)) {
+    stage.phase = { name: "testing" };
+    return;
+  }
+  stage.notShown = [];
+  doubt(d, null, []);
 }
 
-export function tested(d: Decision, report: CheckReport): void {
-  const failures = failedChecks(report, { byTester: false });
-  doubt(
-    d,
-    storeBlob(d, report),
-    failures.map(({ location, problem }) =>
-      sentence("rules.failedAt", { location: clip(location, 300), problem: clipText(problem, 300) }),
+function located({ location, problem }: Problem): Text {
+  return sentence("rules.failedAt", { location: clip(location, 300), problem: clipText(problem, 300) });
+}
+
+export function tested(d: Decision, checked: Answers["test"]): void {
+  const { report, changes } = checked;
+  const failures = failedChecks(report, { byTester: false }).map(located);
+  const untested = changes.some(isCode) && report.runs.length === 0;
+  // A failure reaches a result only over an overruled gate.
+  openStage(d.task).notShown = [
+    ...failures,
+    ...reservations(report),
+    ...brokenEarlierChecks(checked).map((problem) =>
+      sentence("rules.earlierCheckFails", { failure: located(problem) }),
     ),
-  );
+    ...(untested ? [sentence("rules.untested")] : []),
+  ].slice(0, maxNotShown);
+  doubt(d, storeBlob(d, report), failures);
 }
 
 function stepFailures({ steps, minScore, changing }: Stage): Text[] {
@@ -69,7 +81,7 @@ export function doubted(d: Decision, found: Finding[]): void {
   const stage = openStage(task);
   if (stage.phase.name !== "doubting") throw new Error("This stage is not at its gate.");
   const { report } = stage.phase;
-  const risks = worstFirst(found).slice(0, maxRisks);
+  const risks = worstFirst(found);
   const serious = risks.filter(({ severity }) => severity === "high").map(({ problem }) => problem);
   const failures = [...stage.phase.failures, ...serious];
   const files = { from: stage.before.tree, to: task.set.tree };
@@ -77,6 +89,7 @@ export function doubted(d: Decision, found: Finding[]): void {
     name: sure(stageName(task), "a stage"),
     steps: stage.steps,
     failures,
+    notShown: stage.notShown.filter((text) => !failures.some((failure) => say(failure) === say(text))),
     risks,
     report,
     cost: minus(task.spent, stage.spentBefore),
@@ -115,12 +128,6 @@ export function redGateChosen(d: Decision, choice: Choice, by: string): void {
   const { phase } = openStage(task);
   if (choice.name !== "overrule" || phase.name !== "red") return replan(d, "redGate");
   const subject = sure(stageName(task), "a stage");
-  task.overrules.push({
-    by,
-    stage: task.closed.length,
-    what: "gate",
-    subject,
-    reason: storeBlob(d, choice.reason),
-  });
+  overrule(d, { by, what: "gate", subject, reason: storeBlob(d, choice.reason) });
   passGate(d, phase.summary, phase.report);
 }

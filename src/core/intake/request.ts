@@ -48,6 +48,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     stage: null,
     set: { tree: null, tests: [], deliverables: [] },
     overrules: [],
+    declinedStep: false,
     accepted: null,
     holds: [],
     effects: [],

@@ -10,6 +10,7 @@ import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 import { logDecision } from "./decision-log.js";
 import { estimateRemainder, stageEstimate } from "./estimate.js";
+import { isGrantedInAdvance } from "./grant.js";
 import { stepProblems, toStep } from "./new-steps.js";
 import type { PlanRecord, StepSpec } from "./plan.js";
 import { replan, returnToIntake } from "./replan.js";
@@ -24,7 +25,8 @@ export function planned(d: Decision, plan: PlanRecord): Fault | void {
   const inAdvance = stage.version === 0 && task.brief?.approved ? task.approvedAllBy : null;
   logDecision(d, `Proposed plan ${stage.version + 1}: ${plan.summary}`);
   const hold = propose(d, plan);
-  if (inAdvance === null) return;
+  const proposed = stage.phase.name === "proposed" ? stage.phase.steps : [];
+  if (inAdvance === null || !isGrantedInAdvance(d, proposed)) return;
   closeHold(d, hold, { how: "inAdvance", by: inAdvance });
   approve(d, null);
 }
@@ -58,7 +60,7 @@ function propose(d: Decision, plan: PlanRecord): Hold {
   stage.version += 1;
   stage.phase = {
     name: "proposed",
-    steps: plan.steps.map((spec) => toStep(spec, ref, "plan")),
+    steps: plan.steps.map((spec) => toStep(task, spec, ref, "plan")),
     minScore: plan.minScore,
   };
 

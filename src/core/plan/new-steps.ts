@@ -4,12 +4,14 @@ import type { Ref } from "../kernel/ref.js";
 import type { Policy } from "../policy.js";
 import { draftOf, type Step } from "../step/step.js";
 import { openStage, type Task } from "../task.js";
+import { isGranted, namesCode } from "./grant.js";
 import { ancestors, planProblems, type StepSpec, type StepSpecs } from "./plan.js";
 
-export function toStep(spec: StepSpec, ref: Ref<StepSpecs>, origin: Step["origin"]): Step {
+export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: Step["origin"]): Step {
   const flags: Step["flags"] = [];
   if (spec.critical || spec.deliver || spec.serves.length > 0) flags.push("critical");
   if (spec.risky) flags.push("risky");
+  if (namesCode(task, spec)) flags.push("namesCode");
   if (spec.secondReview) flags.push("secondReview");
   return {
     id: spec.id,
@@ -56,7 +58,9 @@ export function addSteps(
   { reason, waiting }: { reason: string; waiting: Step[] },
 ): void {
   const spec = storeBlob(d, { steps: specs });
-  openStage(d.task).steps.push(...specs.map((added) => toStep(added, spec, "growth")));
+  const steps = specs.map((added) => toStep(d.task, added, spec, "growth"));
+  for (const step of steps) if (!isGranted(d, step)) step.flags.push("ungranted");
+  openStage(d.task).steps.push(...steps);
   for (const step of waiting) {
     step.needs.push(...specs.map(({ id }) => id));
     step.state = { phase: "waiting", draft: draftOf(step) };

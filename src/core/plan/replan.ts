@@ -18,6 +18,8 @@ export function enterStage(d: Decision): void {
     log: { checkpoint: [], entries: [], folded: null },
     redGate: null,
     changing: null,
+    notShown: [],
+    beforeChanges: null,
     workedMs: 0,
     allowance: newAllowance(d.policy.limits),
     before: task.set,

@@ -7,7 +7,7 @@ import { Spend } from "../kernel/spend.js";
 import { Finding } from "../step/review.js";
 import { Step } from "../step/step.js";
 import { TreeRef } from "../step/tree.js";
-import { PlanRecord } from "./plan.js";
+import { PlanRecord, type StepSpecs } from "./plan.js";
 
 /** Everything that has passed so far. Sending back restores an earlier one. */
 export const WorkingSet = z.object({
@@ -39,6 +39,8 @@ export const StageSummary = z.object({
   steps: z.array(Step),
   /** Why the gate is red; none if it is green. */
   failures: z.array(Text),
+  /** What the checks on `to` left unproven, without failing. */
+  notShown: z.array(Text).default([]),
   risks: z.array(Finding),
   /** The `CheckReport` of the tests, run on `to`. */
   report: refTo<CheckReport>().nullable(),
@@ -90,6 +92,10 @@ export const Stage = z.object({
   redGate: refTo<StageSummary>().nullable(),
   /** The last result that was shown, once a person has asked for changes to it. */
   changing: z.object({ from: TreeRef }).nullable(),
+  /** What the checks at its last gate failed on or left unproven, for the result to list. */
+  notShown: z.array(Text).default([]),
+  /** Its gate before any requested change. The sceptic does not look again, so those risks still stand. */
+  beforeChanges: refTo<StageSummary>().nullable().default(null),
   workedMs: z.number(),
   /** How far the stage may go before a person is asked. */
   allowance: z.object({ addedSteps: z.number(), steps: z.number(), workMs: z.number() }),
@@ -98,4 +104,8 @@ export const Stage = z.object({
 });
 export type Stage = z.infer<typeof Stage>;
 
-export const ClosedStage = z.object({ summary: refTo<StageSummary>(), before: WorkingSet });
+export const ClosedStage = z.object({
+  summary: refTo<StageSummary>(),
+  beforeChanges: refTo<StageSummary>().nullable().default(null),
+  before: WorkingSet,
+});

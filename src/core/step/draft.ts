@@ -16,6 +16,7 @@ export function beginDraft({ task, policy }: Decision, earlier: Draft | null): D
     handed: [],
     best: earlier?.best ?? null,
     roundsSinceBest: 0,
+    toldOfEarlierChecks: false,
     caught: earlier?.caught ?? 0,
     guidance: earlier?.guidance ?? null,
     cacheKey: null,

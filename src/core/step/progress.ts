@@ -4,6 +4,7 @@ import { type Decision, storeBlob } from "../kernel/decision.js";
 import { isAwaited } from "../kernel/effect.js";
 import { isHalted, isUnderWay, need } from "../kernel/scheduling.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
+import { awaitsOwnApproval } from "../plan/grant.js";
 import type { Stage } from "../plan/stage.js";
 import { aboutStep, openStage, stepById } from "../task.js";
 import { beginDraft } from "./draft.js";
@@ -35,20 +36,27 @@ function startSteps(d: Decision, { steps, bugs }: Stage): void {
   for (const step of steps) {
     const { state } = step;
     if (state.phase !== "waiting" || !step.needs.every((id) => cleared.has(id))) continue;
-    if (step.flags.includes("risky")) askAboutRisk(d, step);
+    if (awaitsOwnApproval(step)) askAboutRisk(d, step);
     else if (free-- > 0) step.state = { phase: "working", draft: beginDraft(d, state.draft) };
   }
 }
 
 function askAboutRisk(d: Decision, step: Step): void {
   if (holdsOf(d.task, "risky").some(({ subject }) => subject.step === step.id)) return;
-  openHold(d, { kind: "risky", step: step.id, spec: step.spec }, ["approve", "skip", "cancel"]);
+  openHold(
+    d,
+    { kind: "risky", step: step.id, spec: step.spec, ungranted: step.flags.includes("ungranted") },
+    ["approve", "skip", "cancel"],
+  );
 }
 
 export function riskyChosen(d: Decision, subject: SubjectOf<"risky">, choice: Choice, by: string): void {
   const step = stepById(d.task, subject.step);
-  if (choice.name === "skip") return skip(d, step, by);
-  step.flags = step.flags.filter((flag) => flag !== "risky");
+  if (choice.name === "skip") {
+    d.task.declinedStep = true;
+    return skip(d, step, by);
+  }
+  step.flags = step.flags.filter((flag) => flag !== "risky" && flag !== "ungranted");
 }
 
 function advanceStep(d: Decision, step: Step): void {
@@ -101,12 +109,19 @@ function pass(d: Decision, step: Step, merged: TreeRef): void {
   if (step.state.phase !== "merging") throw new Error("Only a step that is merging can pass.");
   const { draft, pass } = step.state;
   const { base, tree, summary, checked, rounds, caught, cacheKey } = draft;
-  const record = storeBlob(d, { base, tree, summary, checked, rounds } satisfies StepRecord);
+  const record = storeBlob(d, {
+    base,
+    tree,
+    summary,
+    checked,
+    rounds,
+    open: draft.open.map(({ id }) => id),
+  } satisfies StepRecord);
   step.state = { phase: "passed", pass, rounds: rounds.length, caught, record };
   task.set = {
     tree: merged,
     tests: [...new Set([...task.set.tests, ...(checked?.tests ?? [])])],
-    deliverables: [...new Set([...task.set.deliverables, ...step.delivers])],
+    deliverables: [...new Set([...task.set.deliverables, ...step.delivers, ...(checked?.delivers ?? [])])],
   };
   if (checked?.foundBug) openStage(task).bugs.push(step.id);
   d.facts.push({

@@ -39,7 +39,7 @@ export const Assessment = z.object({
       evidence: z.string(),
       quote: z.string(),
       /** `later` is for a criterion that a stage or action still to come will serve. */
-      status: z.enum(["met", "unmet", "later"]),
+      status: z.enum(["met", "unmet", "unverified", "later"]),
     }),
   ),
   summary: z.string(),
@@ -73,12 +73,21 @@ export function worstFirst<T extends { severity: Severity }>(issues: T[]): T[] {
   );
 }
 
-/** Blanks each quotation that is in none of the texts, so that it is never shown as evidence. */
-export function withTrueQuotes<T extends { quote: string }>(criteria: T[], texts: string[]): T[] {
+/** The numbers of the criteria whose quotation is in none of the texts. Spacing does not count. */
+export function misquotedIn(criteria: { number: number; quote: string }[], texts: string[]): number[] {
   const squeeze = (text: string): string => text.replaceAll(/\s+/g, " ").trim();
-  const sources = texts.map(squeeze);
-  return criteria.map((criterion) => {
-    const quote = squeeze(criterion.quote);
-    return sources.some((source) => source.includes(quote)) ? criterion : { ...criterion, quote: "" };
-  });
+  const sources = ["", ...texts.map(squeeze)];
+  return criteria
+    .filter(({ quote }) => !sources.some((source) => source.includes(squeeze(quote))))
+    .map(({ number }) => number);
+}
+
+/** A judge gets one chance to quote rightly, since its slip should not cost the work a round. */
+export function quoteProblem(
+  claimed: { number: number }[],
+  misquoted: number[],
+  repaired: boolean,
+): Text | null {
+  const numbers = claimed.map(({ number }) => number).filter((number) => misquoted.includes(number));
+  return numbers.length > 0 && !repaired ? sentence("rules.misquoted", { numbers }) : null;
 }

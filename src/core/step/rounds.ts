@@ -1,26 +1,36 @@
 import { say, sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
-import type { CheckReport } from "../evidence/check.js";
 import { failedChecks, hasFailingTests } from "../evidence/verdict.js";
 import { type Answers, type Job, stepOf } from "../jobs.js";
 import { clip, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
+import { ungrantedChanges } from "../plan/grant.js";
 import { type Limits, named } from "../policy.js";
-import { aboutStep, stepById } from "../task.js";
+import { aboutStep, openStage, stepById, type Task } from "../task.js";
+import { brokenEarlierChecks } from "./checked-files.js";
 import { draftIn, rework } from "./draft.js";
 import { getStuck } from "./give-up.js";
-import { type Finding, passes, type Problem, type Review, reviewProblem, worstFirst } from "./review.js";
+import {
+  type Finding,
+  passes,
+  type Problem,
+  quoteProblem,
+  type Review,
+  reviewProblem,
+  worstFirst,
+} from "./review.js";
 import type { Brake, Draft, Hurdle, RoundRecord, Step } from "./step.js";
-import type { TreeRef } from "./tree.js";
+import type { Change, TreeRef } from "./tree.js";
 
-const maxIssuesPerRound = 10;
+/** Far more than a review names. It only bounds the task record against a model that runs on. */
+const maxIssuesPerRound = 30;
 
 export function rememberKey({ task }: Decision, job: Job, cacheKey: string): void {
   if (job.kind === "work") draftIn(stepById(task, job.step)).cacheKey = cacheKey;
 }
 
-/** A reused result was reviewed when it was made. Its checks are free, so they run again. */
+/** A reused result was reviewed when it was made. It keeps that review's open issues, and its checks run again. */
 export function recalled(d: Decision, job: Job, result: Extract<Result, { type: "recalled" }>): void {
   const step = stepById(d.task, sure(stepOf(job), "a step's job"));
   const draft = {
@@ -29,6 +39,22 @@ export function recalled(d: Decision, job: Job, result: Extract<Result, { type: 
     summary: storeBlob(d, result.summary),
     cacheKey: null,
   };
+  if (result.issues.length > 0) {
+    const { round, base, tree } = draft;
+    const { score, issues } = result;
+    const record: RoundRecord = {
+      round,
+      base,
+      tree,
+      failedAt: null,
+      score,
+      issues,
+      reviews: [],
+      report: null,
+    };
+    draft.rounds = [storeBlob(d, record)];
+    draft.open = issues.map(({ id, severity }) => ({ id, severity, from: "review", fingerprint: "" }));
+  }
   step.state = { phase: "checking", draft, recalledScore: result.score };
 }
 
@@ -37,12 +63,27 @@ export function workDone(d: Decision, step: Step, summary: string): void {
   step.state = { phase: "checking", draft, recalledScore: null };
 }
 
-export function checked(d: Decision, step: Step, report: CheckReport): void {
+export function checked(d: Decision, step: Step, answer: Answers["check"]): void {
+  const { report, changes, approvedPaths } = answer;
   const draft = draftIn(step);
   const byTester = named(d.policy.workers, step.role)?.writes === "test";
   const tests = report.runs.filter(({ kind }) => kind === "tests").map(({ command }) => command);
-  draft.checked = { report: storeBlob(d, report), tests, foundBug: byTester && hasFailingTests(report) };
-  const failures = failedChecks(report, { byTester });
+  draft.checked = {
+    report: storeBlob(d, report),
+    tests,
+    foundBug: byTester && hasFailingTests(report),
+    delivers: addedToResult(d.task, changes),
+  };
+  const earlier = draft.toldOfEarlierChecks ? [] : brokenEarlierChecks(answer);
+  draft.toldOfEarlierChecks ||= earlier.length > 0;
+  const failures = [
+    ...ungrantedChanges(d, step, changes, approvedPaths),
+    ...failedChecks(report, { byTester }),
+    ...earlier.map((found) => ({
+      ...found,
+      problem: sentence("rules.brokeEarlierCheck", { problem: found.problem }),
+    })),
+  ];
   if (failures.length > 0) return failRound(d, step, { failedAt: "checks", findings: failures, reviews: [] });
 
   draft.open = draft.open.filter(({ from }) => from !== "checks");
@@ -51,6 +92,14 @@ export function checked(d: Decision, step: Step, report: CheckReport): void {
     score === null
       ? { phase: "screening", draft }
       : { phase: "merging", draft, pass: { how: "reused", score } };
+}
+
+/** No plan names the files of a requested change. With no deliverables named, every document is one. */
+function addedToResult(task: Task, changes: Change[]): string[] {
+  if (!openStage(task).changing || task.set.deliverables.length === 0) return [];
+  return changes
+    .filter(({ kind, status }) => kind === "document" && status !== "removed")
+    .map(({ path }) => path);
 }
 
 export function screened(d: Decision, step: Step, { faults }: Answers["screen"]): void {
@@ -66,18 +115,42 @@ export function issuesToMark({ state }: Step): string[] {
   return state.phase === "reviewing" && !state.first ? state.draft.open.map(({ id }) => id) : [];
 }
 
-export function reviewed(d: Decision, step: Step, review: Review): Fault | void {
+export function reviewed(
+  d: Decision,
+  step: Step,
+  { misquoted, ...given }: Answers["review"],
+  repaired: boolean,
+): Fault | void {
   const { state } = step;
   if (state.phase !== "reviewing") throw new Error("This step is not in review.");
-  const problem = reviewProblem(review, step.criteria, issuesToMark(step));
+  const problem =
+    reviewProblem(given, step.criteria, issuesToMark(step)) ??
+    quoteProblem(
+      given.criteria.filter(({ met }) => met),
+      misquoted,
+      repaired,
+    );
   if (problem !== null) return invalid([problem]);
+  const criteria = given.criteria.map((row) =>
+    misquoted.includes(row.number) ? { ...row, quote: "", met: false } : row,
+  );
+  const review = { ...given, criteria };
 
   const { draft, first } = state;
   const stillOpen = (id: string): boolean =>
     review.earlierIssues.some((mark) => mark.id === id && mark.status === "open");
   if (!first) draft.open = draft.open.filter(({ id }) => stillOpen(id));
   const reviews = first ? [first, review] : [review];
-  const findings = reviews.flatMap(({ issues }) => issues);
+  const unfounded = given.criteria.filter(({ met, number }) => met && misquoted.includes(number));
+  const findings: Problem[] = [
+    ...reviews.flatMap(({ issues }) => issues),
+    ...unfounded.map(({ number, quote }) => ({
+      severity: "high" as const,
+      location: "",
+      problem: sentence("rules.quoteNotInWork", { number, quote: clip(quote, 300) }),
+      suggestion: "",
+    })),
+  ];
   if (!passes(review, [...draft.open, ...findings]))
     return failRound(d, step, { failedAt: "review", findings, reviews });
   if (!first && step.flags.includes("secondReview")) {
@@ -138,10 +211,8 @@ function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: V
     from,
     fingerprint: from === "checks" ? fingerprint(issue) : "",
   }));
-  // Lesser issues never decide a verdict, so those past the cap stay in their round's record alone.
-  draft.open = worstFirst([...raised, ...kept]).filter(
-    ({ severity }, place) => severity === "high" || place < maxIssuesPerRound,
-  );
+
+  draft.open = worstFirst([...raised, ...kept]);
   draft.rounds.push(record);
   if (failedAt !== "merge") draft.caught += issues.length;
   d.facts.push({ type: "roundEnded", ...aboutStep(d.task, step), failedAt, record });

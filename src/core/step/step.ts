@@ -44,7 +44,13 @@ const Version = z.object({
   summary: TextRef.nullable(),
   /** Its checks, once they have run. */
   checked: z
-    .object({ report: refTo<CheckReport>(), tests: z.array(z.string()), foundBug: z.boolean() })
+    .object({
+      report: refTo<CheckReport>(),
+      tests: z.array(z.string()),
+      foundBug: z.boolean(),
+      /** The documents that a requested change adds to the result. */
+      delivers: z.array(z.string()).default([]),
+    })
     .nullable(),
 });
 
@@ -58,6 +64,8 @@ export const Draft = Version.extend({
   handed: z.array(z.string()),
   best: Version.extend({ score: z.number() }).nullable(),
   roundsSinceBest: z.number(),
+  /** The worker has been told once that it broke an earlier step's check. */
+  toldOfEarlierChecks: z.boolean().default(false),
   /** Issues raised so far. */
   caught: z.number(),
   /** What the navigator or a person said to do differently. */
@@ -77,7 +85,11 @@ const Pass = z.object({
 export type Pass = z.infer<typeof Pass>;
 
 /** A passed step, as it is stored. */
-export const StepRecord = Version.extend({ rounds: z.array(refTo<RoundRecord>()) });
+export const StepRecord = Version.extend({
+  rounds: z.array(refTo<RoundRecord>()),
+  /** Ids of the issues that were still open. */
+  open: z.array(z.string()).default([]),
+});
 export type StepRecord = z.infer<typeof StepRecord>;
 
 const draft = Draft;
@@ -119,8 +131,8 @@ export const Step = z.object({
   needs: z.array(z.string()),
   criteria: z.number(),
   delivers: z.array(z.string()),
-  /** `risky` is taken away by the step's own approval; `compensated` is added by the navigator's one try. */
-  flags: z.array(z.enum(["critical", "risky", "secondReview", "compensated"])),
+  /** The step's own approval takes away `risky` and `ungranted`; `compensated` is added by the navigator's one try. */
+  flags: z.array(z.enum(["critical", "risky", "ungranted", "secondReview", "namesCode", "compensated"])),
   gaps: z.number(),
   state: StepState,
 });

@@ -1,4 +1,5 @@
 import { sentence, type Text } from "../../text/sentence.js";
+import { overrule } from "../gate/close-stage.js";
 import type { Choice, SubjectOf } from "../hold.js";
 import type { Answers } from "../jobs.js";
 import { type Decision, storeBlob, sure } from "../kernel/decision.js";
@@ -85,6 +86,6 @@ export function diagnosisChosen(
 
   const draft = sure(draftOf(step), "a draft");
   const { score, ...version } = draft.best ?? { score: null };
-  task.overrules.push({ by, stage: task.closed.length, what: "step", subject: step.title, reason: null });
+  overrule(d, { by, what: "step", subject: step.title, reason: null });
   step.state = { phase: "merging", draft: { ...draft, ...version }, pass: { how: "overruled", score } };
 }

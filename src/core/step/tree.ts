@@ -14,3 +14,10 @@ export type Tree = z.infer<typeof Tree>;
 /** A working set of files: what differs from the base commit. Null is the untouched base. */
 export const TreeRef = refTo<Tree>().nullable();
 export type TreeRef = z.infer<typeof TreeRef>;
+
+export const Change = z.object({
+  path: z.string(),
+  kind: FileKind,
+  status: z.enum(["added", "changed", "removed"]),
+});
+export type Change = z.infer<typeof Change>;

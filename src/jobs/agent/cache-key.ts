@@ -4,7 +4,7 @@ import { draftOf } from "../../core/step/step.js";
 import { stepById } from "../../core/task.js";
 import type { JobContext } from "../context.js";
 import { materialOf } from "../inputs/files.js";
-import { modelFor, roleNameFor } from "./roles.js";
+import { modelFor } from "./roles.js";
 import type { Transcript } from "./transcript.js";
 
 /**
@@ -19,7 +19,8 @@ export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcr
   if (!step || !draft || !task.mayReuse || draft.round > 1 || draft.tree !== draft.base) return null;
 
   const review: Job = { kind: "review", step: step.id };
-  const reviewer = library.roles.get(roleNameFor(context, review));
+  // Which of them reviews depends on the files that the worker will change.
+  const reviewers = ["reviewer", "code-reviewer"].flatMap((name) => library.roles.get(name) ?? []);
   const { thread, attachments } = await materialOf(context);
   // People's words are quoted in the thread's text. The rest is times and links, which never repeat.
   const words = (await blobs.readBytes(thread))
@@ -33,7 +34,7 @@ export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcr
     words,
     attachments,
     step.flags,
-    reviewer && [reviewer.system, modelFor(context, review, reviewer).name],
+    reviewers.map((reviewer) => [reviewer.system, modelFor(context, review, reviewer).name]),
   ];
   return createHash("sha256").update(JSON.stringify(shape)).digest("hex");
 }

@@ -26,7 +26,7 @@ export function labelFor(task: Task, { job, loop }: Effect, role: Role): CallLab
   };
 }
 
-export function roleNameFor(context: JobContext, job: Job): string {
+export async function roleNameFor(context: JobContext, job: Job): Promise<string> {
   const { role } = modelJobOf(job);
   return typeof role === "string" ? role : role(context, job);
 }

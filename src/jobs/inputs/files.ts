@@ -9,7 +9,6 @@ import { readText } from "../../store/read-blobs.js";
 import { fileNameOf, messagesFile } from "../../workspace/task-workspace.js";
 import { threadFolder } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
-import type { Trees } from "../definition.js";
 
 /** A null text is a file that is missing, a folder, or not text. */
 export interface FileInput {
@@ -67,7 +66,7 @@ export async function artifactInput(context: JobContext, from: TreeRef, to: Tree
       )),
       ...surroundings.filter(({ text }) => text !== null && text.length <= shortFileLength),
     ],
-    diff: kinds.length > 0 ? await workspaces.patch(workspace, from, to, kinds) : "",
+    diff: kinds.length > 0 ? await workspaces.diff(workspace, from, to, kinds) : "",
   };
 }
 
@@ -145,16 +144,4 @@ export async function imagesOf(context: JobContext): Promise<Image[]> {
   return attachments
     .filter(({ text }) => text === null)
     .map((file) => ({ ...file, path: `${threadFolder}/${fileNameOf(file)}` }));
-}
-
-const maxQuotedFiles = 200;
-
-/** The texts that a judge's quotations are looked for in: the files that differ, and those `named`. */
-export async function quotableTexts(
-  context: JobContext,
-  { tree, since }: Trees,
-  named: string[],
-): Promise<string[]> {
-  const paths = [...named, ...(await changedPaths(context, since, tree))];
-  return (await readFiles(context, tree, paths, maxQuotedFiles)).flatMap(({ text }) => text ?? []);
 }

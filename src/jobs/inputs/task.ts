@@ -1,11 +1,14 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { gatesSoFar } from "../../core/gate/close-stage.js";
 import { Brief } from "../../core/intake/brief.js";
 import { Survey } from "../../core/intake/survey.js";
 import { clip } from "../../core/kernel/decision.js";
 import { StageSummary } from "../../core/plan/stage.js";
+import type { Problem } from "../../core/step/review.js";
 import { type Step, StepRecord } from "../../core/step/step.js";
 import { Constraint } from "../../core/thread/constraints.js";
+import { openFindings } from "../../store/open-findings.js";
 import { readAll, readText } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 
@@ -71,6 +74,8 @@ export interface Earlier {
   artifacts: ArtifactLine[];
   /** How many older ones there was no room for. */
   omitted: number;
+  /** What their reviews left open. */
+  findings: Problem[];
 }
 
 /** However long the route, earlier stages take no more of a prompt than this. */
@@ -117,5 +122,9 @@ async function summarise(context: JobContext): Promise<Earlier> {
       else omitted += 1;
     }
   }
-  return { artifacts, omitted };
+  return {
+    artifacts,
+    omitted,
+    findings: await openFindings(context.blobs, gatesSoFar({ ...context.task, stage: null }, null)),
+  };
 }

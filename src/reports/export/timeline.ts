@@ -40,6 +40,7 @@ const choices: Record<ChoiceName, string> = {
   acceptBest: "accepted the best version",
   replan: "asked for a new plan",
   accept: "accepted",
+  acceptAnyway: "accepted, despite what was not shown",
   acceptAndOpen: "accepted, with a pull request",
   redo: "asked for a full task",
   cancel: "cancelled",

@@ -67,7 +67,7 @@ function choiceButtons(
       confirmed(made, t),
     ];
   }
-  const overrules = subject.kind === "result" && subject.unmet > 0;
+  const overrules = choice === "acceptAnyway" || (subject.kind === "result" && subject.unmet > 0);
   return [
     choice === choices[0] && !optional.includes(choice) && !overrules ? { ...made, style: "primary" } : made,
   ];

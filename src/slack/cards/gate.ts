@@ -18,6 +18,7 @@ interface History {
   /** Only then are its serious issues known to be fixed. */
   passedReview: boolean;
   issues: Issue[];
+  open: Issue[];
   /** The tests with which a tester found bugs. */
   bugs: string[];
   sensitive: string[];
@@ -33,7 +34,14 @@ async function historyOf(step: Step, blobs: Blobs): Promise<History> {
   const passedReview = step.state.phase === "passed" && step.state.pass.how !== "overruled";
   const verdicts = record?.checked?.foundBug ? (report?.runs ?? []).map(runVerdict) : [];
   const bugs = verdicts.flatMap((verdict) => (verdict.kind === "testsFailed" ? verdict.names : []));
-  return { title: step.title, passedReview, issues, bugs, sensitive: report?.sensitive ?? [] };
+  return {
+    title: step.title,
+    passedReview,
+    issues,
+    open: issues.filter(({ id }) => record?.open.includes(id)),
+    bugs,
+    sensitive: report?.sensitive ?? [],
+  };
 }
 
 const isSerious = ({ severity }: Issue): boolean => severity === "high";
@@ -71,7 +79,15 @@ export async function gateContent(
         summary.failures.flatMap((failure) => item(say(failure, t))),
       ),
       headed(t.steps.heading, checklist(summary.steps, t)),
+      headed(
+        t.result.notShown,
+        summary.notShown.map((text) => bullet(say(text, t))),
+      ),
       caughtLines(histories, t),
+      headed(
+        t.result.findings,
+        histories.flatMap(({ open }) => open.map((issue) => findingLine(issue, t))),
+      ),
       headed(
         risks.length < summary.risks.length ? t.gate.otherRisks : t.gate.risks,
         risks.map((risk) => findingLine(risk, t)),

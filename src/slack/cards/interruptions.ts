@@ -21,12 +21,12 @@ export function repositoryContent({ repositories }: SubjectOf<"repository">, { t
 }
 
 export async function riskyContent(
-  { step, spec }: SubjectOf<"risky">,
+  { step, spec, ungranted }: SubjectOf<"risky">,
   { blobs, t }: HoldSource,
 ): Promise<HoldContent> {
   const { steps } = await blobs.read(spec, Plan.pick({ steps: true }));
   return {
-    title: t.interruptions.riskyTitle,
+    title: ungranted ? t.interruptions.ungrantedTitle : t.interruptions.riskyTitle,
     ask: t.interruptions.riskyAsk,
     parts: steps.filter(({ id }) => id === step).map((one) => stepLines({ ...one, risky: false }, "", [], t)),
     smallPrint: t.interruptions.riskyNote,

@@ -5,9 +5,10 @@ import type { Overrule, SubjectOf } from "../../core/hold.js";
 import { Brief } from "../../core/intake/brief.js";
 import { named } from "../../core/policy.js";
 import { Assessment } from "../../core/step/review.js";
+import { openFindings } from "../../store/open-findings.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
-import { reportParts } from "./evidence.js";
+import { findingLine, reportParts } from "./evidence.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
@@ -43,28 +44,36 @@ function treeLine({ repository, tree }: Action, { task, t }: HoldSource): Line {
 
 export async function resultContent(subject: SubjectOf<"result">, source: HoldSource): Promise<HoldContent> {
   const { blobs, t } = source;
-  const { delivery, unmet, final, pullRequest } = subject;
+  const { delivery, final, pullRequest } = subject;
   const brief = await blobs.read(subject.brief, Brief);
   const assessment = await blobs.read(subject.assessment, Assessment);
   const ref = delivery.kind === "result" ? delivery.report : null;
   const report = ref === null ? null : await blobs.read(ref, CheckReport);
-  const untested = brief.result === "code" && !report?.runs.length;
+  const findings = await openFindings(blobs, subject.gates);
+  const overrules = (earlier: boolean): Promise<Line[]> =>
+    Promise.all(
+      subject.overrules
+        .filter(({ what }) => (what === "criteria") === earlier)
+        .map((one) => overruleLine(one, source)),
+    );
+  const notShown = [...subject.notShown.map((text) => bullet(say(text, t))), ...(await overrules(false))];
   const met = assessment.criteria.filter(({ status }) => status === "met").length;
   const changed = delivery.kind === "result" && delivery.changed !== null;
   const title = changed ? t.result.titleChanged : final ? t.result.title : t.result.titleSoFar;
   return {
     title: title({ met, criteria: assessment.criteria.length }),
-    ask: t.result.ask({ unmet, final }),
+    ask: t.result.ask({ proven: notShown.length === 0, final }),
     parts: [
+      headed(t.result.notShown, notShown),
       markdown(assessment.summary),
       ...criteriaParts(assessment, brief, t),
-      untested ? [line(bold(t.result.untested))] : [],
-      ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
       headed(
-        t.result.overruled,
-        await Promise.all(subject.overrules.map((one) => overruleLine(one, source))),
+        t.result.findings,
+        findings.map((finding) => findingLine(finding, t)),
       ),
-      pullRequest
+      ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
+      headed(t.result.overruled, await overrules(true)),
+      pullRequest && notShown.length === 0
         ? headed(t.result.pullRequest, [line(t.action.pullRequestEffect), treeLine(pullRequest, source)])
         : [],
     ],

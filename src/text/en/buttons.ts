@@ -9,6 +9,7 @@ export const buttons = {
     acceptBest: "Accept the best version",
     replan: "Replan",
     accept: "Accept",
+    acceptAnyway: "Accept anyway",
     acceptAndOpen: "Accept and open pull request",
     redo: "Redo as a full task",
     cancel: "Cancel",

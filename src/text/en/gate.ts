@@ -17,7 +17,7 @@ export const gate = {
   },
   issue: ({ problem, step, fixed }: { problem: Inline; step: string; fixed: boolean }): Span[] =>
     rich`${problem}${italic(` (${step}: ${fixed ? "fixed" : "may remain"})`)}`,
-  bug: ({ test }: { test: string }): Span[] => rich`A test found a bug: ${code(test)}`,
+  bug: ({ test }: { test: string }): Span[] => rich`The test ${code(test)} failed, which showed a bug`,
   cost: ({ cost }: { cost: string }): Span[] => rich`${bold("Cost of this stage: ")}${cost}`,
   redNote: "“Have it fixed” asks for a new plan. “Overrule” goes on as it is, and the result will say so.",
   greenNote: "Nothing is needed here. You can send this back until you approve what comes next.",

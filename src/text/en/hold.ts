@@ -25,6 +25,7 @@ export const hold = {
     acceptBest: did("accepted the best version, overruling its review"),
     replan: did("asked for a new plan"),
     accept: did("accepted this"),
+    acceptAnyway: did("accepted this, despite what was not shown"),
     acceptAndOpen: did("accepted this and approved the pull request"),
     redo: did("asked for a full task"),
     cancel: did("cancelled the task"),

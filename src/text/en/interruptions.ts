@@ -21,6 +21,7 @@ export const interruptions = {
     rich`This channel can use ${joined(repositories.map(code), ", ")}.`,
 
   riskyTitle: "A risky step is next",
+  ungrantedTitle: "An added step goes beyond what was approved",
   riskyAsk: "please approve it before it starts.",
   riskyNote: "“Skip” also skips the steps that depend on it, and turns the gate red.",
 

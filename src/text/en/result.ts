@@ -18,15 +18,22 @@ export const result = {
   title: (counts: Score): string => `Result: ${score(counts)}`,
   titleChanged: (counts: Score): string => `Changed result: ${score(counts)}`,
   titleSoFar: (counts: Score): string => `Result so far: ${score(counts)}`,
-  ask: ({ unmet, final }: { unmet: number; final: boolean }): string =>
+  ask: ({ proven, final }: { proven: boolean; final: boolean }): string =>
     [
-      "please accept it, or request changes.",
-      ...(unmet > 0 ? [`Accepting overrules ${counted(unmet, "unmet criterion", "unmet criteria")}.`] : []),
+      proven
+        ? "please accept it, or request changes."
+        : "please read what was not shown. Then request changes, or accept it anyway.",
       ...(final ? [] : ["The remaining stages follow once you accept."]),
     ].join(" "),
-  criterion: { met: "✓ ", unmet: "✕ Not met: ", later: "○ Still to come: " },
-  untested: "No tests were run on this code.",
-  overruled: "Overruled",
+  notShown: "Not shown",
+  findings: "Open findings",
+  criterion: {
+    met: "✓ ",
+    unmet: "✕ Not met: ",
+    unverified: "? Could not be verified: ",
+    later: "○ Still to come: ",
+  },
+  overruled: "Overruled earlier",
   overrule: {
     step: ({ by, subject }: Overruled): Span[] =>
       rich`${by} accepted “${subject}”, which had not passed its review`,

@@ -58,6 +58,8 @@ export const rules = {
   roleNotAPeer: ({ peers }: { peers: string[] }): string => `The role must be one of: ${peers.join(", ")}.`,
   criteriaUnjudged: ({ count }: { count: number }): string =>
     `Judge each criterion from 1 to ${count} exactly once, and give evidence for each.`,
+  misquoted: ({ numbers }: { numbers: number[] }): string =>
+    `The quotation for criterion ${numbers.join(", ")} is not in the work. Copy a passage exactly. If none shows that it is met, judge it again.`,
   issuesUnmarked: ({ unmarked }: { unmarked: string[] }): string =>
     `Mark each earlier issue as fixed or open. Missing: ${unmarked.join(", ")}.`,
 
@@ -97,6 +99,20 @@ export const rules = {
     "A step that ran beside this one changed the same lines. The file now has git's conflict markers. If its name ends in ~conflict, it is this step's version of a file whose name was taken: move what is needed to a new file, and remove it.",
   failedAt: ({ location, problem }: { location: string; problem: string }): string =>
     `${location}: ${problem}`,
+  codeNotGranted:
+    "This step was approved to change documents, and this file is code. Put it back as it was, or remove it if it is new. If it has to change, report a gap.",
+  brokeEarlierCheck: ({ problem }: { problem: string }): string =>
+    `An earlier step's check no longer holds: ${problem} Mend it, unless what was asked for needs this; then finish as it is, and people will be told.`,
+  earlierCheckFails: ({ failure }: { failure: string }): string =>
+    `An earlier step's check no longer holds. ${failure}`,
+  untested: "No tests or checks were run on this code.",
+  quoteNotInWork: ({ number, quote }: { number: number; quote: string }): string =>
+    `Criterion ${number} was passed on a quotation that is not in the work: "${quote}"`,
+  criterionUnmet: ({ number }: { number: number }): string => `Criterion ${number} is not met.`,
+  criterionMisquoted: ({ number }: { number: number }): string =>
+    `Criterion ${number} is not met: the quotation given for it is not in the work.`,
+  criterionUnverified: ({ number }: { number: number }): string =>
+    `Criterion ${number} could not be verified.`,
   stepSkipped: ({ title }: { title: string }): string => `"${title}" was skipped.`,
   stepSetAside: ({ title }: { title: string }): string => `"${title}" was set aside.`,
   scoredLow: ({ title, score, minScore }: { title: string; score: number; minScore: number }): string =>

@@ -5,7 +5,7 @@ import type { FileSet } from "../file-set.js";
 import { git } from "./git.js";
 import { importBranch, withScratch } from "./scratch.js";
 
-interface Comparison {
+export interface Comparison {
   from: FileSet;
   to: FileSet;
   paths: string[];

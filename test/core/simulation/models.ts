@@ -3,7 +3,7 @@ import type { CheckReport } from "../../../src/core/evidence/check.js";
 import { callsModel, type Effect } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
 import type { StepSpec } from "../../../src/core/plan/plan.js";
-import type { Review } from "../../../src/core/step/review.js";
+import type { Answers } from "../../../src/core/jobs.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import type { Dice } from "./dice.js";
@@ -21,7 +21,10 @@ export interface Temper {
 
 export function randomSteps(dice: Dice, task: Task, garbage: boolean): StepSpec[] {
   const ids = task.stage?.steps.map(({ id }) => id) ?? [];
-  const roles = task.brief?.result === "code" ? ["coder", "tester", "writer"] : ["writer", "researcher"];
+  const roles =
+    task.brief?.result === "code" || dice.chance(0.1)
+      ? ["coder", "tester", "writer"]
+      : ["writer", "researcher"];
   const steps = dice.several(1, dice.pick([1, 1, 2, 3, 6]), (i) => {
     const spec = sample.step(`s${task.nextId}-${i}`, {
       role: dice.pick(roles),
@@ -99,12 +102,14 @@ function randomTools(dice: Dice, task: Task, effect: Effect, trouble: boolean): 
 function randomReview(dice: Dice, task: Task, effect: Effect, garbage: boolean): Result {
   const unmet = [{ number: 1, evidence: "Not there", quote: "", met: false }];
   const rest = garbage
-    ? dice.pick<Partial<Review>>([
+    ? dice.pick<Partial<Answers["review"]>>([
         { criteria: [] },
         { score: 400 },
         { improvement: " " },
         { earlierIssues: [] },
         { criteria: unmet, score: 100 },
+        { misquoted: [1] },
+        { misquoted: [1] },
       ])
     : {
         score: dice.between(0, 100),
@@ -207,12 +212,30 @@ function troubled(dice: Dice, task: Task, effect: Effect, garbage: boolean): Res
     case "work":
       if (garbage) return answer("work", { summary: "It is all done, and perfect" });
       if (task.mayReuse && dice.chance(0.05))
-        return { type: "recalled", tree: `tree-${id}`, summary: "As before", score: 80 };
+        return {
+          type: "recalled",
+          tree: `tree-${id}`,
+          summary: "As before",
+          score: 80,
+          issues: dice.some([{ ...sample.finding("low"), id: "1.1" }], 0.5),
+        };
       break;
     case "check":
     case "test":
-      if (job.kind === "test" || dice.chance(0.6)) return answer(job.kind, failingReport(dice));
-      break;
+      if (dice.chance(0.5)) return answer(job.kind, failingReport(dice));
+      return answer(
+        job.kind,
+        sample.checked(sample.report(dice.some([sample.testRun()], 0.5)), {
+          changes: dice.some(
+            [
+              { path: "auth.js", kind: "code", status: "changed" },
+              { path: `new-${id}.md`, kind: "document", status: "added" },
+            ],
+            0.5,
+          ),
+          earlier: sample.report([], dice.pick([null, null, "The file does not exist."])),
+        }),
+      );
     case "screen":
       return answer("screen", { faults: dice.some([sample.finding("high")], 0.3) });
     case "review":
@@ -222,7 +245,8 @@ function troubled(dice: Dice, task: Task, effect: Effect, garbage: boolean): Res
     case "doubt":
       return answer("doubt", { risks: dice.several(1, 2, () => sample.finding(dice.pick(["high", "low"]))) });
     case "assess":
-      return sample.assessment(garbage ? 3 : 1, dice.pick(["unmet", "later"]));
+      if (garbage && dice.chance(0.7)) return sample.assessment(1, "met", [1]);
+      return sample.assessment(garbage ? 3 : 1, dice.pick(["unmet", "unverified", "later", "later"]));
     case "act":
       return answer("act", { succeeded: false, detail: "It exited with 1.", url: null });
     default:

@@ -89,6 +89,7 @@ export function randomMeddling(dice: Dice, task: Task): Event {
 const onwards = [
   "approve",
   "accept",
+  "acceptAnyway",
   "assume",
   "retry",
   "continue",

@@ -199,7 +199,7 @@ function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
     const answer = { job: job.kind, value: answersFor(whim, driven, effect)[job.kind]() };
     return { type: "answered", answer, transcript: null } as Result;
   }
-  if (below(15) === 0) return { type: "recalled", tree: `t${id}`, summary: "Done", score: 90 };
+  if (below(15) === 0) return { type: "recalled", tree: `t${id}`, summary: "Done", score: 90, issues: [] };
   const command = text("npm run build");
   const ran = { type: "toolsRan", transcript: "x", tree: `t${id}` } as const;
   if (below(15) === 0) return { ...ran, failedCommands: [command, command], end: null };

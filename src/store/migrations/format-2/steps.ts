@@ -1,4 +1,5 @@
 import type { Step } from "../step.js";
+import { proof } from "./proof.js";
 
 /** What turns format 1 into format 2, in order. Each area of change has a file in this folder. */
-export const steps: Step[] = [];
+export const steps: Step[] = [proof];

@@ -8,6 +8,8 @@ import { checkApprovals, type StepBook } from "./approvals.js";
 import { checkBounds } from "./bounds.js";
 import { checkCancel } from "./cancel.js";
 import { checkGates } from "./gates.js";
+import { checkGrants } from "./grants.js";
+import { checkResults } from "./results.js";
 import { checkHolds } from "./holds.js";
 import { isLive, type Sighting } from "./sighting.js";
 import { checkSpend } from "./spend.js";
@@ -27,7 +29,9 @@ export function watch(created: Taken, policy: Policy) {
     checkHolds(created.task.requester),
     checkCancel(),
     checkApprovals(steps, limits),
+    checkGrants(),
     checkGates(steps),
+    checkResults(),
     checkSpend(limits),
     checkBounds(limits),
   ];

@@ -1,5 +1,5 @@
 import type { CheckReport } from "../../../../src/core/evidence/check.js";
-import type { Review } from "../../../../src/core/step/review.js";
+import type { Answers } from "../../../../src/core/jobs.js";
 import type { StepBook } from "./approvals.js";
 import { type Check, demand, type Sighting } from "./sighting.js";
 
@@ -14,9 +14,9 @@ function isClean({ files, runs }: CheckReport, testsMayFail: boolean): boolean {
   return runsPass && files.every(({ problem }) => problem === null);
 }
 
-function approves({ criteria, issues }: Review, wanted: string[]): boolean {
+function approves({ criteria, issues, misquoted }: Answers["review"], wanted: string[]): boolean {
   const met = wanted.every((_, i) => criteria.some((row) => row.number === i + 1 && row.met));
-  return met && !issues.some(({ severity }) => severity === "high");
+  return met && misquoted.length === 0 && !issues.some(({ severity }) => severity === "high");
 }
 
 const noEvidence = { checked: false, screened: false, reviews: 0, excused: false, passed: false };
@@ -33,7 +33,8 @@ export function checkGates(steps: StepBook): Check {
   function noteResult({ ended, answer, event }: Sighting) {
     if (!ended) return;
     const { job } = ended;
-    if (answer?.job === "test") Object.assign(gate, { tested: true, red: !isClean(answer.value, false) });
+    if (answer?.job === "test")
+      Object.assign(gate, { tested: true, red: !isClean(answer.value.report, false) });
     if (answer?.job === "doubt") {
       gate.doubted = true;
       gate.red ||= answer.value.risks.some(({ severity }) => severity === "high");
@@ -46,7 +47,7 @@ export function checkGates(steps: StepBook): Check {
     if (!answer || !("step" in job)) return;
     const [seen, spec] = [evidence.get(job.step), steps.get(job.step)?.spec];
     if (!seen || !spec) return;
-    if (answer.job === "check") seen.checked = isClean(answer.value, spec.role === "tester");
+    if (answer.job === "check") seen.checked = isClean(answer.value.report, spec.role === "tester");
     if (answer.job === "screen") seen.screened = answer.value.faults.length === 0;
     if (answer.job === "review" && approves(answer.value, spec.criteria)) seen.reviews += 1;
   }
@@ -86,12 +87,8 @@ export function checkGates(steps: StepBook): Check {
     demand(3, !gate.red, "a red gate was passed and nobody overruled it");
     const oneStep = ids.length === 1 && before.route.length - (before.brief?.firstStage ?? 0) === 1;
     demand(3, gate.doubted || oneStep || changing, "a gate passed without the sceptic");
-    const wroteCode = [...steps.values()].some(({ spec }) => spec.role === "coder" || spec.role === "tester");
-    demand(
-      3,
-      gate.tested || !wroteCode || after.set.tests.length === 0,
-      "a gate passed without a run of the tests",
-    );
+    const changed = before.stage?.before.tree !== after.set.tree;
+    demand(3, gate.tested || !changed, "a gate passed without a run of the checks on its files");
   }
 
   return (sighting) => {

@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { CheckReport } from "../evidence/check.js";
+import { failedChecks } from "../evidence/verdict.js";
+import { Problem } from "./review.js";
+import { Change } from "./tree.js";
+
+/** What a check of a draft, or of a gate's tree, saw besides its report. */
+export const CheckedFiles = z.object({
+  /** What a draft changes; at a gate, all that the task has changed. */
+  changes: z.array(Change),
+  /** The outputs that approved steps named. */
+  approvedPaths: z.array(z.string()),
+  /** The soft checks of earlier steps. See `EarlierChecks`. */
+  earlier: CheckReport,
+});
+export type CheckedFiles = z.infer<typeof CheckedFiles>;
+
+export function brokenEarlierChecks({ earlier }: CheckedFiles): Problem[] {
+  return failedChecks(earlier, { byTester: false });
+}

@@ -1,0 +1,48 @@
+import type { CheckReport } from "../../core/evidence/check.js";
+import type { Answers } from "../../core/jobs.js";
+import type { StepSpec } from "../../core/plan/plan.js";
+import { StageSummary } from "../../core/plan/stage.js";
+import { earlierChecks } from "../../core/step/earlier-checks.js";
+import { isPatched } from "../../core/step/file-kinds.js";
+import type { TreeRef } from "../../core/step/tree.js";
+import type { Task } from "../../core/task.js";
+import { Blobs } from "../../store/blobs.js";
+import { readSpec } from "../../store/read-blobs.js";
+import type { CheckRequest } from "../../workspace/workspace.js";
+import type { JobContext } from "../context.js";
+
+/** Runs a request with every check that the files changed since `since` ever had. A change to the patch always gets the repository's. */
+export async function checkWithEarlier(
+  { task, blobs, workspaces, workspace }: JobContext,
+  request: CheckRequest,
+  since: TreeRef,
+  signal: AbortSignal,
+): Promise<Answers["check"]> {
+  const changes = await workspaces.changes(workspace, since, request.tree);
+  const passed = await passedSpecs(task, blobs);
+  const { firm, soft, kept } = earlierChecks(passed, request.checks, changes, task.set.deliverables);
+  // A step answers only for the deliverables that it touched, and a gate for them all.
+  const outputs =
+    request.tree === task.set.tree && since === null
+      ? kept
+      : kept.filter((path) => changes.some((change) => change.path === path));
+  const run = (rest: Partial<CheckRequest>): Promise<CheckReport> =>
+    workspaces.runChecks(workspace, { ...request, operatorChecks: false, ...rest }, signal);
+  return {
+    changes,
+    approvedPaths: [...request.outputs, ...passed.flatMap((spec) => spec.outputs)],
+    report: await run({
+      checks: [...request.checks, ...firm],
+      operatorChecks: request.operatorChecks || changes.some(isPatched),
+    }),
+    earlier: await run({ outputs, checks: soft }),
+  };
+}
+
+async function passedSpecs({ closed, stage }: Task, blobs: Blobs): Promise<StepSpec[]> {
+  const summaries = await Promise.all(closed.map(({ summary }) => blobs.read(summary, StageSummary)));
+  const steps = [...summaries.flatMap((summary) => summary.steps), ...(stage?.steps ?? [])];
+  return Promise.all(
+    steps.filter(({ state }) => state.phase === "passed").map((step) => readSpec(blobs, step)),
+  );
+}

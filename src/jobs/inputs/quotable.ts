@@ -1,0 +1,29 @@
+import { CheckReport } from "../../core/evidence/check.js";
+import { runVerdict } from "../../core/evidence/verdict.js";
+import type { Ref } from "../../core/kernel/ref.js";
+import type { JobContext } from "../context.js";
+import type { Trees } from "../definition.js";
+import { changedPaths, readFiles } from "./files.js";
+
+const maxQuotedFiles = 500;
+
+/** Where a judge's quotations are looked for: the files that differ, those `named`, and the checks that passed. */
+export async function quotableTexts(
+  context: JobContext,
+  { tree, since }: Trees,
+  named: string[],
+  report: Ref<CheckReport> | null,
+): Promise<string[]> {
+  const paths = [...named, ...(await changedPaths(context, since, tree))];
+  const files = await readFiles(context, tree, paths, maxQuotedFiles);
+  const checks = report === null ? [] : passedChecks(await context.blobs.read(report, CheckReport));
+  return [...files.flatMap(({ text }) => text ?? []), ...checks];
+}
+
+function passedChecks({ files, runs }: CheckReport): string[] {
+  const passed = runs.filter((run) => ["passed", "uncounted"].includes(runVerdict(run).kind));
+  return [
+    ...files.filter(({ problem }) => problem === null).map(({ path, check }) => `${path}, ${check}: passed`),
+    ...passed.flatMap(({ command, output }) => [command, output]),
+  ];
+}
