@@ -9,7 +9,6 @@ import type { Library } from "../jobs/prompts/library.js";
 import type { Input, Tasks } from "../runtime/tasks.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
-import { hold } from "../text/en/hold.js";
 import { say } from "../text/sentence.js";
 import type { Cap, Stop } from "./cap.js";
 import { readRun, type Run, runChange, type RunRecord } from "./runs.js";
@@ -79,7 +78,11 @@ export class Requester {
     await this.#tasks.apply(id, input, { also: () => runChange(this.#tasks.store, id, change) });
   }
 
-  #moveFor(task: Task, { id: holdId, subject }: Hold, { said, askedForChange }: RunRecord): Move | null {
+  #moveFor(
+    task: Task,
+    { id: holdId, subject, choices }: Hold,
+    { said, askedForChange }: RunRecord,
+  ): Move | null {
     const click = (choice: Choice): Move => ({ input: { type: "holdSettled", holdId, choice, by } });
     switch (subject.kind) {
       case "questions": {
@@ -95,7 +98,7 @@ export class Requester {
       }
       case "result": {
         const { late } = this.#run.given;
-        const accept = hold.choices.includes("accept") ? "accept" : "acceptAnyway";
+        const accept = choices.includes("accept") ? "accept" : "acceptAnyway";
         if (late === undefined || askedForChange || !subject.final) return click({ name: accept });
         const change = { said: [...said, late], askedForChange: true };
         return { ...click({ name: "requestChanges", reason: late }), change };
