@@ -29,7 +29,7 @@ export function openInsight(options: LessonSources): OpenInsight {
     handlers: { learn: learnHandler(store) },
     follower: learnFollower,
     totals: () => readStats(store, null),
-    stats: async (channel) => figuresOf(await readStats(store, channel)),
+    stats: async (channel, t) => figuresOf(await readStats(store, channel), t),
     lessons: (channel, limit) => listLessons(store, channel, limit),
     deleteLesson: (channel, id) => deleteLesson(store, channel, id),
     relevantLessons: lessonFinder(options),

@@ -18,18 +18,18 @@ interface CompensateInput extends StageInput {
 }
 
 async function compensateInput(context: JobContext, id: string): Promise<CompensateInput> {
-  const hand = await stepAtHand(context, id);
-  const { step, spec, draft } = hand;
+  const current = await stepAtHand(context, id);
+  const { step, spec, draft } = current;
   return {
     ...(await stageInput(context)),
     step: { ...spec, requestedChange: step.origin === "change" },
     brake: step.state.phase === "stuck" ? step.state.brake : null,
-    history: historyOf(hand),
+    history: historyOf(current),
     issues: issuesById(
-      hand,
+      current,
       draft.open.map((issue) => issue.id),
     ),
-    unmet: await unmetOf(context, hand),
+    unmet: await unmetOf(context, current),
     checks: await checksInput(context, draft.checked?.report ?? null),
   };
 }

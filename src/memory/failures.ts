@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Task } from "../core/task.js";
 import type { Commit, IndexChange, Store } from "../store/store.js";
+import { Text } from "../text/sentence.js";
 import type { Failure } from "./memory.js";
 import { readRecord, together } from "./records.js";
 
@@ -9,7 +10,7 @@ const FailureRecord: z.ZodType<Failure> = z.object({
   title: z.string(),
   thread: z.string().nullable(),
   step: z.string().nullable(),
-  diagnosis: z.string(),
+  diagnosis: Text,
   atMs: z.number(),
 });
 

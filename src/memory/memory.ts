@@ -1,3 +1,6 @@
+import type { Catalog } from "../text/en/index.js";
+import type { Text } from "../text/sentence.js";
+
 /** A figure as people read it, such as "First-pass rate" and "62% (31 of 50 steps)". */
 export interface Figure {
   label: string;
@@ -6,7 +9,7 @@ export interface Figure {
 
 export interface Lesson {
   id: string;
-  text: string;
+  text: Text;
   atMs: number;
 }
 
@@ -16,13 +19,13 @@ export interface Failure {
   thread: string | null;
   /** The stuck step's title; null for a task that failed as a whole. */
   step: string | null;
-  diagnosis: string;
+  diagnosis: Text;
   atMs: number;
 }
 
 /** What Tiller has learnt and measured, as far as one channel may know of it. */
 export interface Insight {
-  stats(channel: string): Promise<Figure[]>;
+  stats(channel: string, t?: Catalog): Promise<Figure[]>;
   /** Newest first. */
   lessons(channel: string, limit: number): Promise<Lesson[]>;
   /** False if the channel has no such lesson. */

@@ -4,6 +4,8 @@ import type { Logger } from "pino";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
 import type { Store } from "../store/store.js";
+import { say } from "../text/sentence.js";
+import { failureText } from "./failure-text.js";
 import { Pacing } from "./pacing.js";
 import { sdkLogger } from "./sdk-logger.js";
 
@@ -109,18 +111,6 @@ export async function connectSlack(settings: SlackSettings): Promise<SlackApi> {
   };
 }
 
-/** A failure as the end of a sentence: "Tiller could not …: Slack answered not_in_channel". */
-export function describeFailure(failure: Failure): string {
-  switch (failure.kind) {
-    case "limited":
-      return "Slack's rate limit was reached";
-    case "refused":
-      return `Slack answered ${failure.error}`;
-    case "unknown":
-      return `Slack did not answer (${failure.cause})`;
-  }
-}
-
 function checkedOrigin(botToken: string, apiUrl: string): string {
   // fetch quotes a malformed header in its error, which would put the token in a log.
   if (!/^[\x21-\x7e]+$/.test(botToken)) {
@@ -159,7 +149,7 @@ function identityOf(outcome: Outcome<unknown>, apiOrigin: string): Identity {
       throw new SetupError(`Slack refused SLACK_BOT_TOKEN (${outcome.error}): ${remedy}.`);
     }
     throw new SetupError(
-      `${describeFailure(outcome)} at ${apiOrigin}: check the network, and that SLACK_API_URL is unset or ends in /api/.`,
+      `${say(failureText(outcome))} at ${apiOrigin}: check the network, and that SLACK_API_URL is unset or ends in /api/.`,
     );
   }
   const { data } = AuthTest.safeParse(outcome.value);

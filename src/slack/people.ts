@@ -18,6 +18,8 @@ export interface Profile {
   name: string;
   standing: Person["standing"];
   deactivated: boolean;
+  /** The language that they use Slack in, such as `zh-CN`. Empty if Slack does not say. */
+  locale: string;
 }
 
 const flag = z.boolean().catch(false);
@@ -27,6 +29,7 @@ const User = z.object({
   team_id: text,
   name: text,
   real_name: text,
+  locale: text,
   deleted: flag,
   is_bot: flag,
   is_restricted: flag,
@@ -61,13 +64,13 @@ export class People {
 
   profile(id: string, options?: CallOptions): Promise<Outcome<Profile>> {
     return this.#profiles.get(id, async () => {
-      const reply = await this.#api.call("users.info", { user: id }, options);
+      const reply = await this.#api.call("users.info", { user: id, include_locale: true }, options);
       if (!reply.ok) return reply;
       const { data: user } = User.safeParse(reply.value.user);
       if (!user) return { ok: false, kind: "unknown", cause: "the reply described no user" };
       const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
       const standing = standingOf(user, this.#api.identity);
-      return { ok: true, value: { id, name, standing, deactivated: user.deleted } };
+      return { ok: true, value: { id, name, standing, deactivated: user.deleted, locale: user.locale } };
     });
   }
 

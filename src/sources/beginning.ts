@@ -5,7 +5,7 @@ import type { RecordChange, Store } from "../store/store.js";
 const Beginning = z.object({
   /** The message that it was started from, if it was one. */
   request: z.string().nullable(),
-  /** Messages up to this timestamp are material, and never input. */
+  /** Messages up to this timestamp are read as part of the thread, and never handled as new input. */
   afterTs: z.string(),
 });
 export type Beginning = z.infer<typeof Beginning>;

@@ -82,7 +82,7 @@ export function unchanged({ key, version }: Pick<Entry, "key" | "version">): Rec
   return { op: "check", key: entryKey(key), version };
 }
 
-/** Takes an entry off its queue, and its text out of the store. A reply is all that it then owes. */
+/** Takes an entry off its queue, and its text out of the store. Only its private reply, if it has one, is left to send. */
 export function finished(entry: Entry, reply: PrivateReply | null, atMs: number): Changes {
   const { key, version, state } = entry;
   const value: State = reply

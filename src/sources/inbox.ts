@@ -2,7 +2,7 @@ import { Turns } from "../runtime/turns.js";
 import type { Handler, Handlers } from "../runtime/work.js";
 import type { Failure } from "../slack/api.js";
 import { type RecordChange, StoreUnavailable } from "../store/store.js";
-import type { Context } from "./context.js";
+import { type Context, speakingTo } from "./context.js";
 import {
   type Entry,
   entryDue,
@@ -74,7 +74,8 @@ async function handleFirst(context: Context, sources: Source[], due: Entry<"queu
   const entry = key === null ? null : await loadEntry(store, key);
   if (!isIn(entry, "queued")) return;
   const { notBeforeMs } = entry.state;
-  if (notBeforeMs <= now()) return attempt({ ...context, entry }, sources);
+  if (notBeforeMs <= now())
+    return attempt(await speakingTo({ ...context, entry }, entry.state.input.author?.user), sources);
   await store.commit({
     records: [unchanged(due), unchanged(entry)],
     indexes: [entryDue(due.key, notBeforeMs)],
@@ -96,7 +97,7 @@ async function attempt(handling: Handling, sources: Source[]): Promise<void> {
     return;
   }
   logger.warn({ key: entry.key, kind: input.kind, failure }, "An input was refused after its last try");
-  await finish(handling, troubleMessage(failure));
+  await finish(handling, troubleMessage(failure, handling.t));
 }
 
 async function passToSource(handling: Handling, sources: Source[]): Promise<Handled> {

@@ -17,13 +17,13 @@ export async function sendPrivately(context: Context, reply: PrivateReply): Prom
     ? { replace_original: true }
     : { response_type: "ephemeral", replace_original: false };
   const respond = responseUrl !== null && (() => respondAt(context, responseUrl, { ...message, ...placing }));
-  const whisper =
+  const postEphemeral =
     channel !== null && (() => api.call("chat.postEphemeral", { ...body, ...inThread, channel, user }));
   const write = (): Promise<Outcome<unknown>> =>
     api.call("chat.postMessage", { ...body, channel: user, unfurl_links: false, unfurl_media: false });
 
   // A response URL works where the bot is no member, but only an ephemeral is sure to be in the thread.
-  for (const send of thread === null ? [respond, whisper] : [whisper, respond]) {
+  for (const send of thread === null ? [respond, postEphemeral] : [postEphemeral, respond]) {
     const outcome = send && (await send());
     if (outcome && (outcome.ok || outcome.kind !== "refused")) return outcome;
   }

@@ -17,12 +17,16 @@ export async function refusalMessage(
     task && refusal.reason === "closed" && task.posts.includes(refusal.holdId)
       ? await context.tasks.blobs(task.id).read(postRef(refusal.holdId), Post)
       : null;
-  return refusalText(refusal, {
-    task,
-    approvers: approvers?.ok ? approvers.value : [],
-    actionApprovers: (task?.holds ?? []).flatMap(({ subject }) =>
-      subject.kind === "action" ? (named(context.settings.actionApprovers, subject.action.name) ?? []) : [],
-    ),
-    closure: closed?.kind === "closedHold" ? closed.closure : null,
-  });
+  return refusalText(
+    refusal,
+    {
+      task,
+      approvers: approvers?.ok ? approvers.value : [],
+      actionApprovers: (task?.holds ?? []).flatMap(({ subject }) =>
+        subject.kind === "action" ? (named(context.settings.actionApprovers, subject.action.name) ?? []) : [],
+      ),
+      closure: closed?.kind === "closedHold" ? closed.closure : null,
+    },
+    context.t,
+  );
 }

@@ -1,8 +1,11 @@
 import type { KnownBlock } from "@slack/types";
 import { z } from "zod";
-import { describeFailure, type Failure } from "../slack/api.js";
+import type { Failure } from "../slack/api.js";
 import type { Message } from "../slack/cards/card.js";
-import { code, type Inline, line, quote, richText } from "../slack/cards/lines.js";
+import { type Inline, line, quote, richText } from "../slack/cards/lines.js";
+import { failureText } from "../slack/failure-text.js";
+import { type Catalog, en } from "../text/en/index.js";
+import { say } from "../text/sentence.js";
 
 /** A message for one person alone. */
 export const Reply = z.object({
@@ -14,32 +17,36 @@ export const Reply = z.object({
 export type Reply = z.infer<typeof Reply>;
 
 /** `text` is also the notification, so it is always Tiller's own words. */
-export function note(text: string, ...more: Inline[]): Message {
-  return { text, blocks: richText([line(text, ...more)]) };
+export function note(text: string): Message {
+  return { text, blocks: richText([line(text)]) };
 }
 
-export function inviteMessage(): Message {
-  return note(
-    "Tiller is not in this conversation, so it cannot work here.",
-    " In a channel, type ",
-    code("/invite @Tiller"),
-    " and ask again. Or send Tiller a direct message.",
+/** `detail` is left out of the notification, so it may hold names and titles. */
+export function detailedNote(text: string, detail: Inline, t: Catalog): Message {
+  return { text, blocks: richText([line(t.refusals.withDetail({ why: text, detail }))]) };
+}
+
+export function inviteMessage(t: Catalog = en): Message {
+  return detailedNote(t.replies.notInvited, t.replies.notInvitedDetail, t);
+}
+
+/** A null failure is a bug. */
+export function troubleMessage(failure: Failure | null, t: Catalog): Message {
+  return detailedNote(
+    t.replies.trouble,
+    t.replies.troubleDetail({ failure: failure && say(failureText(failure), t) }),
+    t,
   );
 }
 
-export function troubleMessage(failure: Failure | null): Message {
-  const cause = failure ? describeFailure(failure) : "it met an internal error, which is in its log";
-  return note("Tiller could not act on that, and nothing has changed. Please try again.", ` (${cause}.)`);
-}
-
-export function goneMessage(): Message {
-  return note("That task has been deleted.");
+export function goneMessage(t: Catalog = en): Message {
+  return note(t.replies.taskDeleted);
 }
 
 const longestEcho = 8000;
 
-/** A command leaves no message behind, so one that is refused is handed back. */
-export function withRequest(message: Message, request: string): Message {
+/** A command leaves no message behind, so one that is refused is quoted back to its author. */
+export function withRequest(message: Message, request: string, t: Catalog = en): Message {
   if (request.length > longestEcho) return message;
-  return { ...message, blocks: [...message.blocks, ...richText([line("You asked:"), quote(request)])] };
+  return { ...message, blocks: [...message.blocks, ...richText([line(t.replies.youAsked), quote(request)])] };
 }

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import Database from "libsql";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { CheckReport } from "../../src/core/evidence/check.js";
@@ -26,12 +25,13 @@ import { dayCounter } from "../../src/runtime/counters.js";
 import { TrailEntry } from "../../src/runtime/trail.js";
 import { Bucket } from "../../src/slack/pacing.js";
 import { SentRecord } from "../../src/slack/sender/record.js";
-import { beginningOf } from "../../src/sources/slack/beginning.js";
-import { loadEntry } from "../../src/sources/slack/entries.js";
+import { beginningOf } from "../../src/sources/beginning.js";
+import { loadEntry } from "../../src/sources/entries.js";
 import { Blobs } from "../../src/store/blobs.js";
 import { blobKey, ownerOf, type Store } from "../../src/store/store.js";
 import { lacksRedis } from "../support/redis.js";
 import { format1Data } from "./format-1.js";
+import Database from "libsql";
 
 // If this fails after you changed a stored shape, add a step in src/store/migrations/format-2/.
 

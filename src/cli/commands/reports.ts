@@ -1,12 +1,13 @@
 import { stageName, type Task } from "../../core/task.js";
-import { spendText } from "../../reports/amounts.js";
 import { listFailures } from "../../memory/failures.js";
-import { figuresOf } from "../../reports/figures.js";
 import { noStats, readStats } from "../../memory/stats.js";
+import { spendText } from "../../reports/amounts.js";
+import { figuresOf } from "../../reports/figures.js";
+import { table } from "../../reports/terminal.js";
 import { taskLists } from "../../runtime/task-keys.js";
+import { say } from "../../text/sentence.js";
 import { findTask, reading } from "../data.js";
 import { readSetup } from "../setup.js";
-import { table } from "../../reports/terminal.js";
 
 interface Options {
   json?: boolean;
@@ -61,7 +62,8 @@ function stateOf(task: Task): string {
 
 export function failures({ json, limit }: Options): Promise<void> {
   return reading(readSetup(), async (store, place) => {
-    const listed = store ? await listFailures(store, null, limit) : [];
+    const found = store ? await listFailures(store, null, limit) : [];
+    const listed = found.map((failure) => ({ ...failure, diagnosis: say(failure.diagnosis) }));
     if (json) return printJson(listed);
     if (listed.length === 0) return console.log(`There are no failures in ${place.name}.`);
     const rows = listed.map(({ taskId, atMs, title, step, diagnosis }) => [

@@ -6,7 +6,7 @@ import { enterStage } from "../plan/replan.js";
 import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 
-/** Only the reason is carried back. The work of that stage and of later ones stays in the record alone. */
+/** Restarts at `stage`, with the reason as a constraint. The work from there on is kept only in the audit trail. */
 export function sendBack(
   d: Decision,
   subject: Subject,

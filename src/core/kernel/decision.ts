@@ -44,7 +44,7 @@ export function post(d: Decision, value: Post, id: number = takeId(d)): void {
   d.facts.push({ type: "posted", postId: id, kind: value.kind });
 }
 
-/** For what the rules themselves guarantee to be there. */
+/** Asserts that a value is there. Only for what the rules guarantee, so a failure is a bug. */
 export function sure<T>(value: T | null | undefined, what: string): T {
   if (value === null || value === undefined) throw new Error(`Expected ${what}.`);
   return value;

@@ -25,7 +25,7 @@ export function countWork({ task, atMs }: Decision, finished: Running): number {
   const uncounted = ({ sinceMs, uncountedMs }: Running): number =>
     uncountedMs + Math.max(0, atMs - Math.max(sinceMs, clock.countedToMs));
   const workedMs = uncounted(finished);
-  // The rest of their time counts only if they finish: one that is lost may have spanned downtime.
+  // The other running effects' extra time counts only if they finish, since a lost one may have spanned downtime.
   for (const { state } of task.effects) {
     if (state.phase === "running") state.uncountedMs = Math.max(0, uncounted(state) - workedMs);
   }

@@ -4,7 +4,7 @@ import { openStage } from "../task.js";
 const charactersPerToken = 4;
 const entryLength = 300;
 
-/** Notes a decision for the navigator's later calls in this stage. Past its cap, code folds the log. */
+/** Notes a decision for the navigator's later calls in this stage. Past its cap, older entries give way to each step's state. */
 export function logDecision(d: Decision, entry: string): void {
   const stage = openStage(d.task);
   const cap = d.policy.limits.decisionLogTokens * charactersPerToken;

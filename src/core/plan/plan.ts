@@ -35,7 +35,7 @@ export const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
-/** A plan as it is filed. */
+/** A plan as it is stored. */
 export const PlanRecord = Plan.extend({
   /** The paths that it names which were there when it was made. */
   existing: z.array(z.string()),

@@ -14,7 +14,7 @@ export function skip(d: Decision, step: Step, by: string): void {
     skipped.state = { phase: "skipped", by, rounds: draftOf(skipped)?.rounds ?? [] };
 }
 
-/** The first level: a step that nothing needs is set aside, so that the others go on. */
+/** A stuck step that nothing needs is set aside, so that the others go on. */
 export function getStuck(d: Decision, step: Step, brake: Brake): void {
   const draft = { ...sure(draftOf(step), "a draft"), cacheKey: null };
   const needed = step.flags.includes("critical") || dependantsOf(openStage(d.task), step).length > 0;

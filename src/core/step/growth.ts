@@ -48,7 +48,7 @@ function closeGap(d: Decision, step: Step, answer: Answers["grow"]): Fault | voi
   if (steps.length > 0) addSteps(d, steps, { reason, waiting: [step] });
 }
 
-/** No steps is an answer too: a planned step may be about to fix it. If none does, the gate is red. */
+/** The navigator may add no steps, since a planned one may fix the bug. If none does, the gate is red. */
 function planFix(d: Decision, tester: Step, answer: Answers["grow"]): Fault | void {
   const stage = openStage(d.task);
   if (answer.questions.length > 0) return invalid([sentence("rules.questionsForBug")]);

@@ -8,14 +8,14 @@ import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
 import { type Image, imagesOf } from "./files.js";
 
-export interface StepAtHand {
+export interface LoadedStep {
   step: Step;
   spec: StepSpec;
   draft: Draft;
   rounds: RoundRecord[];
 }
 
-export async function stepAtHand({ task, blobs }: JobContext, id: string): Promise<StepAtHand> {
+export async function stepAtHand({ task, blobs }: JobContext, id: string): Promise<LoadedStep> {
   const step = stepById(task, id);
   const draft = sure(draftOf(step), `a draft of ${id}`);
   return {
@@ -26,7 +26,7 @@ export async function stepAtHand({ task, blobs }: JobContext, id: string): Promi
   };
 }
 
-export function issuesById({ rounds }: StepAtHand, ids: string[]): Issue[] {
+export function issuesById({ rounds }: LoadedStep, ids: string[]): Issue[] {
   const issues = rounds.flatMap((round) => round.issues);
   return ids.flatMap((id) => issues.filter((issue) => issue.id === id));
 }
@@ -38,7 +38,7 @@ export interface RoundLine {
   worst: string;
 }
 
-export function historyOf({ rounds }: StepAtHand): RoundLine[] {
+export function historyOf({ rounds }: LoadedStep): RoundLine[] {
   return rounds.map(({ round, failedAt, score, issues }) => ({
     round,
     failedAt,
@@ -48,7 +48,7 @@ export function historyOf({ rounds }: StepAtHand): RoundLine[] {
 }
 
 /** The criteria that the last round's review found unmet. */
-export async function unmetOf({ blobs }: JobContext, { rounds }: StepAtHand): Promise<Review["criteria"]> {
+export async function unmetOf({ blobs }: JobContext, { rounds }: LoadedStep): Promise<Review["criteria"]> {
   const reviews = await readAll(blobs, rounds.at(-1)?.reviews ?? [], Review);
   return reviews.flatMap(({ criteria }) => criteria.filter(({ met }) => !met));
 }

@@ -39,7 +39,7 @@ function roleField({ policy, t }: Editing, key: number, step: StepSpec): InputBl
 }
 
 function needsField(editing: Editing, key: number, step: StepSpec, steps: StepSpec[]): InputBlock[] {
-  // A label names no place and no edited title, so that a choice which Slack has kept still matches its option.
+  // A label has neither the step's position nor its edited title, so that a choice which Slack has kept still matches its option.
   const label = (other: number): string =>
     original(editing, other).title ||
     editing.t.editor.newStep({ number: other + 1 - editing.plan.steps.length });

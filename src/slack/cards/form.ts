@@ -5,6 +5,7 @@ import type { Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Blobs } from "../../store/blobs.js";
 import type { Catalog } from "../../text/en/index.js";
+import { catalogFor } from "../../text/languages.js";
 import type { ClickEvent } from "./controls.js";
 import { line, richText } from "./lines.js";
 import { plain } from "./text.js";
@@ -66,14 +67,22 @@ function entered({ value, selected_user, selected_option, selected_options }: z.
 }
 
 /** Null for a view that is not one of the cards' modals. */
-export function readForm(view: unknown): { purpose: Purpose; values: Values } | null {
+export function readForm(view: unknown): { purpose: Purpose; values: Values; t: Catalog } | null {
   const parsed = View.safeParse(view).data;
   if (!parsed) return null;
   const inputs = Object.values(parsed.state.values).flatMap((block) => Object.entries(block));
   return {
     purpose: Purpose.parse(JSON.parse(parsed.private_metadata)),
     values: new Map(inputs.map(([name, input]) => [name, entered(input)])),
+    t: catalogOfForm(parsed),
   };
+}
+
+const InLanguage = z.object({ language: z.string().optional() });
+
+/** A modal names its language, since a submission must be answered too soon to look its author up. */
+export function catalogOfForm({ private_metadata }: { private_metadata: string }): Catalog {
+  return catalogFor(InLanguage.parse(JSON.parse(private_metadata)).language);
 }
 
 export function form(
@@ -86,7 +95,7 @@ export function form(
   return {
     type: "modal",
     callback_id: callbackId,
-    private_metadata: JSON.stringify(purpose),
+    private_metadata: JSON.stringify({ ...purpose, language: t.language.tag }),
     title: plain(title, 24),
     submit: plain(submit, 24),
     close: plain(t.modals.close),

@@ -97,10 +97,10 @@ function submitRepository(
 }
 
 /** Null for a view that is not one of these modals. Whether the person may decide is for the core to say. */
-export async function readSubmission(view: unknown, load: Load, t: Catalog = en): Promise<Submission | null> {
+export async function readSubmission(view: unknown, load: Load): Promise<Submission | null> {
   const read = readForm(view);
   if (!read) return null;
-  const { purpose, values } = read;
+  const { purpose, values, t } = read;
   const { taskId, choice } = purpose;
   if (choice === "edit") return submitEditor(purpose, values, await load(taskId), t);
   if (choice === "pick") return submitRepository(purpose, values, await load(taskId), t);
@@ -127,10 +127,10 @@ const ClickInModal = z.object({
 });
 
 /** The view to show after a click inside the step editor. Null for any other `block_actions` payload. */
-export async function modalAfterClick(body: unknown, load: Load, t: Catalog = en): Promise<ModalView | null> {
+export async function modalAfterClick(body: unknown, load: Load): Promise<ModalView | null> {
   const click = ClickInModal.safeParse(body).data;
   const read = readForm(click?.view);
   const command = click?.actions[0]?.selected_option?.value ?? click?.actions[0]?.value;
   if (read?.purpose.choice !== "edit" || command === undefined) return null;
-  return editorAfterClick(read.purpose, read.values, command, await load(read.purpose.taskId), t);
+  return editorAfterClick(read.purpose, read.values, command, await load(read.purpose.taskId), read.t);
 }

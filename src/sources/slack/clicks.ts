@@ -2,10 +2,10 @@ import type { ReceiverEvent } from "@slack/bolt";
 import { refuseChoice, refuseUnlessDecider } from "../../core/kernel/waiting.js";
 import type { Message } from "../../slack/cards/card.js";
 import { type ModalClick, readClick } from "../../slack/cards/controls.js";
-import type { Loaded } from "../../slack/cards/form.js";
+import { catalogOfForm, type Loaded } from "../../slack/cards/form.js";
 import { modalAfterClick, modalFor, readSubmission } from "../../slack/cards/modals.js";
 import { type Author, threadQueue } from "../arrival.js";
-import type { Context } from "../context.js";
+import { type Context, speakingTo } from "../context.js";
 import { refusalMessage } from "../refusals.js";
 import { goneMessage, troubleMessage } from "../replies.js";
 import { type Input, type Intent, storeArrival } from "./input.js";
@@ -50,12 +50,13 @@ export async function receiveClick(context: Context, payload: Click, ack: Ack): 
   if (click?.kind === "modal") {
     const loaded = await loader(context)(click.taskId);
     await ack();
+    const personal = await speakingTo(context, user.id);
     const refusal = loaded
-      ? await openModal(context, click, loaded, user.id, trigger).catch((error: unknown) => {
+      ? await openModal(personal, click, loaded, user.id, trigger).catch((error: unknown) => {
           context.logger.error({ err: error, taskId: click.taskId }, "A modal could not be opened");
-          return troubleMessage(null);
+          return troubleMessage(null, personal.t);
         })
-      : goneMessage();
+      : goneMessage(personal.t);
     if (refusal) await keep({ kind: "refused", author, message: refusal });
     return;
   }
@@ -75,7 +76,7 @@ async function openModal(
 ): Promise<Message | null> {
   const { task } = loaded;
   const by = await context.people.identify(user, task.channel.id);
-  if (!by.ok) return troubleMessage(by);
+  if (!by.ok) return troubleMessage(by, context.t);
   const refusal =
     click.choice === "handOver" || click.holdId === null
       ? refuseUnlessDecider(task, by.value)
@@ -83,9 +84,9 @@ async function openModal(
   if (refusal) return refusalMessage(context, refusal, task);
   const opened = await context.api.call("views.open", {
     trigger_id: trigger,
-    view: await modalFor(click, loaded),
+    view: await modalFor(click, loaded, context.t),
   });
-  return opened.ok ? null : troubleMessage(opened);
+  return opened.ok ? null : troubleMessage(opened, context.t);
 }
 
 export async function receiveSubmission(
@@ -97,7 +98,7 @@ export async function receiveSubmission(
   const request = readRequestForm(view);
   if (request) {
     if (request.text === "")
-      return ack({ response_action: "errors", errors: { request: "Say what you need." } });
+      return ack({ response_action: "errors", errors: { request: catalogOfForm(view).help.formEmpty } });
     await storeArrival(context, { key, queue: key, input: request });
     return ack();
   }

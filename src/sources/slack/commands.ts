@@ -15,25 +15,25 @@ export async function handleCommand(
   handling: Handling,
   { author, text }: InputOf<"command">,
 ): Promise<Handled> {
-  const { insight, api } = handling;
+  const { insight, api, t } = handling;
   const { user, channel } = author;
   switch (text.trim().toLowerCase()) {
     case "":
     case "help":
-      return finish(handling, helpMessage());
+      return finish(handling, helpMessage(t));
     case "list": {
       const overview = await overviewOf(handling, user);
       return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity)) : overview;
     }
     case "stats":
-      return report(handling, author, async () => statsMessage(await insight.stats(channel)));
+      return report(handling, author, async () => statsMessage(await insight.stats(channel, t), t));
     case "lessons":
       return report(handling, author, async () =>
-        lessonsMessage(await insight.lessons(channel, listedAtMost)),
+        lessonsMessage(await insight.lessons(channel, listedAtMost), t),
       );
     case "failures":
       return report(handling, author, async () =>
-        failuresMessage(await insight.failures(channel, listedAtMost), channel, api.identity),
+        failuresMessage(await insight.failures(channel, listedAtMost), channel, api.identity, t),
       );
     default:
       return request(handling, author, text);
@@ -46,7 +46,7 @@ export function handleLessonDeletion(
 ): Promise<Handled> {
   return report(handling, author, async () => {
     const deleted = await handling.insight.deleteLesson(author.channel, lesson);
-    return note(deleted ? "The lesson is deleted." : "That lesson was already deleted.");
+    return note(handling.t.replies[deleted ? "lessonDeleted" : "lessonAlreadyDeleted"]);
   });
 }
 
@@ -64,7 +64,7 @@ async function report(
     return finish(handling, await refusalMessage(handling, { reason: "notMember" }, null));
   const joined = await handling.channels.joinedBy(user);
   if (!joined.ok) return joined;
-  return finish(handling, joined.value.has(channel) ? await answer() : inviteMessage());
+  return finish(handling, joined.value.has(channel) ? await answer() : inviteMessage(handling.t));
 }
 
 const messageLink =
@@ -83,21 +83,14 @@ async function request(handling: Handling, { user, channel }: Asker, typed: stri
       message: null,
       text: await textOf(handling, { text: typed }),
     });
-  if (linked !== channel)
-    return finish(
-      handling,
-      note("That link is to another channel. Run the command there, or mention Tiller in that thread."),
-    );
+  if (linked !== channel) return finish(handling, note(handling.t.replies.otherChannel));
 
   const ts = /[?&;]thread_ts=(\d+\.\d+)/.exec(link)?.[1] ?? `${seconds}.${micros}`;
   const read = await api.call("conversations.replies", { channel, ts, limit: 1 });
   if (!read.ok && read.kind !== "refused") return read;
   if (!read.ok) {
     const gone = read.error === "thread_not_found";
-    return finish(
-      handling,
-      gone ? note("That link leads to no message. It may have been deleted.") : inviteMessage(),
-    );
+    return finish(handling, gone ? note(handling.t.replies.deadLink) : inviteMessage(handling.t));
   }
   const thread = z.string().catch(ts).parse(read.value.messages?.[0]?.thread_ts);
   const text = (await textOf(handling, { text: typed.replace(link, "") })) || takeUpThread;

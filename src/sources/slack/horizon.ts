@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { RecordChange, Store } from "../../store/store.js";
 
-/** Holds the timestamp of the newest message whose key has expired from the inbox. */
+/** The horizon is the timestamp of the newest message whose key has expired from the inbox. */
 const horizonKey = "inbox/horizon";
 
 /** True of a message so old that its key may have expired, which therefore counts as a repeat. */

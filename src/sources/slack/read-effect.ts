@@ -2,10 +2,11 @@ import type { Answers } from "../../core/jobs.js";
 import { JobFault } from "../../core/kernel/fault.js";
 import type { Task } from "../../core/task.js";
 import { digestAboveBytes, partsOf } from "../../core/thread/material.js";
-import { describeFailure } from "../../slack/api.js";
 import { Channels } from "../../slack/channels.js";
+import { failureText } from "../../slack/failure-text.js";
 import { readThread } from "../../slack/reading/thread.js";
 import type { Blobs } from "../../store/blobs.js";
+import { sentence } from "../../text/sentence.js";
 import { beginningOf } from "../beginning.js";
 import type { Context } from "../context.js";
 import { taskChannel } from "../start-task.js";
@@ -29,7 +30,7 @@ export async function readEffect(
   // Whether a channel is shared decides which repositories it may use, so no remembered answer will do.
   const info = task.thread === null ? null : await new Channels(api).info(task.channel.id);
   if (info && !info.ok && info.kind !== "refused") {
-    const cause = `Tiller could not look up the channel: ${describeFailure(info)}.`;
+    const cause = sentence("reading.channelUnknown", { failure: failureText(info) });
     const retryAfterMs = info.kind === "limited" ? info.retryAfterMs : null;
     throw new JobFault({ kind: "passing", cause, retryAfterMs });
   }

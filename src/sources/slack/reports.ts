@@ -4,46 +4,57 @@ import type { Identity } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, line, quote, richText } from "../../slack/cards/lines.js";
 import { plain, shortened } from "../../slack/cards/text.js";
+import type { Catalog } from "../../text/en/index.js";
+import { say } from "../../text/sentence.js";
 import { note } from "../replies.js";
 import { threadLink } from "./home.js";
 
 export const deleteLessonId = "delete_lesson";
 
-export function statsMessage(figures: Figure[]): Message {
-  if (figures.length === 0) return note("No task has run in this channel yet.");
-  const text = "How this channel's tasks have gone";
+export function statsMessage(figures: Figure[], t: Catalog): Message {
+  if (figures.length === 0) return note(t.replies.noStats);
+  const text = t.replies.stats;
   return {
     text,
-    blocks: richText([
-      line(bold(text)),
-      ...figures.map(({ label, value }) => bullet(bold(`${label}: `), value)),
-    ]),
+    blocks: richText([line(bold(text)), ...figures.map((figure) => bullet(t.replies.figure(figure)))]),
   };
 }
 
-export function lessonsMessage(lessons: Lesson[]): Message {
-  if (lessons.length === 0) return note("Tiller has learnt no lessons in this channel yet.");
-  const text = "The newest lessons from this channel";
+export function lessonsMessage(lessons: Lesson[], t: Catalog): Message {
+  if (lessons.length === 0) return note(t.replies.noLessons);
+  const text = t.replies.lessons;
   const rows = lessons.map(
     (lesson): KnownBlock => ({
       type: "section",
-      text: plain(lesson.text, 600),
-      accessory: { type: "button", action_id: deleteLessonId, text: plain("Delete"), value: lesson.id },
+      text: plain(say(lesson.text, t), 600),
+      accessory: {
+        type: "button",
+        action_id: deleteLessonId,
+        text: plain(t.replies.deleteLesson),
+        value: lesson.id,
+      },
     }),
   );
   return { text, blocks: [...richText([line(bold(text))]), ...rows] };
 }
 
-export function failuresMessage(failures: Failure[], channel: string, identity: Identity): Message {
-  if (failures.length === 0) return note("Nothing has failed in this channel.");
-  const text = "The newest failures in this channel";
+export function failuresMessage(
+  failures: Failure[],
+  channel: string,
+  identity: Identity,
+  t: Catalog,
+): Message {
+  if (failures.length === 0) return note(t.replies.noFailures);
+  const text = t.replies.failures;
   const rows = failures.flatMap(({ taskId, title, thread, step, diagnosis }) => [
     line(
-      threadLink(identity, channel, thread, title),
-      step === null ? "" : `, at “${shortened(step, 80)}”`,
-      ` (${taskId})`,
+      t.replies.failure({
+        task: threadLink(identity, channel, thread, title),
+        step: step && shortened(step, 80),
+        id: taskId,
+      }),
     ),
-    quote(shortened(diagnosis, 300)),
+    quote(shortened(say(diagnosis, t), 300)),
   ]);
   return { text, blocks: richText([line(bold(text)), ...rows]) };
 }

@@ -2,30 +2,31 @@ import type { View } from "@slack/types";
 import { z } from "zod";
 import { bold, line, richText } from "../../slack/cards/lines.js";
 import { plain } from "../../slack/cards/text.js";
+import { type Catalog, en } from "../../text/en/index.js";
 import { AuthorInChannel, type InputOf } from "./input.js";
 import type { Submission } from "./payloads.js";
-import { waysIn } from "./wording.js";
+import { waysToStart } from "./wording.js";
 
 const requestFormId = "request";
 
 /** A submission names no channel, so the form carries the command's. */
-export function requestForm(author: InputOf<"form">["author"]): View {
+export function requestForm(author: InputOf<"form">["author"], t: Catalog = en): View {
   return {
     type: "modal",
     callback_id: requestFormId,
-    private_metadata: JSON.stringify(author),
-    title: plain("Start a task"),
-    submit: plain("Start"),
-    close: plain("Cancel"),
+    private_metadata: JSON.stringify({ ...author, language: t.language.tag }),
+    title: plain(t.help.start),
+    submit: plain(t.help.formSubmit),
+    close: plain(t.help.formClose),
     blocks: [
       {
         type: "input",
         block_id: "request",
-        label: plain("What do you need?"),
-        hint: plain("Tiller opens a thread in this channel. You can add files there.", 150),
+        label: plain(t.help.formLabel),
+        hint: plain(t.help.formHint, 150),
         element: { type: "plain_text_input", action_id: "request", multiline: true, focus_on_load: true },
       },
-      ...richText([line(bold("Other ways to start")), ...waysIn]),
+      ...richText([line(bold(t.help.otherWays)), ...waysToStart(t)]),
     ],
   };
 }

@@ -1,4 +1,5 @@
 import type { Task } from "../../core/task.js";
+import type { Catalog } from "../../text/en/index.js";
 import type { Author } from "../arrival.js";
 import { applyToTask, finish, type Handled, type Handling } from "../handling.js";
 import { goneMessage, type Reply } from "../replies.js";
@@ -45,23 +46,23 @@ async function handleIntent(
 ): Promise<Handled> {
   const { tasks, people } = handling;
   const task = (await tasks.get(taskId))?.task;
-  if (!task) return finish(handling, goneMessage());
+  if (!task) return finish(handling, goneMessage(handling.t));
   const channel = task.channel.id;
   const by = await people.identify(author.user, channel);
   if (!by.ok) return by;
-  const receipt = receiptFor(task, author, intent);
+  const receipt = receiptFor(task, author, intent, handling.t);
   if (intent.type !== "handOver") return applyToTask(handling, taskId, { ...intent, by: by.value }, receipt);
   const to = await people.identify(intent.to, channel);
   return to.ok ? applyToTask(handling, taskId, { type: "handedOver", to: to.value, by: by.value }) : to;
 }
 
 /** With the thread lost, no card can show what came of a click. */
-function receiptFor(task: Task, { channel, thread }: Author, intent: Intent): Reply | null {
+function receiptFor(task: Task, { channel, thread }: Author, intent: Intent, t: Catalog): Reply | null {
   const lost = task.paused?.why === "threadLost";
-  // The message about it is at the top level of a direct conversation, and may outlast the loss.
+  // The direct message about a lost thread can be clicked even after the thread is back, and is then replaced too.
   const replaces =
     thread === null && channel?.startsWith("D") === true && (lost || channel !== task.channel.id);
-  const receipt = lost || replaces ? receiptMessage(intent.type, task) : null;
+  const receipt = lost || replaces ? receiptMessage(intent.type, task, t) : null;
   return receipt && { ...receipt, replaces };
 }
 

@@ -6,7 +6,9 @@ import { figures } from "./figures.js";
 import { files } from "./files.js";
 import { gate } from "./gate.js";
 import { hold } from "./hold.js";
+import { home } from "./home.js";
 import { interruptions } from "./interruptions.js";
+import { language } from "./language.js";
 import { editor, modals } from "./modals.js";
 import { models } from "./models.js";
 import { notices } from "./notices.js";
@@ -14,6 +16,7 @@ import { plan } from "./plan.js";
 import { questions } from "./questions.js";
 import { reading } from "./reading.js";
 import { refusals } from "./refusals.js";
+import { help, replies } from "./replies.js";
 import { action, result } from "./result.js";
 import { rules } from "./rules.js";
 import { runtime } from "./runtime.js";
@@ -34,8 +37,11 @@ export const en = {
   figures,
   files,
   gate,
+  help,
   hold,
+  home,
   interruptions,
+  language,
   modals,
   models,
   notices,
@@ -43,6 +49,7 @@ export const en = {
   questions,
   reading,
   refusals,
+  replies,
   result,
   rules,
   runtime,
