@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { failuresOnly } from "../workspace/checks/failures-only.js";
+import { tally } from "../workspace/checks/observer.js";
 import { defineTool, refusal } from "./tool.js";
 
 export const runTool = defineTool({
@@ -12,8 +13,8 @@ export const runTool = defineTool({
     }
     const { exitCode, output, notes } = await context.runCommand(command, context.writes, context.signal);
     const status = exitCode === null ? [] : [`Exit status ${exitCode}`];
-    const { countTests } = await import("../workspace/checks/tests.js");
-    const tests = countTests(output, []);
+    const { readTests } = await import("../workspace/checks/tests.js");
+    const tests = tally(readTests(output, []));
     const counts = tests
       ? [
           `${tests.passed} passed, ${tests.failed.length} failed, ${tests.skipped} skipped. Passing tests are left out above`,
