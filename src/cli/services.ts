@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import type { Logger } from "pino";
 import { minuteMs } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
-import { seatOf } from "../jobs/agent/roles.js";
+import { modelRoleOf } from "../jobs/agent/roles.js";
 import type { Services } from "../jobs/context.js";
 import { type Library, loadLibrary } from "../jobs/prompts/library.js";
 import { openCatalog } from "../models/catalog.js";
@@ -73,7 +73,7 @@ export function libraryOf(config: Config, workspaces: Workspaces): Library {
   if (config.prompts) checkTemplates(config.prompts, own);
   const folders = config.prompts ? [config.prompts, own] : [own];
   const library = loadLibrary(folders);
-  const configurable = [...new Set([...library.roles.keys()].map(seatOf))];
+  const configurable = [...new Set([...library.roles.keys()].map(modelRoleOf))];
   const unknown = Object.keys(config.models.roles ?? {}).find((role) => !configurable.includes(role));
   if (unknown)
     throw new SetupError(

@@ -16,16 +16,16 @@ export const armNames = ["single", "no-review", "full"] as const;
 export type Arm = (typeof armNames)[number];
 
 /** The roles that the single agent takes the place of, by the kind of result. */
-export const agentSeats = { code: "coder", document: "writer" } as const;
+export const agentRoles = { code: "coder", document: "writer" } as const;
 
-/** Puts the `agent` prompt and every worker's tools in those seats, which keep their models and limits. */
+/** Puts the `agent` prompt and every worker's tools in those roles, which keep their models and limits. */
 export function agentLibrary(library: Library): Library {
   const { system } = sure(library.roles.get("agent"), "the agent's prompt");
   const tools = [...new Set([...library.roles.values()].flatMap((role) => (role.writes ? role.tools : [])))];
-  const seats = Object.values(agentSeats).map(
+  const roles = Object.values(agentRoles).map(
     (name) => [name, { ...sure(library.roles.get(name), `the ${name}`), system, tools }] as const,
   );
-  return { ...library, roles: new Map(seats) };
+  return { ...library, roles: new Map(roles) };
 }
 
 /** The core knows nothing of arms: the jobs that an arm leaves out are answered here, at no cost. */
@@ -128,7 +128,7 @@ function stepOf({ name, request, result, outputs }: SuiteTask, version: number):
   return {
     id: `work-${version}`,
     title: name,
-    role: agentSeats[result],
+    role: agentRoles[result],
     action: request,
     needs: [],
     inputs: [],

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { seatOf } from "../jobs/agent/roles.js";
+import { modelRoleOf } from "../jobs/agent/roles.js";
 import type { Library } from "../jobs/prompts/library.js";
 import { jobTable } from "../jobs/table.js";
 import { type Catalog, openCatalog } from "../models/catalog.js";
@@ -39,7 +39,7 @@ export function modelsOf({ roles }: Library, catalog: Catalog): Conditions["mode
   const lines = [...roles.values()]
     .filter(({ name }) => !unused.includes(name))
     .map(({ name, tier }) => {
-      const role = seatOf(name);
+      const role = modelRoleOf(name);
       const model =
         name === jobTable.doubt.role ? catalog.otherVendor(name, tier) : catalog.forRole(role, tier);
       return [`${role} ${tier}`, { role, tier, model: model.name }] as const;

@@ -6,7 +6,7 @@ import type { JobContext } from "./context.js";
 import { asJson, type ModelJob, onStep } from "./definition.js";
 import { checksInput, type ChecksInput } from "./inputs/files.js";
 import { type StageInput, stageInput, withExisting } from "./inputs/planning.js";
-import { historyOf, issuesById, type RoundLine, stepAtHand, unmetOf } from "./inputs/step.js";
+import { historyOf, issuesById, type RoundLine, loadStep, unmetOf } from "./inputs/step.js";
 
 interface CompensateInput extends StageInput {
   step: StepSpec & { requestedChange: boolean };
@@ -18,7 +18,7 @@ interface CompensateInput extends StageInput {
 }
 
 async function compensateInput(context: JobContext, id: string): Promise<CompensateInput> {
-  const current = await stepAtHand(context, id);
+  const current = await loadStep(context, id);
   const { step, spec, draft } = current;
   return {
     ...(await stageInput(context)),

@@ -17,7 +17,7 @@ export interface ModelJob<K extends JobKind> {
   images?(context: JobContext, job: JobOf<K>): Promise<Image[]>;
   /** What its tools see. Without this, they see all that has passed, compared with the base. */
   trees?(task: Task, job: JobOf<K>): Trees;
-  /** Tells one call of this job from the last in a call's label. Without this, it is 1. */
+  /** The `round` in a call's label, which tells repeats of this job apart. Without this, it is 1. */
   round?(task: Task, job: JobOf<K>): number;
   /** A second opinion is worth most from a model that does not share the first one's blind spots. */
   wantsOtherVendor?(task: Task, job: JobOf<K>): boolean;

@@ -18,7 +18,7 @@ import {
   threadListing,
 } from "./inputs/files.js";
 import { quotableTexts } from "./inputs/quotable.js";
-import { issuesById, stepAtHand, stepImages } from "./inputs/step.js";
+import { issuesById, loadStep, stepImages } from "./inputs/step.js";
 import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 import { screenInput, type ScreenInput } from "./screen.js";
 
@@ -33,7 +33,7 @@ interface ReviewInput extends ScreenInput, WorkspaceInput {
 
 /** A reviewer gets the worker's sources and files, and not the worker's own account of them. */
 async function reviewInput(context: JobContext, id: string): Promise<ReviewInput> {
-  const hand = await stepAtHand(context, id);
+  const hand = await loadStep(context, id);
   const { step, spec, draft } = hand;
   const own = await changedPaths(context, draft.base, draft.tree);
   return {

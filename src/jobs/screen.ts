@@ -3,7 +3,7 @@ import type { StepSpec } from "../core/plan/plan.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob, onStep } from "./definition.js";
 import { type ArtifactInput, artifactInput } from "./inputs/files.js";
-import { stepAtHand } from "./inputs/step.js";
+import { loadStep } from "./inputs/step.js";
 
 export interface ScreenInput {
   step: StepSpec & { requestedChange: boolean };
@@ -11,7 +11,7 @@ export interface ScreenInput {
 }
 
 export async function screenInput(context: JobContext, id: string): Promise<ScreenInput> {
-  const { step, spec, draft } = await stepAtHand(context, id);
+  const { step, spec, draft } = await loadStep(context, id);
   return {
     step: { ...spec, requestedChange: step.origin === "change" },
     artifact: await artifactInput(context, draft.base, draft.tree),

@@ -13,7 +13,7 @@ import {
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
-import { historyOf, issuesById, type RoundLine, stepAtHand, stepImages, unmetOf } from "./inputs/step.js";
+import { historyOf, issuesById, type RoundLine, loadStep, stepImages, unmetOf } from "./inputs/step.js";
 import { type Earlier, earlierInput, workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 
 interface WorkInput extends WorkspaceInput {
@@ -35,7 +35,7 @@ interface WorkInput extends WorkspaceInput {
 
 /** Rework gets the files, the worst open issues and a line for each round, and never the old transcripts. */
 async function workInput(context: JobContext, id: string): Promise<WorkInput> {
-  const hand = await stepAtHand(context, id);
+  const hand = await loadStep(context, id);
   const { step, spec, draft } = hand;
   const own = await changedPaths(context, draft.base, draft.tree);
   const last = hand.rounds.at(-1);

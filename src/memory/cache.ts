@@ -10,7 +10,7 @@ import { blobKey, type Commit, type Store } from "../store/store.js";
 import { partsOf } from "../workspace/tree.js";
 import { readRecord, together } from "./records.js";
 
-/** It only points into the task that made the result, so a result's files are stored once. */
+/** An entry only points into the task that made the result, so a result's files are stored once. */
 const Entry = z.object({
   task: z.string(),
   tree: refTo<Tree>(),
@@ -25,7 +25,7 @@ const maxKeysPerTree = 1000;
 
 const entryKey = (channel: string, cacheKey: string): string => `cache/${channel}/${cacheKey}`;
 
-/** A task that reused a result knows it only by its tree, and may be the one that turns it down. */
+/** Finds entries by tree. A task that reused a result has only its tree, and must be able to withdraw it. */
 const keysOfTree = (channel: string, tree: Ref<Tree>): string => `cache/${channel}/tree/${tree}`;
 
 export async function recall(

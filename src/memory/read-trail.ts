@@ -14,6 +14,7 @@ import { readCall } from "../jobs/agent/call-record.js";
 import type { TrailEntry } from "../runtime/trail.js";
 import type { Blobs } from "../store/blobs.js";
 import { openIssuesOf } from "../store/open-findings.js";
+import { say, sentence, type Text } from "../text/sentence.js";
 import type { CacheEntry } from "./cache.js";
 import type { Cursor } from "./cursor.js";
 import { diagnoseStep, troubleOf } from "./diagnosis.js";
@@ -37,7 +38,7 @@ interface TrailReading extends Findings {
   task: Task;
   blobs: Blobs;
   /** What was wrong, by the holds that the current entry closed. */
-  troubles: string[];
+  troubles: Text[];
 }
 
 type FactOf<T> = Extract<Fact, { type: T }>;
@@ -55,17 +56,17 @@ export async function readTrail(
   const found = { stats: noStats(), lessons: [], failures: new Map(), cached: new Map(), withdrawn: [] };
   const s: TrailReading = { ...found, task, blobs, cursor, troubles: [] };
   for (const { atMs, facts } of entries) {
-    // Replicas' clocks differ, so time is never taken back.
+    // Replicas' clocks differ, so an entry can seem earlier than the one before it.
     if (cursor.waitingOn.length > 0) s.stats.time.waitingMs += Math.max(0, atMs - cursor.atMs);
     cursor.atMs = Math.max(atMs, cursor.atMs);
     cursor.entries += 1;
     s.troubles = [];
-    for (const fact of facts) await studyFact(s, fact);
+    for (const fact of facts) await readFact(s, fact);
   }
   return s;
 }
 
-async function studyFact(s: TrailReading, fact: Fact): Promise<void> {
+async function readFact(s: TrailReading, fact: Fact): Promise<void> {
   switch (fact.type) {
     case "effectSettled":
       return effectSettled(s, fact);
@@ -119,7 +120,7 @@ async function holdClosed(s: TrailReading, id: number): Promise<void> {
 function constrained(s: TrailReading, constraint: Constraint): void {
   takeNote(s, noteOfConstraint(constraint));
   if (constraint.source !== "sendBack" && constraint.source !== "change") return;
-  // A reason does not say which step it blames, so none of the task's results is trusted again.
+  // A person who sends work back does not say which step was wrong, so none of the task's results is trusted again.
   s.withdrawn.push(...s.cursor.results.splice(0));
   s.cached.clear();
 }
@@ -153,7 +154,8 @@ async function stepStuck(s: TrailReading, fact: FactOf<"stepStuck">): Promise<vo
   const { problems, text } = await diagnoseStep(s.blobs, fact);
   if (!s.cursor.failures.includes(key)) s.stats.steps.stuck += 1;
   keepFailure(s, key, fact.title, text);
-  if (problems !== "") takeNote(s, note("stuck", `${fact.title} → ${problems}`));
+  if (problems.length > 0)
+    takeNote(s, note("stuck", `${fact.title} → ${problems.map((problem) => say(problem)).join(" / ")}`));
 }
 
 async function stepPassed(s: TrailReading, fact: FactOf<"stepPassed">): Promise<void> {
@@ -182,7 +184,13 @@ async function stepPassed(s: TrailReading, fact: FactOf<"stepPassed">): Promise<
 function taskEnded(s: TrailReading, { ending }: FactOf<"taskEnded">): void {
   const { cursor, stats, troubles } = s;
   const failed = ending === "cancelled" && troubles.length > 0;
-  if (failed) keepFailure(s, failureKey(s.task, null), null, troubles.slice(0, 3).join(" "));
+  if (failed)
+    keepFailure(
+      s,
+      failureKey(s.task, null),
+      null,
+      sentence("rules.problems", { problems: troubles.slice(0, 3) }),
+    );
   if (cursor.outcome) stats.tasks[cursor.outcome] -= 1;
   cursor.outcome = failed ? "failed" : ending;
   stats.tasks[cursor.outcome] += 1;
@@ -193,7 +201,7 @@ function keepFailure(
   { task, cursor, failures }: TrailReading,
   key: string,
   step: string | null,
-  diagnosis: string,
+  diagnosis: Text,
 ): void {
   const { id: taskId, title, thread } = task;
   failures.set(key, { taskId, title, thread, step, diagnosis, atMs: cursor.atMs });

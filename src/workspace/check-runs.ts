@@ -107,7 +107,7 @@ function commandsOf(files: FileSet, { checks, operatorChecks }: CheckRequest): C
   const operators = operatorChecks ? (files.base?.mirror.settings.checks ?? []) : [];
   return [
     ...planned,
-    // The plan's run of the same command is judged more strictly, so it stands for both.
+    // If the plan runs the same command, only that run is kept, as it is judged more strictly.
     ...operators
       .filter((command) => !planned.some((check) => check.kind === "tests" && check.command === command))
       .map((command) => ({ kind: "operator" as const, command })),

@@ -22,34 +22,34 @@ export async function deliveryFiles(
   blobs: Blobs,
   delivery: Delivery,
 ): Promise<File[]> {
-  const packer = new Packer(workspaces, await workspaceOf(task, blobs));
+  const reader = new DeliveryReader(workspaces, await workspaceOf(task, blobs));
   const patchName = `${slug(task.title) || "change"}.patch`;
   switch (delivery.kind) {
     case "stage": {
       const { from, to } = delivery;
-      return [...(await packer.documents(from, to)), ...(await packer.patch("stage.diff", from, to, code))];
+      return [...(await reader.documents(from, to)), ...(await reader.patch("stage.diff", from, to, code))];
     }
     case "result": {
       const { tree, documents, report, changed } = delivery;
-      const paths = documents.length > 0 ? documents : await packer.documentPaths(null, tree);
+      const paths = documents.length > 0 ? documents : await reader.documentPaths(null, tree);
 
       const runs = report === null ? null : await blobs.read(report, CheckReport);
       return [
-        ...(await packer.files(tree, paths)),
-        ...(await packer.patch(patchName, null, tree, code)),
+        ...(await reader.files(tree, paths)),
+        ...(await reader.patch(patchName, null, tree, code)),
         ...(runs?.runs.length ? [{ name: "test-report.md", bytes: Buffer.from(testReport(runs)) }] : []),
-        ...(changed ? await packer.diff("what-changed.diff", changed.from, tree, ["document", ...code]) : []),
+        ...(changed ? await reader.diff("what-changed.diff", changed.from, tree, ["document", ...code]) : []),
       ];
     }
     case "soFar": {
       const files = [
-        ...(await packer.documents(null, delivery.tree)),
-        ...(await packer.patch(patchName, null, delivery.tree, code)),
+        ...(await reader.documents(null, delivery.tree)),
+        ...(await reader.patch(patchName, null, delivery.tree, code)),
       ];
       for (const { step, base, tree } of delivery.drafts) {
         const draft = [
-          ...(await packer.documents(base, tree)),
-          ...(await packer.patch(`${step}.diff`, base, tree, code)),
+          ...(await reader.documents(base, tree)),
+          ...(await reader.patch(`${step}.diff`, base, tree, code)),
         ];
         files.push(...draft.map((file) => ({ ...file, name: `not-passed-${file.name}` })));
       }
@@ -62,7 +62,7 @@ function slug(title: string): string {
   return (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 6).join("-");
 }
 
-class Packer {
+class DeliveryReader {
   readonly #workspaces: Workspaces;
   readonly #workspace: TaskWorkspace;
 

@@ -9,7 +9,7 @@ import type { Blobs } from "../store/blobs.js";
 import { openFindings } from "../store/open-findings.js";
 import { say } from "../text/sentence.js";
 
-/** In a fence that it cannot close, text mentions nobody, links nowhere and closes no issue. */
+/** A code block that the text cannot break out of, so that on GitHub it mentions nobody and closes no issue. */
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);

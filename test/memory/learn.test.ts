@@ -8,6 +8,7 @@ import { openEmbeddedStore } from "../../src/store/embedded/store.js";
 import { type Store, StoreUnavailable } from "../../src/store/store.js";
 import { answer, fault, finding, report, requester, review, testRun } from "../core/samples.js";
 import { temporaryFolder } from "../support/store.js";
+import { saying } from "../support/text.js";
 import { accept, approve, cancel, openWorld, reject, running, type Script } from "./world.js";
 
 const byLabel = (figures: { label: string; value: string }[]) =>
@@ -115,8 +116,8 @@ describe("the failure archive", () => {
     const diagnosis =
       "A round fixed none of the issues that it was given. Scores by round: 40, 45, 45, 45. Kept failing: line 1: No approver is named";
     expect(await insight.failures("C1", 10)).toMatchObject([
-      { taskId: task.id, step: null, diagnosis: `"draft" was stuck. ${diagnosis}` },
-      { title: "A policy", thread: "1.0", step: "draft", diagnosis },
+      { taskId: task.id, step: null, diagnosis: saying(`"draft" was stuck. ${diagnosis}`) },
+      { title: "A policy", thread: "1.0", step: "draft", diagnosis: saying(diagnosis) },
     ]);
     expect(await insight.failures("C2", 10)).toEqual([]);
     expect(await insight.allFailures(1)).toHaveLength(1);
@@ -136,7 +137,7 @@ describe("the failure archive", () => {
     });
     await task.finish(approve, cancel);
     expect(await insight.allFailures(10)).toMatchObject([
-      { step: null, diagnosis: "The define gate was red: Nobody covers for the director" },
+      { step: null, diagnosis: saying("The define gate was red: Nobody covers for the director") },
     ]);
   });
 
@@ -151,7 +152,7 @@ describe("the failure archive", () => {
     await failing.send({ type: "cancelled", by: requester });
     await failing.learn();
     expect(await insight.allFailures(10)).toMatchObject([
-      { taskId: failing.id, diagnosis: "The plan job failed: Bad key." },
+      { taskId: failing.id, diagnosis: saying("The plan job failed: Bad key.") },
     ]);
   });
 });

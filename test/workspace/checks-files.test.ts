@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { say } from "../../src/text/sentence.js";
 import type { Check } from "../../src/core/evidence/check.js";
 import { checkFiles } from "../../src/workspace/checks/files.js";
 
@@ -20,7 +21,8 @@ const exactly = (count: number, unit: "words" | "characters" | "lines"): Check =
 const noTodo: Check = { kind: "occurrences", path: "a.md", text: "TODO", min: 0, max: 0 };
 
 async function problem(check: Check, text: string) {
-  return (await checkFiles([], [check], async () => Buffer.from(text)))[0]?.problem;
+  const problem = (await checkFiles([], [check], async () => Buffer.from(text)))[0]?.problem;
+  return problem && say(problem);
 }
 
 test.each<[string, Check, string]>([
@@ -87,7 +89,7 @@ test("outputs must exist and hold something, and commands are left out", async (
     [{ kind: "tests", command: "x" }, noTodo],
     async (path) => files[path] ?? null,
   );
-  expect(report.map((entry) => entry.problem?.split(".")[0])).toEqual([
+  expect(report.map((entry) => (entry.problem ? say(entry.problem).split(".")[0] : undefined))).toEqual([
     undefined,
     "The file is empty",
     "The file does not exist",

@@ -74,7 +74,7 @@ export function assessed(
     : pullRequest
       ? ["accept", "acceptAndOpen"]
       : ["accept"];
-  // After an overruled gate no summary is open, so the result offers the way back itself.
+  // Send back is usually on the green gate's card. An overruled gate has none, so the result offers it.
   const back: ChoiceName[] = holdsOf(task, "greenGate").length === 0 ? ["sendBack"] : [];
   stage.phase = { name: "accepting", summary };
   openHold(d, subject, [...accept, "requestChanges", ...back]);
@@ -105,7 +105,7 @@ export function resultChosen(
   if (choice.name === "acceptAndOpen") approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
 }
 
-/** The person's own words are the step, and their click is its approval. */
+/** Adds a step whose action is the person's own words. Their request is its approval, so no plan is shown. */
 function requestChange(d: Decision, change: string, by: string): void {
   const { task } = d;
   const stage = openStage(task);

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Text } from "../../text/sentence.js";
 
 const path = z.string();
 const bounds = { min: z.number(), max: z.number().nullable() };
@@ -66,7 +67,7 @@ export type Shortfall = z.infer<typeof Shortfall>;
 
 export const CheckReport = z.object({
   /** A check of a file's content; `problem` is null on a pass. */
-  files: z.array(z.object({ check: z.string(), path, problem: z.string().nullable() })),
+  files: z.array(z.object({ check: z.string(), path, problem: Text.nullable() })),
   runs: z.array(Run),
   /** A repository's scripts, CI files and existing tests that the tree touches. */
   sensitive: z.array(path),

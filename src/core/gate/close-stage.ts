@@ -19,7 +19,7 @@ export function needsAcceptance(task: Task): boolean {
   return (stageName(task) === "verify" || isLastStage(task)) && !unchanged;
 }
 
-/** The stage shrinks to its summary. */
+/** Closes the open stage. The task keeps only a reference to the stage's summary. */
 export function closeStage(d: Decision, summary: Ref<StageSummary>): void {
   const { task } = d;
   d.facts.push({ type: "stageClosed", stage: sure(stageName(task), "a stage"), summary });

@@ -27,7 +27,7 @@ export function enterStage(d: Decision): void {
   };
 }
 
-/** Starts on a new brief's route. A stage that is open becomes its first, so that no gate is passed by. */
+/** Starts on a new brief's route. A stage that is open becomes its first, so that its work still meets a gate. */
 export function planRoute(d: Decision): void {
   const { stage } = d.task;
   if (!stage) return enterStage(d);
@@ -55,6 +55,6 @@ export function returnToIntake(d: Decision): void {
   const { task } = d;
   outdateWork(d);
   task.approvedAllBy = null;
-  // Once there has been a brief, an unreviewed answer would be a way round its gates.
+  // A task that has had a brief may not become a quick answer, which would skip its reviews and gates.
   task.phase = { name: "intake", mayBeQuick: task.brief === null };
 }

@@ -7,7 +7,7 @@ import { Spend } from "../kernel/spend.js";
 import { Finding } from "../step/review.js";
 import { Step } from "../step/step.js";
 import { TreeRef } from "../step/tree.js";
-import { PlanRecord, type StepSpecs } from "./plan.js";
+import { PlanRecord } from "./plan.js";
 
 /** Everything that has passed so far. Sending back restores an earlier one. */
 export const WorkingSet = z.object({
@@ -20,10 +20,10 @@ export const WorkingSet = z.object({
 export type WorkingSet = z.infer<typeof WorkingSet>;
 
 export interface DecisionLog {
-  /** One line for each step, as things stood when older entries were folded away. */
+  /** One line for each step, as things stood when older entries were dropped. */
   checkpoint: string[];
   entries: string[];
-  /** The log as it was before that fold. */
+  /** The whole log as it was before they were dropped. */
   folded: Ref<DecisionLog> | null;
 }
 
@@ -33,7 +33,7 @@ export const DecisionLog: z.ZodType<DecisionLog> = z.object({
   folded: refTo<DecisionLog>().nullable(),
 });
 
-/** What a gate found, as it is filed. It is also all that a closed stage keeps. */
+/** What a gate found, as it is stored. It is also all that a closed stage keeps. */
 export const StageSummary = z.object({
   name: StageName,
   steps: z.array(Step),

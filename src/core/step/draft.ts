@@ -34,7 +34,7 @@ export function rework(limits: Limits, step: Step): void {
   step.state = { phase: "working", draft };
 }
 
-/** The worker starts a new pass on its files, which takes none of its rounds. */
+/** The worker starts again on its files. This does not count against its limit of rounds. */
 export function resumeAfterGap(step: Step): void {
   const draft = sure(draftOf(step), "a draft");
   step.state = {

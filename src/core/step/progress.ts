@@ -83,7 +83,7 @@ function advanceStep(d: Decision, step: Step): void {
   }
 }
 
-/** A step that was stuck or had a gap gave up its place, so it may come back to find them all taken. */
+/** Keeps to `stepsAtOnce`, which a step that resumes after a gap or after being stuck could otherwise exceed. */
 function takeTurn(d: Decision, step: Step, kind: (typeof roundJobs)[number]): void {
   const taken = d.task.effects.filter(
     (effect) => isAwaited(effect) && roundJobs.some((job) => job === effect.job.kind),

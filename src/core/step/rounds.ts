@@ -161,7 +161,7 @@ export function reviewed(
   step.state = { phase: "merging", draft, pass: { how: "reviewed", score } };
 }
 
-/** A conflict is no fault of the work, so it costs no round. Each one needs another step to have passed. */
+/** A conflict is no fault of the work, so it costs no round. It cannot repeat without end: each needs another step to pass. */
 export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string[]): void {
   const draft = draftIn(step);
   Object.assign(draft, { base: d.task.set.tree, tree, open: [], best: null, cacheKey: null });
@@ -182,7 +182,7 @@ function fingerprint({ location, problem }: Problem): string {
   return clip(`${location} ${say(problem)}`, 200);
 }
 
-/** Files the round and opens its issues. It gives the round's score: the lower one, if there were two reviews. */
+/** Stores the round and opens its issues. It gives the round's score: the lower one, if there were two reviews. */
 function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: Verdict): number | null {
   const draft = draftIn(step);
   const { round, base, tree } = draft;
@@ -192,7 +192,7 @@ function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: V
     .slice(0, maxIssuesPerRound)
     .map((finding, i) => ({ ...finding, id: `${draft.rounds.length + 1}.${i + 1}` }));
   const report = draft.checked?.report ?? null;
-  const filed = reviews.map((review) => storeBlob(d, review));
+  const stored = reviews.map((review) => storeBlob(d, review));
   const record = storeBlob(d, {
     round,
     base,
@@ -200,7 +200,7 @@ function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: V
     failedAt,
     score,
     issues,
-    reviews: filed,
+    reviews: stored,
     report,
   } satisfies RoundRecord);
   // Checks and the screen say afresh what is wrong. A reviewer's issue stays until a reviewer marks it fixed.

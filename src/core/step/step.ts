@@ -70,7 +70,7 @@ export const Draft = Version.extend({
   caught: z.number(),
   /** What the navigator or a person said to do differently. */
   guidance: TextRef.nullable(),
-  /** Under which a passed result may be reused; null once anything else has shaped the work. */
+  /** The key to cache a passed result under. Null once a gap, a constraint or a conflict has shaped the work. */
   cacheKey: z.string().nullable(),
 });
 export type Draft = z.infer<typeof Draft>;
@@ -78,11 +78,11 @@ export type Draft = z.infer<typeof Draft>;
 export const Brake = z.enum(["outOfRounds", "noProgress", "sameIssues", "tooManyGaps"]);
 export type Brake = z.infer<typeof Brake>;
 
-const Pass = z.object({
+const PassResult = z.object({
   how: z.enum(["reviewed", "reused", "overruled"]),
   score: z.number().nullable(),
 });
-export type Pass = z.infer<typeof Pass>;
+export type PassResult = z.infer<typeof PassResult>;
 
 /** A passed step, as it is stored. */
 export const StepRecord = Version.extend({
@@ -102,14 +102,14 @@ export const StepState = z.discriminatedUnion("phase", [
   z.object({ phase: z.literal("screening"), draft }),
   /** `first` is set while the second reviewer has it. */
   z.object({ phase: z.literal("reviewing"), draft, first: Review.nullable() }),
-  z.object({ phase: z.literal("merging"), draft, pass: Pass }),
+  z.object({ phase: z.literal("merging"), draft, pass: PassResult }),
   /** The navigator is deciding what to do about the worker's `Question`. */
   z.object({ phase: z.literal("gap"), draft, question: refTo<Question>() }),
   z.object({ phase: z.literal("asking"), draft }),
   z.object({ phase: z.literal("stuck"), draft, brake: Brake }),
   z.object({
     phase: z.literal("passed"),
-    pass: Pass,
+    pass: PassResult,
     rounds: z.number(),
     caught: z.number(),
     record: refTo<StepRecord>(),

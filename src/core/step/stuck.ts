@@ -18,7 +18,7 @@ import { dependantsOf, skip } from "./give-up.js";
 import { worstFirst } from "./review.js";
 import { draftOf, type Step } from "./step.js";
 
-/** The second level is the navigator, once. The third is a person. */
+/** The navigator gets one try at a stuck step. If it gets stuck again, a person is asked. */
 export function advanceStuck(d: Decision, step: Step): void {
   const { task } = d;
   if (step.state.phase !== "stuck") return;

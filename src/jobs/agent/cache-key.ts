@@ -8,7 +8,7 @@ import { modelFor } from "./roles.js";
 import type { Transcript } from "./transcript.js";
 
 /**
- * Stands for everything that shapes a step's result: the worker's prompt and model, every file that
+ * A hash of everything that shapes a step's result: the worker's prompt and model, every file that
  * its tools could read, and who reviews it. Null unless this is a step's untouched first turn.
  * The prompt holds the request's date on purpose: "by next Friday" has another right answer next week.
  */

@@ -11,7 +11,7 @@ import { isSecondReview } from "../review.js";
 import { modelJobOf } from "../table.js";
 
 /** The name that `models.roles` knows a role by. All of the navigator's jobs share one. */
-export function seatOf(roleName: string): string {
+export function modelRoleOf(roleName: string): string {
   return roleName.startsWith("navigator-") ? "navigator" : roleName;
 }
 
@@ -34,7 +34,7 @@ export async function roleNameFor(context: JobContext, job: Job): Promise<string
 export function modelFor({ task, catalog }: JobContext, job: Job, role: Role): Model {
   return modelJobOf(job).wantsOtherVendor?.(task, job)
     ? catalog.otherVendor(role.name, role.tier)
-    : catalog.forRole(seatOf(role.name), role.tier);
+    : catalog.forRole(modelRoleOf(role.name), role.tier);
 }
 
 export function treesFor(task: Task, job: Job): Trees {

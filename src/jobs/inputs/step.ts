@@ -15,7 +15,7 @@ export interface LoadedStep {
   rounds: RoundRecord[];
 }
 
-export async function stepAtHand({ task, blobs }: JobContext, id: string): Promise<LoadedStep> {
+export async function loadStep({ task, blobs }: JobContext, id: string): Promise<LoadedStep> {
   const step = stepById(task, id);
   const draft = sure(draftOf(step), `a draft of ${id}`);
   return {

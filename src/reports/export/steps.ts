@@ -9,6 +9,7 @@ import { diagnoseStep } from "../../memory/diagnosis.js";
 import type { TrailEntry } from "../../runtime/trail.js";
 import type { Blobs } from "../../store/blobs.js";
 import { readAll } from "../../store/read-blobs.js";
+import { say } from "../../text/sentence.js";
 import { readTree } from "../../workspace/tree.js";
 import { counted } from "../amounts.js";
 
@@ -71,7 +72,7 @@ export async function stepsOf(blobs: Blobs, trail: TrailEntry[]): Promise<StepVi
 async function addFact(blobs: Blobs, step: StepView, fact: StepFact, shown: Set<BytesRef>): Promise<void> {
   if (fact.type === "stepStuck") {
     step.outcome = "stuck";
-    step.diagnosis = (await diagnoseStep(blobs, fact)).text;
+    step.diagnosis = say((await diagnoseStep(blobs, fact)).text);
   } else if (fact.type === "roundEnded") {
     const round = await blobs.read(fact.record, RoundRecord);
     const verdict = round.failedAt ? `failed ${round.failedAt}` : "passed";

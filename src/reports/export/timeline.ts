@@ -63,9 +63,9 @@ const events: Record<string, string> = {
   effectLost: "Work was interrupted",
 };
 
-type Said = Omit<Moment, "atMs">;
+type Description = Omit<Moment, "atMs">;
 
-const happened = (what: string, detail = ""): Said => ({ by: null, what, detail });
+const happened = (what: string, detail = ""): Description => ({ by: null, what, detail });
 
 /** `closed` has the holds that are no longer in the task's record. */
 export async function timelineOf(
@@ -87,7 +87,7 @@ export async function timelineOf(
   return { moments, closed };
 }
 
-async function ofFact(blobs: Blobs, fact: Fact): Promise<Said | null> {
+async function ofFact(blobs: Blobs, fact: Fact): Promise<Description | null> {
   switch (fact.type) {
     case "holdOpened":
       return happened(
@@ -114,7 +114,7 @@ async function ofFact(blobs: Blobs, fact: Fact): Promise<Said | null> {
   }
 }
 
-function ofPost(post: Post): Said | null {
+function ofPost(post: Post): Description | null {
   switch (post.kind) {
     case "closedHold":
       return ofClosure(post.hold.subject, post.closure);
@@ -135,7 +135,7 @@ function ofPost(post: Post): Said | null {
   }
 }
 
-function ofClosure(subject: Subject, closure: Closure): Said | null {
+function ofClosure(subject: Subject, closure: Closure): Description | null {
   const name =
     subject.kind === "plan"
       ? `Plan ${subject.version} for ${subject.stages[subject.stage]}`

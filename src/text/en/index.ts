@@ -1,6 +1,7 @@
 import { agent } from "./agent.js";
 import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
+import { checks } from "./checks.js";
 import { evidence } from "./evidence.js";
 import { figures } from "./figures.js";
 import { files } from "./files.js";
@@ -9,6 +10,7 @@ import { hold } from "./hold.js";
 import { home } from "./home.js";
 import { interruptions } from "./interruptions.js";
 import { language } from "./language.js";
+import { failures, lessons } from "./memory.js";
 import { editor, modals } from "./modals.js";
 import { models } from "./models.js";
 import { notices } from "./notices.js";
@@ -32,8 +34,10 @@ export const en = {
   amounts,
   awaited,
   buttons,
+  checks,
   editor,
   evidence,
+  failures,
   figures,
   files,
   gate,
@@ -42,6 +46,7 @@ export const en = {
   home,
   interruptions,
   language,
+  lessons,
   modals,
   models,
   notices,

@@ -1,10 +1,10 @@
 import { extname } from "node:path";
 import type { Loader } from "esbuild";
+import { type Document, isScalar, parseAllDocuments, visit } from "yaml";
+import { sentence, type Text } from "../../text/sentence.js";
 import Papa from "papaparse";
-import { isScalar, parseAllDocuments, visit } from "yaml";
-import type { Document } from "yaml";
 
-export type Parsed<T> = { value: T } | { problem: string };
+export type Parsed<T> = { value: T } | { problem: Text };
 
 const loaders: Record<string, Loader> = {
   ".js": "js",
@@ -24,7 +24,7 @@ export function extensionOf(path: string): string {
   return extname(path).toLowerCase();
 }
 
-export function problemOf(parsed: Parsed<unknown>): string | null {
+export function problemOf(parsed: Parsed<unknown>): Text | null {
   return "problem" in parsed ? parsed.problem : null;
 }
 
@@ -32,7 +32,7 @@ export function parseJson(text: string): Parsed<unknown> {
   try {
     return { value: JSON.parse(text) };
   } catch (error) {
-    return { problem: `It is not valid JSON. ${String(error)}` };
+    return { problem: sentence("checks.invalid", { format: "JSON", said: String(error) }) };
   }
 }
 
@@ -40,14 +40,13 @@ export function parseJson(text: string): Parsed<unknown> {
 export function parseYaml(text: string): Parsed<unknown> {
   const documents = parseAllDocuments(text, { logLevel: "error", uniqueKeys: false });
   const [error] = documents.flatMap((document) => document.errors);
-  if (error) return { problem: `It is not valid YAML. ${error.message}` };
+  if (error) return { problem: sentence("checks.invalid", { format: "YAML", said: error.message }) };
   const [repeated] = documents.flatMap(repeatedKeys);
-  if (repeated !== undefined)
-    return { problem: `It is not valid YAML. The key "${repeated}" appears twice in one map.` };
+  if (repeated !== undefined) return { problem: sentence("checks.repeatedKey", { key: repeated }) };
   try {
     return { value: documents.map((document): unknown => document.toJS())[0] };
   } catch (aliasError) {
-    return { problem: `It is not valid YAML. ${String(aliasError)}` };
+    return { problem: sentence("checks.invalid", { format: "YAML", said: String(aliasError) }) };
   }
 }
 
@@ -74,12 +73,17 @@ export function parseCsv(text: string): Parsed<string[]> {
   });
   // A file of one column has no delimiter to find.
   const error = errors.find(({ type }) => type !== "Delimiter");
-  if (error) return { problem: `It is not valid CSV. Row ${(error.row ?? 0) + 1}: ${error.message}.` };
+  if (error)
+    return { problem: sentence("checks.invalidRow", { row: (error.row ?? 0) + 1, said: error.message }) };
   const [header = []] = data;
   const uneven = data.findIndex((row) => row.length !== header.length);
   if (uneven === -1) return { value: header.map((name) => name.trim()) };
   return {
-    problem: `Row ${uneven + 1} has ${data[uneven]?.length} values but the header has ${header.length}. Give every row the same columns, and quote values that hold the delimiter.`,
+    problem: sentence("checks.unevenRow", {
+      row: uneven + 1,
+      values: data[uneven]?.length ?? 0,
+      columns: header.length,
+    }),
   };
 }
 
@@ -89,13 +93,13 @@ export function splitFrontMatter(text: string): { frontMatter: string | null; bo
 }
 
 /** Parses the file and runs none of it. */
-export async function syntaxProblem(path: string, text: string): Promise<string | null> {
+export async function syntaxProblem(path: string, text: string): Promise<Text | null> {
   const extension = extensionOf(path);
   if (extension === ".json") return problemOf(parseJson(text));
   if (extension === ".yaml" || extension === ".yml") return problemOf(parseYaml(text));
   const loader = loaders[extension];
   if (!loader) {
-    return `A syntax check reads only ${syntaxExtensions.join(", ")} files. Check this one with a command that compiles it.`;
+    return sentence("checks.noParser", { extensions: syntaxExtensions });
   }
   const { transform } = await import("esbuild");
   return transform(text, { loader, sourcefile: path, logLevel: "silent" }).then(

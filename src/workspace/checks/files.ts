@@ -1,14 +1,16 @@
 import type { Check, CheckReport } from "../../core/evidence/check.js";
+import { range } from "../../text/en/checks.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import {
   extensionOf,
   parseCsv,
+  type Parsed,
   parseJson,
   parseYaml,
   problemOf,
   splitFrontMatter,
   syntaxProblem,
 } from "./documents.js";
-import type { Parsed } from "./documents.js";
 import { measure } from "./length.js";
 import { markdownProblem, sectionsProblem } from "./markdown.js";
 
@@ -19,7 +21,7 @@ type Bounds = { min: number; max: number | null };
 
 /** Parsers run on the event loop, so what they are given is bounded. */
 const maxCheckedBytes = 2_000_000;
-const absent = "The file does not exist. Write it at exactly this path.";
+const absent = sentence("checks.absent");
 const formatNames = { markdown: "Markdown", json: "JSON", yaml: "YAML", csv: "CSV" };
 
 /** One entry for each output, then one for each check of a file. Checks that run a command are left out. */
@@ -43,9 +45,9 @@ export async function checkFiles(
   return results;
 }
 
-function outputProblem(bytes: Buffer | null): string | null {
+function outputProblem(bytes: Buffer | null): Text | null {
   if (!bytes) return absent;
-  return /\S/.test(bytes.toString()) ? null : "The file is empty. Write its content.";
+  return /\S/.test(bytes.toString()) ? null : sentence("checks.empty");
 }
 
 function describe(check: FileCheck): string {
@@ -65,11 +67,10 @@ function describe(check: FileCheck): string {
   }
 }
 
-async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<string | null> {
+async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<Text | null> {
   if (!bytes) return absent;
-  if (bytes.length > maxCheckedBytes)
-    return "The file is over 2 MB, too large for this check. Split it, or check it with a command.";
-  if (bytes.includes(0)) return "The file is not text. Write it as UTF-8.";
+  if (bytes.length > maxCheckedBytes) return sentence("checks.tooLarge");
+  if (bytes.includes(0)) return sentence("checks.notText");
   const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
   switch (check.kind) {
     case "format":
@@ -83,13 +84,15 @@ async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<str
       return syntaxProblem(check.path, text);
     case "length": {
       const count = await measure(text, check.unit);
-      return within(count, check) ? null : `It has ${count} ${check.unit} and must have ${range(check)}.`;
+      return within(count, check)
+        ? null
+        : sentence("checks.length", { count, unit: check.unit, min: check.min, max: check.max });
     }
     case "occurrences": {
-      if (check.text === "") return "The check names no text to count. The plan must give one.";
+      if (check.text === "") return sentence("checks.nothingToCount");
       const count = text.split(check.text).length - 1;
       if (within(count, check)) return null;
-      return `The exact text "${check.text}" occurs ${count} times and must occur ${range(check)} times.`;
+      return sentence("checks.occurrences", { count, text: check.text, min: check.min, max: check.max });
     }
   }
 }
@@ -98,24 +101,18 @@ function within(count: number, { min, max }: Bounds): boolean {
   return count >= min && (max === null || count <= max);
 }
 
-function range({ min, max }: Bounds): string {
-  if (max === null) return `at least ${min}`;
-  if (min === max) return `exactly ${min}`;
-  return min <= 0 ? `at most ${max}` : `${min} to ${max}`;
-}
-
-function fieldsProblem(path: string, text: string, fields: string[]): string | null {
+function fieldsProblem(path: string, text: string, fields: string[]): Text | null {
   const extension = extensionOf(path);
   if (extension === ".csv" || extension === ".tsv") {
     const header = parseCsv(text);
     if ("problem" in header) return header.problem;
     const missing = fields.filter((field) => !header.value.includes(field));
-    return missing.length === 0 ? null : `Add these columns to the header row: ${missing.join(", ")}.`;
+    return missing.length === 0 ? null : sentence("checks.missingColumns", { missing });
   }
   const data = parseData(extension, text);
   if ("problem" in data) return data.problem;
   const missing = fields.filter((field) => !hasField(data.value, field));
-  return missing.length === 0 ? null : `Add these fields: ${missing.join(", ")}.`;
+  return missing.length === 0 ? null : sentence("checks.missingFields", { missing });
 }
 
 function parseData(extension: string, text: string): Parsed<unknown> {
@@ -124,7 +121,7 @@ function parseData(extension: string, text: string): Parsed<unknown> {
   const { frontMatter } = splitFrontMatter(text);
   if (frontMatter !== null) return parseYaml(frontMatter);
   return {
-    problem: "It has no front matter. Start the file with its fields as YAML between two lines of ---.",
+    problem: sentence("checks.noFrontMatter"),
   };
 }
 

@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { sentence, type Text } from "../../text/sentence.js";
 import { splitFrontMatter } from "./documents.js";
 
 // Blocks only: parsing emphasis in every paragraph is the slow part, and no check needs it.
@@ -6,7 +7,7 @@ const blockParser = new MarkdownIt({ html: true }).disable("inline");
 const inlineParser = new MarkdownIt({ html: true });
 
 /** Nearly any text is Markdown, so this looks for the two faults that ruin a rendered document. */
-export function markdownProblem(text: string): string | null {
+export function markdownProblem(text: string): Text | null {
   const { body } = splitFrontMatter(text);
   const tokens = blockParser.parse(body, {});
   const last = tokens.at(-1);
@@ -16,14 +17,12 @@ export function markdownProblem(text: string): string | null {
     .slice(...last.map)
     .map((line) => line.trim());
   if (lines.length === 1 || !lines.at(-1)?.startsWith(last.markup)) {
-    return `The code block that starts with "${lines[0]}" is never closed. End it with ${last.markup}.`;
+    return sentence("checks.openFence", { opening: lines[0] ?? "", fence: last.markup });
   }
-  return tokens.length === 1
-    ? "The whole document is inside one code block. Remove the fence around it."
-    : null;
+  return tokens.length === 1 ? sentence("checks.allFenced") : null;
 }
 
-export function sectionsProblem(text: string, wanted: string[]): string | null {
+export function sectionsProblem(text: string, wanted: string[]): Text | null {
   const headings = blockParser
     .parse(splitFrontMatter(text).body, {})
     .filter((_, at, tokens) => tokens[at - 1]?.type === "heading_open")
@@ -31,8 +30,7 @@ export function sectionsProblem(text: string, wanted: string[]): string | null {
   const present = new Set(headings.flatMap((heading) => [plain(heading), plain(unnumbered(heading))]));
   const missing = wanted.filter((heading) => !present.has(plain(unnumbered(heading))));
   if (missing.length === 0) return null;
-  const list = (names: string[]): string => names.map((name) => `"${name}"`).join(", ");
-  return `Add a Markdown heading for each of: ${list(missing)}. Its headings are: ${list(headings.slice(0, 40)) || "none"}.`;
+  return sentence("checks.missingSections", { missing, present: headings.slice(0, 40) });
 }
 
 /** Without a leading `2.1`, `3)`, `IV.`, `a)` or `一、`. A year is no numbering. */
