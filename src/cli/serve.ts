@@ -1,5 +1,6 @@
 import type { RequestListener } from "node:http";
 import { performerOf } from "../jobs/perform.js";
+import { followClock } from "../runtime/clock-changes.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
 import { taskHandlers } from "../runtime/runner.js";
 import { Tasks } from "../runtime/tasks.js";
@@ -101,6 +102,7 @@ export async function openServer(
       }
       void keepTidy({ store, retention: handlers.retention, logger }, stopping.signal);
       if (!redisUrl) void serveDeletions(deleter, { dataDir, logger }, stopping.signal);
+      void followClock(store, logger, stopping.signal);
       return !stopping.signal.aborted;
     },
     async whyNotReady() {

@@ -64,6 +64,8 @@ export interface SlackSettings {
   rateScale?: number | undefined;
 }
 
+export const slackApiUrl = "https://slack.com/api/";
+
 const timeoutMs = 15_000;
 const retryAfterUnstatedMs = 10_000;
 const identityWaitsMs = [250, 1000];
@@ -74,7 +76,7 @@ const inconclusive = new Set(["internal_error", "fatal_error", "service_unavaila
 const fileOrigin = /^https:\/\/files(-[a-z]+)?\.slack(-gov)?\.com$/;
 
 export async function connectSlack(settings: SlackSettings): Promise<SlackApi> {
-  const { botToken, apiUrl = "https://slack.com/api/", store, logger, rateScale } = settings;
+  const { botToken, apiUrl = slackApiUrl, store, logger, rateScale } = settings;
   const apiOrigin = checkedOrigin(botToken, apiUrl);
   const pacing = new Pacing(store, logger, rateScale);
   const client = new WebClient(botToken, {
@@ -149,7 +151,7 @@ function identityOf(outcome: Outcome<unknown>, apiOrigin: string): Identity {
       throw new SetupError(`Slack refused SLACK_BOT_TOKEN (${outcome.error}): ${remedy}.`);
     }
     throw new SetupError(
-      `${say(failureText(outcome))} at ${apiOrigin}: check the network, and that SLACK_API_URL is unset or ends in /api/.`,
+      `${say(failureText(outcome))} at ${apiOrigin}: check the network, HTTPS_PROXY if you need a proxy, and that SLACK_API_URL is unset or ends in /api/.`,
     );
   }
   const { data } = AuthTest.safeParse(outcome.value);

@@ -27,8 +27,17 @@ const callsPerWrite = 8;
 const writeAttempts = 3;
 
 /** A token bucket kept as the moment when it will be full again, which needs no timer to refill. */
-export const Bucket = z.object({ fullAtMs: z.number(), closedUntilMs: z.number() });
+export const Bucket = z.object({
+  fullAtMs: z.number(),
+  closedUntilMs: z.number(),
+  /** What the clock said when these were worked out. */
+  asOfMs: z.number().default(0),
+});
 type Bucket = z.infer<typeof Bucket>;
+
+const fullBucket: Bucket = { fullAtMs: 0, closedUntilMs: 0, asOfMs: 0 };
+/** How far replicas' clocks may differ. */
+const clockSkewMs = 10_000;
 
 /** What one of Slack's limits counts: a method, or for posts a method in one channel. */
 interface RateLimit {
@@ -74,7 +83,7 @@ export class Pacing {
     const closedUntilMs = Date.now() + forMs;
     return this.#inTurn(method, channel, async (limit) => {
       const fullAtMs = closedUntilMs + (bucketMs - reserveMs) / this.#scale;
-      limit.bucket = later(limit.bucket, { closedUntilMs, fullAtMs });
+      limit.bucket = later(limit.bucket, { closedUntilMs, fullAtMs, asOfMs: Date.now() });
       limit.unwrittenCalls = 0;
       await this.#write(limit);
     });
@@ -89,7 +98,7 @@ export class Pacing {
     const limit = this.#limits.get(key) ?? {
       key,
       costMs: 60_000 / (perMinute[method] ?? perMinuteOtherwise) / this.#scale,
-      bucket: { fullAtMs: 0, closedUntilMs: 0 },
+      bucket: fullBucket,
       version: 0,
       unwrittenCalls: 0,
       turn: Promise.resolve(),
@@ -103,7 +112,7 @@ export class Pacing {
   async #read(limit: RateLimit): Promise<void> {
     const stored = await this.#store.get(limit.key).catch((error: unknown) => this.#carryOn(error));
     limit.version = stored?.version ?? 0;
-    if (stored) limit.bucket = later(limit.bucket, Bucket.parse(stored.value));
+    limit.bucket = later(limit.bucket, stored ? Bucket.parse(stored.value) : fullBucket);
   }
 
   /** Past the last attempt the calls count in this process only, and Slack's 429 is the backstop. */
@@ -111,7 +120,8 @@ export class Pacing {
     const spentMs = limit.unwrittenCalls * limit.costMs;
     limit.unwrittenCalls = 0;
     for (let attempt = 1; ; attempt++) {
-      const value = { ...limit.bucket, fullAtMs: Math.max(limit.bucket.fullAtMs, Date.now()) + spentMs };
+      const asOfMs = Date.now();
+      const value = { ...limit.bucket, fullAtMs: Math.max(limit.bucket.fullAtMs, asOfMs) + spentMs, asOfMs };
       const written = await this.#store
         .commit({ records: [{ op: "put", key: limit.key, version: limit.version, value }] })
         .catch((error: unknown) => this.#carryOn(error));
@@ -131,9 +141,9 @@ export class Pacing {
   }
 }
 
-function later(a: Bucket, b: Bucket): Bucket {
-  return {
-    fullAtMs: Math.max(a.fullAtMs, b.fullAtMs),
-    closedUntilMs: Math.max(a.closedUntilMs, b.closedUntilMs),
-  };
+/** A bucket from the future was filled in before the clock was set back, and its times no longer mean anything. */
+function later(...buckets: Bucket[]): Bucket {
+  const valid = [fullBucket, ...buckets.filter(({ asOfMs }) => asOfMs <= Date.now() + clockSkewMs)];
+  const latest = (field: keyof Bucket): number => Math.max(...valid.map((bucket) => bucket[field]));
+  return { fullAtMs: latest("fullAtMs"), closedUntilMs: latest("closedUntilMs"), asOfMs: latest("asOfMs") };
 }

@@ -1,3 +1,4 @@
+import { longestDelayMs } from "../runtime/clock-changes.js";
 import { Turns } from "../runtime/turns.js";
 import type { Handler, Handlers } from "../runtime/work.js";
 import type { Failure } from "../slack/api.js";
@@ -74,7 +75,8 @@ async function handleFirst(context: Context, sources: Source[], due: Entry<"queu
   const entry = key === null ? null : await loadEntry(store, key);
   if (!isIn(entry, "queued")) return;
   const { notBeforeMs } = entry.state;
-  if (notBeforeMs <= now())
+  // A longer wait than any retry's means that the clock has been set back.
+  if (notBeforeMs <= now() || notBeforeMs > now() + longestDelayMs.inbox)
     return attempt(await speakingTo({ ...context, entry }, entry.state.input.author?.user), sources);
   await store.commit({
     records: [unchanged(due), unchanged(entry)],

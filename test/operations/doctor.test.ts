@@ -40,12 +40,7 @@ test("it passes a sound installation beside its server", async () => {
   const { env, folder } = await startTiller({ vendor: await vendorUrl() });
   const { code, stdout } = await run(["doctor"], env, folder);
 
-  for (const line of [
-    /every scope/,
-    /SLACK_APP_TOKEN may open/,
-    /claude-opus.* answers/,
-    /store in .* opens/,
-  ])
+  for (const line of [/every scope/, /SLACK_APP_TOKEN opened/, /claude-opus.* answers/, /store in .* opens/])
     expect(stdout).toMatch(new RegExp(`^ok .*${line.source}`, "m"));
   expect(code).toBe(0);
 });
@@ -117,4 +112,14 @@ describe.skipIf(lacksRedis())("on a Redis", () => {
     expect(stdout).toMatch(/^note +Store +Could not check "appendfsync always"/m);
     expect(code).toBe(0);
   });
+});
+
+test("it fails when Slack gives a socket's address and the socket does not open", async () => {
+  const slack = await startLocalSlack();
+  onTestFinished(() => slack.close());
+  slack.sockets.upgrade = (_request, stream) => void stream.destroy();
+  const { code, stdout } = await doctor(slack.env);
+
+  expect(stdout).toMatch(/^FAIL +Slack .*WebSockets/m);
+  expect(code).toBe(1);
 });

@@ -57,3 +57,13 @@ test("calls still go out, and are still paced, while the store is down", async (
   vi.spyOn(store, "commit").mockRejectedValue(new StoreUnavailable());
   expect(await burst(new Pacing(store, logger), 200)).toBe(100);
 });
+
+test("a clock that is set back an hour holds no call up, with or without a restart", async () => {
+  const store = await temporaryStore();
+  const pacing = new Pacing(store, logger);
+  await burst(pacing, 20);
+  await pacing.close("chat.update", "C1", 1000);
+  vi.setSystemTime(Date.now() - 3_600_000);
+  expect(await burst(new Pacing(store, logger), 1)).toBe(1);
+  expect(await burst(pacing, 200)).toBe(100);
+});

@@ -8,6 +8,7 @@ import { reportText } from "../../evals/report-text.js";
 import { openEvalContext } from "../eval-context.js";
 import { readSuite } from "../../evals/read-suite.js";
 import { packaged } from "../../settings/package-files.js";
+import { useProxy } from "../proxy.js";
 import { readSetup } from "../setup.js";
 
 interface Options {
@@ -36,7 +37,9 @@ export async function runEval(options: Options): Promise<void> {
   const interrupt = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
 
-  const context = await openEvalContext(readSetup(), suite);
+  const setup = readSetup();
+  useProxy(setup.environment.variables);
+  const context = await openEvalContext(setup, suite);
   const { folder, models } = context;
   console.error(
     `${counted(runs.length, "run")}, kept in ${folder}. Those that have finished are not run again.`,

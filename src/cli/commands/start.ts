@@ -13,11 +13,13 @@ export async function start({ playback = false }: { playback?: boolean }): Promi
     running.logger?.info("Tiller has stopped");
   });
 
-  const [{ readSetup }, { slackTokens }] = await Promise.all([
+  const [{ readSetup }, { useProxy }, { slackTokens }] = await Promise.all([
     import("../setup.js"),
+    import("../proxy.js"),
     import("../../settings/environment.js"),
   ]);
   const setup = readSetup();
+  useProxy(setup.environment.variables);
   running.logger = setup.logger;
   // Node would print all that the error carries.
   process.on("uncaughtException", (error) => {

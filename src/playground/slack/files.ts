@@ -27,6 +27,8 @@ const MIMETYPES: Record<string, string> = {
   ".webp": "image/webp",
   ".zip": "application/zip",
 };
+/** Slack documents no limit, and answers more than this with `internal_error`. */
+const FILES_AT_ONCE = 14;
 const LOGIN_PAGE =
   "<!DOCTYPE html><html><head><title>Slack</title></head><body>Sign in to Playground</body></html>";
 
@@ -123,6 +125,7 @@ export const fileMethods: Record<string, Method> = {
   ),
 
   "files.completeUploadExternal": method(writing, completion, (args, { team, chat, uploads }) => {
+    if (args.files.length > FILES_AT_ONCE) return refuse("internal_error");
     const channel = args.channel_id === undefined ? undefined : writableChannel(team, args.channel_id);
     if (channel && "error" in channel) return channel;
     const comment =

@@ -17,6 +17,8 @@ export interface Faults {
 export interface LocalSlackOptions {
   /** Any free one by default. */
   port?: number;
+  /** The host in the addresses that it gives out, when it is reached through a proxy. It listens on 127.0.0.1. */
+  advertisedHost?: string;
   /** Where to keep people, messages and files across restarts. */
   dataDir?: string;
   /** In place of the manifest's. */

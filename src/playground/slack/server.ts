@@ -39,7 +39,7 @@ export async function startLocalSlack(options: LocalSlackOptions = {}): Promise<
   const team = new Team(options.dataDir);
   // Closing an idle connection races with its reuse, which would be a fault that nobody asked for.
   const server = createServer({ keepAliveTimeout: 0 });
-  const origin = `http://127.0.0.1:${await listen(server, options.port ?? 0, "127.0.0.1")}`;
+  const origin = `http://${options.advertisedHost ?? "127.0.0.1"}:${await listen(server, options.port ?? 0, "127.0.0.1")}`;
   const sockets = new Sockets(settings);
   const courier = new Courier(settings, sockets);
   const chat = new Chat(team, courier, origin);

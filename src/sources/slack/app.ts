@@ -8,8 +8,9 @@ import { type Commit, type Store, StoreUnavailable } from "../../store/store.js"
 import { forgetBeginning } from "../beginning.js";
 import type { Context } from "../context.js";
 import type { Source } from "../source.js";
+import type { Listener } from "./bolt-app.js";
 import { catchUp, CatchUpRequests } from "./catch-up.js";
-import { httpConnection, type Listener, socketConnection } from "./connection.js";
+import { httpConnection, socketConnection } from "./connection.js";
 import { advanceHorizon } from "./horizon.js";
 import { Input, sourceName } from "./input.js";
 import { readEffect } from "./read-effect.js";
@@ -40,7 +41,7 @@ export function openSlack(context: Context, options: SlackOptions): SlackApp {
 
   const listener: Listener = {
     logger,
-    onConnected: () => catchUps.request(),
+    onGap: () => catchUps.request(),
     receive: (event) =>
       receive(context, event).catch((error: unknown) => {
         logger[error instanceof StoreUnavailable ? "warn" : "error"](

@@ -56,7 +56,10 @@ const plan: PlanRecord = {
 export function scriptedPerformer(read: SlackApp["readEffect"]): Performer {
   return async (task, effect, blobs) =>
     freeAttempt(async (signal): Promise<Result> => {
-      if (effect.job.kind === "read") return read(task, blobs, signal);
+      if (effect.job.kind === "read") {
+        const value = await read(task, blobs, signal);
+        return { type: "answered", answer: { job: "read", value }, transcript: null };
+      }
       const answer = await answerTo(task, effect, blobs);
       if (answer) return { type: "answered", answer, transcript: null };
       return { type: "fault", fault: { kind: "lasting", cause: "The script ends here." }, transcript: null };

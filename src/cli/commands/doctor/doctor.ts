@@ -7,6 +7,7 @@ import { accessOf, gitVersion, libraryOf, type Setup, workspacesOf } from "../..
 import { configFileOf, readConfig } from "../../../settings/config.js";
 import { readEnvironment } from "../../../settings/environment.js";
 import { hide, secretsOf } from "../../log.js";
+import { useProxy } from "../../proxy.js";
 import { oneLine } from "../../../reports/terminal.js";
 import { type Finding, findings, ok } from "./finding.js";
 import { checkModels } from "./models.js";
@@ -32,6 +33,7 @@ export async function doctor(): Promise<void> {
     const environment = readEnvironment();
     const config = readConfig(environment.configFile);
     secrets = secretsOf(environment.variables, config);
+    useProxy(environment.variables);
     setup = { environment, config, logger: pino({ level: "silent" }), rehearse: false };
     const file = configFileOf(environment.configFile);
     return [

@@ -1,13 +1,11 @@
 import { join } from "node:path";
-import { LogLevel, WebAPIPlatformError, WebClient } from "@slack/web-api";
-import { connectSlack } from "../../../slack/api.js";
+import { connectSlack, slackApiUrl } from "../../../slack/api.js";
+import { trySocket } from "../../../sources/slack/connection.js";
 import { openStore } from "../../../store/open.js";
 import type { Setup } from "../../services.js";
 import { type SlackTokens, slackTokens } from "../../../settings/environment.js";
 import { scopeAdvice } from "../manifest.js";
 import { type Finding, fail, findings, note, ok } from "./finding.js";
-
-const timeoutMs = 15_000;
 
 export async function checkSlack(setup: Setup, scratch: string): Promise<Finding[]> {
   const tokens = slackTokens(setup.environment.variables);
@@ -18,7 +16,7 @@ export async function checkSlack(setup: Setup, scratch: string): Promise<Finding
       ),
     ];
   }
-  const checks = [() => checkBot(setup, tokens, scratch), () => checkConnection(tokens)];
+  const checks = [() => checkBot(setup, tokens, scratch), () => checkConnection(setup, tokens)];
   return (await Promise.all(checks.map(findings))).flat();
 }
 
@@ -37,26 +35,10 @@ async function checkBot(
   ];
 }
 
-/** It asks for a socket's address but never connects, since Slack would then send it a share of the events. */
-async function checkConnection({ connection, apiUrl }: SlackTokens): Promise<Finding[]> {
+/** A firewall or proxy may pass Slack's API and still refuse its WebSocket, so this opens one. */
+async function checkConnection({ logger }: Setup, { connection, apiUrl }: SlackTokens): Promise<Finding[]> {
   if (!("appToken" in connection))
     return [note("HTTP mode: only a request from Slack can prove SLACK_SIGNING_SECRET and the request URL.")];
-  try {
-    await new WebClient(connection.appToken, {
-      slackApiUrl: apiUrl,
-      timeout: timeoutMs,
-      retryConfig: { retries: 0 },
-      rejectRateLimitedCalls: true,
-      logLevel: LogLevel.ERROR,
-    }).apps.connections.open();
-    return [ok("SLACK_APP_TOKEN may open Socket Mode connections.")];
-  } catch (error) {
-    return [
-      fail(
-        error instanceof WebAPIPlatformError
-          ? `Slack refused SLACK_APP_TOKEN (${error.data.error.slice(0, 100)}): set it to an app-level token (xapp-…) with the connections:write scope, from the app's Basic Information page.`
-          : "Slack gave no answer about SLACK_APP_TOKEN: check the network and SLACK_API_URL, and copy the token again.",
-      ),
-    ];
-  }
+  await trySocket(connection.appToken, apiUrl ?? slackApiUrl, logger);
+  return [ok("SLACK_APP_TOKEN opened a Socket Mode connection.")];
 }

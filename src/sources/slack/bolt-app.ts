@@ -1,0 +1,26 @@
+import { App, type Receiver, type ReceiverEvent } from "@slack/bolt";
+import type { Logger } from "pino";
+import { sdkLogger } from "../../slack/sdk-logger.js";
+
+export interface Listener {
+  /** If it throws before it has acknowledged, Slack is left to send the payload again. */
+  receive: (event: ReceiverEvent) => Promise<void>;
+  /** Slack can reach Tiller again, after a time in which payloads may have been missed. */
+  onGap(): void;
+  logger: Logger;
+}
+
+/** Bolt's own `processEvent` acknowledges an event before any listener sees it, so a crash would lose it. */
+export class InboxApp extends App {
+  readonly #receive: Listener["receive"];
+
+  constructor(receiver: Receiver, { receive, logger }: Pick<Listener, "receive" | "logger">) {
+    // Only Bolt's `processEvent` asks who is authorized, but its constructor insists on a way to.
+    super({ receiver, logger: sdkLogger(logger), authorize: async () => ({}) });
+    this.#receive = receive;
+  }
+
+  override processEvent(event: ReceiverEvent): Promise<void> {
+    return this.#receive(event);
+  }
+}
