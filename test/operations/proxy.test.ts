@@ -74,10 +74,10 @@ test.for([
     HTTP_PROXY: `127.0.0.1:${proxy.port}`,
     NO_PROXY: behindProxy,
   };
-  const { code } = await run(["doctor"], env, temporaryFolder());
+  const { stdout } = await run(["doctor"], env, temporaryFolder());
 
   expect(proxy.seen.text).toBe("");
-  expect(code).toBe(advertisedHost === behindProxy ? 1 : 0);
+  expect(stdout).toMatch(advertisedHost === behindProxy ? /^FAIL +Slack/m : /^ok +Slack .*Socket Mode/m);
 });
 
 test("a proxy that cannot be used stops start-up, without its password", async () => {
