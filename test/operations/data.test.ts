@@ -6,7 +6,7 @@ import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { brief, faultless } from "../journeys/scripted-model.js";
 import { press } from "../support/cards.js";
 import { lacksRedis, type TestRedis } from "../support/redis.js";
-import { temporaryFolder } from "../support/store.js";
+import { filesHolding, temporaryFolder } from "../support/store.js";
 import { nodeAndGitOnly, startTiller, threadOf, until } from "../support/tiller.js";
 import { redisForTest, refusal, run, type Tiller } from "../support/commands.js";
 
@@ -35,6 +35,8 @@ async function cancel({ slack }: Tiller, thread: ReturnType<typeof threadOf>) {
   await thread.shows(/cancelled/i);
 }
 
+const folderOf = async (redis: TestRedis) => (await redis.command("CONFIG", "GET", "dir")).split("\n")[1]!;
+
 /** Every key and value, read without Tiller's help. BullMQ's own keys hold ids only. */
 async function everythingStored({ folder }: Tiller, redis: TestRedis | null) {
   if (redis) {
@@ -51,7 +53,9 @@ async function everythingStored({ folder }: Tiller, redis: TestRedis | null) {
   const tables = ["records", "events", "entries", "blobs"];
   const rows = tables.map((table) => db.prepare(`SELECT * FROM ${table}`).all());
   db.close();
-  return JSON.stringify(rows);
+  return JSON.stringify(rows, (_, value: unknown) =>
+    value instanceof ArrayBuffer ? Buffer.from(value).toString() : value,
+  );
 }
 
 for (const store of ["embedded", "Redis"]) {
@@ -84,8 +88,16 @@ for (const store of ["embedded", "Redis"]) {
       );
 
       expect(await everythingStored(tiller, redis)).toMatch(/desk rules/i);
+      expect(await everythingStored(tiller, redis)).toContain(`task/${id}/`);
       for (const each of [id, failedId]) expect((await cli("delete", each)).stdout).toMatch(/^Deleted/);
       expect((await everythingStored(tiller, redis)).match(/.{0,200}(desk|canteen)/i)?.[0]).toBeUndefined();
+      // Blobs are compressed, so they are looked for by their keys.
+      expect(await everythingStored(tiller, redis)).not.toContain(`task/${id}/`);
+      expect(
+        filesHolding(redis ? await folderOf(redis) : tiller.folder, "Desk").filter((name) =>
+          /\.(db|aof|rdb)/.test(name),
+        ),
+      ).toEqual([]);
       expect(await cli("export", id)).toEqual(refusal(/There is no task/));
       expect((await cli("stats")).stdout).toMatch(/Task success +50% \(1 of 2 tasks\)/);
     });

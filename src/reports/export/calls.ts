@@ -32,12 +32,26 @@ export interface CallView {
 export async function callsOf(blobs: Blobs, trail: TrailEntry[]): Promise<CallView[]> {
   const shownIn = new Map<TranscriptRef, number>();
   const calls: CallView[] = [];
-  for (const fact of trail.flatMap(({ facts }) => facts)) {
-    if (fact.type !== "effectSettled" || fact.call === null) continue;
-    const { label, model, prompt, answer, startedAtMs, durationMs, usage } = await readCall(blobs, fact.call);
+  const settled = trail
+    .flatMap(({ facts }) => facts)
+    .flatMap((fact) =>
+      fact.type === "effectSettled" && fact.call !== null ? [{ fact, ref: fact.call }] : [],
+    );
+  // Read together, with the turns on either side of each, so that the loop seldom waits for the store.
+  const read = await Promise.all(
+    settled.map(async ({ fact, ref }) => {
+      const call = await readCall(blobs, ref);
+      const [turn] = await Promise.all([
+        "transcript" in call.answer ? lastTurn(blobs, call.answer.transcript) : null,
+        lastTurn(blobs, call.prompt),
+      ]);
+      return { fact, call, turn };
+    }),
+  );
+  for (const { fact, call, turn } of read) {
+    const { label, model, prompt, answer, startedAtMs, durationMs, usage } = call;
     const number = calls.length + 1;
     const sent = await unseen(blobs, prompt, shownIn, number);
-    const turn = "transcript" in answer ? await lastTurn(blobs, answer.transcript) : null;
     if ("transcript" in answer) shownIn.set(answer.transcript, number);
     const partial =
       "fault" in answer && answer.text !== "" ? [{ label: "Partial answer", text: answer.text }] : [];
