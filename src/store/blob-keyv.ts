@@ -19,7 +19,7 @@ export interface BlobBackend {
   get(key: string): Promise<Buffer | undefined>;
   has(key: string): Promise<boolean>;
   /** Also lists in `unownedIndex` each owner that has no record. */
-  set(blobs: PackedBlob[]): Promise<void>;
+  set(blobs: PackedBlob[]): Promise<unknown>;
   delete(key: string): Promise<boolean>;
   clear(): Promise<void>;
 }
@@ -35,7 +35,7 @@ const inThreadFromBytes = 64 * 1024;
 /** A Keyv of JSON values and Buffers, which it compresses. */
 export function blobKeyv(backend: BlobBackend): Keyv {
   // Keyv hands its adapter strings. Latin-1 carries one byte in each character, so nothing grows.
-  const setMany = (entries: { key: string; value: string }[]): Promise<void> =>
+  const setMany = (entries: { key: string; value: string }[]): Promise<unknown> =>
     backend.set(entries.map(({ key, value }) => ({ key, bytes: Buffer.from(value, "latin1") })));
   const options = {
     store: {

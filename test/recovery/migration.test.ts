@@ -93,6 +93,13 @@ describe.skipIf(lacksRedis())("on Redis", () => {
     expect(await data.redis!.command("KEYS", "*format1*")).toBe("");
   });
 
+  test("a full Redis is left as it is, with the remedy", async () => {
+    const { redis, open } = await format1Data("redis");
+    await redis!.command("CONFIG", "SET", "maxmemory", "1");
+    await expect(open()).rejects.toThrow(/raise its maxmemory/);
+    expect(await redis!.command("KEYS", "tiller:data:*")).toBe("");
+  });
+
   test("nothing is migrated while a format 1 replica is at work", async () => {
     const { redis, open } = await format1Data("redis");
     await redis!.command("SET", "tiller:queue:model:stalled-check", "1");

@@ -181,7 +181,7 @@ for (const kind of ["embedded", "redis"] as const) {
       const data = await format1Data(kind);
       const before = await contentsOf(data, false);
       await expect(data.open(true)).rejects.toThrow(/not been migrated.*tiller start/);
-      expect((await contentsOf(data, false)).blobs.toSorted()).toEqual(before.blobs.toSorted());
+      expect(new Map((await contentsOf(data, false)).blobs)).toEqual(new Map(before.blobs));
       await (await data.open()).close();
       expect(await (await data.open(true)).range("tasks/all", { limit: 10 })).toHaveLength(7);
     });

@@ -55,6 +55,10 @@ export async function openRedisStore(url: string, options: RedisOptions): Promis
 }
 
 function unusable({ message }: StoreUnavailable): SetupError {
+  if (/\bOOM\b/.test(message))
+    return new SetupError(
+      "The Redis at REDIS_URL is too full to set up or migrate Tiller's data: raise its maxmemory.",
+    );
   // Redis's own words are left out here, since some versions repeat what they were sent.
   return /AUTH|WRONGPASS/.test(message)
     ? new SetupError("Redis refused to sign Tiller in: correct the user name and password in REDIS_URL.")
@@ -85,7 +89,7 @@ export class RedisStore implements Store {
     this.blobs = blobKeyv({
       get: (key) => connection.call(() => redis.get<Buffer>(key)),
       has: (key) => connection.call(() => redis.has(key)),
-      set: async (blobs) => void (await this.#run(setBlobsCommand(blobs))),
+      set: (blobs) => this.#run(setBlobsCommand(blobs)),
       delete: (key) => this.#write(() => redis.delete(key)),
       clear: () => this.#write(() => redis.clear()),
     });
