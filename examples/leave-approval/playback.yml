@@ -32,13 +32,6 @@ answers:
             - { stage: verify, goal: Test the rules from end to end., steps: 1 }
             - { stage: deliver, goal: Write the user guide., steps: 1 }
 
-  - role: navigator-mention
-    json:
-      intent: question
-      reply: This is playback, which cannot read new messages. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL to ask questions and steer.
-      constraint: ""
-      alters: nothing
-
   - role: screener
     json: { faults: [] }
 

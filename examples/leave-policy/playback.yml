@@ -31,13 +31,6 @@ answers:
       reply: ""
       otherRequests: []
 
-  - role: navigator-mention
-    json:
-      intent: question
-      reply: This is playback, which cannot read new messages. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL to ask questions and steer.
-      constraint: ""
-      alters: nothing
-
   - role: navigator-intake
     json:
       decision:

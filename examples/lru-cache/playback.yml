@@ -30,13 +30,6 @@ answers:
             - { stage: build, goal: Write the module., steps: 1 }
             - { stage: verify, goal: Test it against the requirements., steps: 1 }
 
-  - role: navigator-mention
-    json:
-      intent: question
-      reply: This is playback, which cannot read new messages. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL to ask questions and steer.
-      constraint: ""
-      alters: nothing
-
   - role: screener
     json: { faults: [] }
 

@@ -9,16 +9,19 @@ import { advanceSteps } from "./step/progress.js";
 import { openStage } from "./task.js";
 import { advanceQuestions } from "./thread/discussion.js";
 import { advanceReading } from "./thread/reading.js";
+import { advanceUnread, cannotRead } from "./thread/unread.js";
+import { advanceWaitingClicks } from "./thread/waiting-clicks.js";
 
 /** Runs after every event, and alone starts work: it looks at the task and states what is needed now. */
 export function advance(d: Decision): void {
   advanceQuestions(d);
   const read = advanceReading(d);
-  if (read && d.task.mentions.length > 0) need(d, { kind: "mention" });
+  advanceUnread(d);
   if (d.task.phase.name === "staged") advanceStage(d, read);
   // Closing the last stage changes the phase, so it is read afresh.
   advancePhase(d, read);
   advanceBudget(d, estimateUnfinished);
+  advanceWaitingClicks(d);
 }
 
 function advancePhase(d: Decision, read: boolean): void {
@@ -26,7 +29,8 @@ function advancePhase(d: Decision, read: boolean): void {
   switch (phase.name) {
     case "intake":
     case "quick":
-      if (read) need(d, { kind: phase.name });
+      // A message that is still to be read may change the request.
+      if (read && (d.task.unread.length === 0 || cannotRead(d.task))) need(d, { kind: phase.name });
       return;
     case "preparing":
       return need(d, { kind: "prepare", repository: phase.repository });

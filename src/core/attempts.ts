@@ -4,7 +4,7 @@ import { actionEnded } from "./deliver/actions.js";
 import type { EffectEvent, Result } from "./events.js";
 import { repositoryFault } from "./intake/repositories.js";
 import { applyAnswer } from "./job-rules.js";
-import { affords, dailyFault } from "./kernel/budget.js";
+import { affords, dailyFault, hasOwnBudget, ownBudgetFault } from "./kernel/budget.js";
 import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { type Effect, isAwaited } from "./kernel/effect.js";
 import type { CallRef } from "./kernel/ref.js";
@@ -22,11 +22,14 @@ export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refus
   const { task } = d;
   const effect = task.effects.find(({ id }) => id === event.effectId);
   if (!effect || !mayStart(task, effect)) return ignored;
-  const fault = repositoryFault(d, effect.job) ?? dailyFault(d.policy.limits, event.today, event.worstCase);
+  const fault =
+    repositoryFault(d, effect.job) ??
+    ownBudgetFault(d.policy.limits, effect, event.worstCase) ??
+    dailyFault(d.policy.limits, event.today, event.worstCase);
   if (fault) {
     task.effects = task.effects.filter((other) => other !== effect);
     handleFault(d, effect, fault, null);
-  } else if (affords(task, event.worstCase)) {
+  } else if (hasOwnBudget(effect.job) || affords(task, event.worstCase)) {
     effect.state = {
       phase: "running",
       sinceMs: d.atMs,
@@ -72,8 +75,12 @@ function settle(
   if (effect?.state.phase !== "running") return null;
   const charged = cost ?? effect.state.reserved;
   task.effects = task.effects.filter((other) => other !== effect);
-  task.spent = plus(task.spent, charged);
-  const workedMs = worked ? countWork(d, effect.state) : 0;
+  const apart = hasOwnBudget(effect.job);
+  if (apart) {
+    task.spentOnTalk = plus(task.spentOnTalk, charged);
+    effect.loop = { ...effect.loop, spent: plus(effect.loop.spent, charged) };
+  } else task.spent = plus(task.spent, charged);
+  const workedMs = worked && !apart ? countWork(d, effect.state) : 0;
   d.facts.push({
     type: "effectSettled",
     job: effect.job,

@@ -1,4 +1,5 @@
 import { sentence } from "../text/sentence.js";
+import { redoInFull } from "./answer/answer.js";
 import { cancel } from "./control.js";
 import { resultChosen } from "./deliver/acceptance.js";
 import { actionChosen } from "./deliver/actions.js";
@@ -7,16 +8,17 @@ import { redGateChosen } from "./gate/gate.js";
 import { sendBack } from "./gate/send-back.js";
 import type { Choice, Hold } from "./hold.js";
 import { repositoryChosen } from "./intake/repositories.js";
-import { redoInFull } from "./intake/request.js";
 import { extendBudget } from "./kernel/budget.js";
 import { type Decision, type Refusal, sure } from "./kernel/decision.js";
 import { retry } from "./kernel/retries.js";
-import { closeHold, refuseChoice, unpause } from "./kernel/waiting.js";
+import { closeHold, isClickDue, refuseChoice, unpause } from "./kernel/waiting.js";
 import { renewAllowance } from "./plan/allowances.js";
 import { planChosen } from "./plan/approval.js";
 import { riskyChosen } from "./step/progress.js";
 import { diagnosisChosen } from "./step/stuck.js";
 import { assume } from "./thread/discussion.js";
+import { holdBackClick } from "./thread/waiting-clicks.js";
+import type { Person } from "./kernel/person.js";
 
 /** The one way that a person settles a hold. */
 export function settleHold(
@@ -32,6 +34,21 @@ export function settleHold(
     d.task.holds.find(({ id }) => id === holdId),
     "the hold",
   );
+  if (!holdBackClick(d, hold, choice, by)) return settle(d, hold, choice, by);
+}
+
+/** Carries out one click that has waited for the replies before it. False if none is due. */
+export function settleDueClick(d: Decision): boolean {
+  const hold = d.task.holds.find((open) => isClickDue(d.task, open));
+  if (!hold?.click) return false;
+  const { choice, by } = hold.click;
+  hold.click = null;
+  // The task may have been handed over meanwhile.
+  if (!refuseChoice(d.task, hold.id, choice.name, by)) settle(d, hold, choice, by);
+  return true;
+}
+
+function settle(d: Decision, hold: Hold, choice: Choice, by: Person): Refusal | void {
   const detail = "reason" in choice ? choice.reason : choice.name === "pick" ? choice.repository : "";
   closeHold(d, hold, { how: "settled", choice: choice.name, by: by.id, detail });
   // The task paused only for want of a decision, and here is one.
@@ -69,6 +86,6 @@ function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: str
     case "action":
       return actionChosen(d, choice);
     case "quick":
-      return redoInFull(d);
+      return redoInFull(d, subject);
   }
 }

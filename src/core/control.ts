@@ -28,7 +28,7 @@ export function cancel(d: Decision, by: string): void {
   const closure = { how: "cancelled", by } as const;
   dropJobs(d, () => true, closure);
   for (const hold of task.holds) closeHold(d, hold, closure);
-  task.mentions = [];
+  task.unread = [];
   task.reread = false;
   // Only a mention's own failure can be cancelled after the end, and that leaves the ending as it was.
   if (task.phase.name === "ended") return;

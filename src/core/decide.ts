@@ -1,6 +1,6 @@
 import { advance } from "./advance.js";
 import { finishEffect, loseEffect, startEffect } from "./attempts.js";
-import { settleHold } from "./choice-rules.js";
+import { settleDueClick, settleHold } from "./choice-rules.js";
 import { control, handOver, loseThread } from "./control.js";
 import type { Event, Requested, Timed } from "./events.js";
 import { beginTask, newTask, refuseRequest } from "./intake/request.js";
@@ -8,8 +8,8 @@ import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { wake } from "./kernel/waiting.js";
 import type { Policy } from "./policy.js";
 import type { Task } from "./task.js";
-import { changeReply, pickSuggestion } from "./thread/discussion.js";
-import { said } from "./thread/steering.js";
+import { pickSuggestion } from "./thread/discussion.js";
+import { messageChanged, said } from "./thread/messages.js";
 
 export type Outcome =
   ({ ok: true } & Pick<Decision, "task" | "blobs" | "facts">) | { ok: false; refusal: Refusal };
@@ -18,7 +18,7 @@ export function create(event: Timed<Requested>, policy: Policy): Outcome {
   const refusal = refuseRequest(event, policy);
   if (refusal) return { ok: false, refusal };
   const d: Decision = { task: newTask(event, policy), atMs: event.atMs, policy, blobs: [], facts: [] };
-  beginTask(d, event.text);
+  beginTask(d, event);
   return conclude(d);
 }
 
@@ -43,7 +43,7 @@ function apply(d: Decision, event: Event): Refusal | void {
     case "said":
       return said(d, event);
     case "messageChanged":
-      return changeReply(d, event);
+      return messageChanged(d, event);
     case "paused":
     case "resumed":
     case "cancelled":
@@ -57,7 +57,7 @@ function apply(d: Decision, event: Event): Refusal | void {
     case "effectLost":
       return loseEffect(d, event);
     case "woke":
-      return wake(d);
+      return settleDueClick(d) ? undefined : wake(d);
     case "threadOpened":
       if (d.task.thread !== null) return ignored;
       d.task.thread = event.thread;

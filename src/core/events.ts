@@ -3,6 +3,7 @@ import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
 import type { Answer } from "./jobs.js";
 import type { Reach } from "./kernel/effect.js";
+import type { Browsed } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
 import type { Person } from "./kernel/person.js";
 import type { CallRef, TranscriptRef } from "./kernel/ref.js";
@@ -21,15 +22,18 @@ export interface Requested {
   thread: string | null;
   /** How many tasks this person has running. */
   running: number;
+  /** What was asked and answered just before, in the direct conversation that this request continues. */
+  conversation?: { question: string; answer: string }[];
 }
 
 export type PersonEvent =
   | { type: "holdSettled"; holdId: number; choice: Choice; by: Person }
   /** Both are counted from 0. */
   | { type: "suggestionPicked"; holdId: number; question: number; suggestion: number; by: Person }
-  | { type: "said"; messageId: string; text: string; mentionsTiller: boolean; hasFiles: boolean; by: Person }
-  /** A null text is a deletion. */
-  | { type: "messageChanged"; messageId: string; text: string | null }
+  /** `files` are the ids of those that came with it. */
+  | { type: "said"; messageId: string; text: string; mentionsTiller: boolean; files: string[]; by: Person }
+  /** A null text is a deletion, which has no author. */
+  | { type: "messageChanged"; messageId: string; text: string | null; author: Person | null }
   | { type: "paused" | "resumed" | "cancelled"; by: Person }
   | { type: "handedOver"; to: Person; by: Person };
 
@@ -42,6 +46,8 @@ export type Result =
       transcript: TranscriptRef;
       tree: TreeRef;
       failedCommands: string[];
+      /** Set if this batch fetched a repository to look at. */
+      browsed?: Browsed;
       end: RoundEnd | null;
     }
   /** The transcript has grown to the role's token cap. */

@@ -43,7 +43,7 @@ export const Fact = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("stageClosed"), stage: StageName, summary: refTo<StageSummary>() }),
   z.object({ type: z.literal("taskEnded"), ending: Ending }),
-  /** This person typed under a waiting card, and should be told privately how to decide. */
+  /** This person tried to decide in words, and was pointed to the buttons. */
   z.object({ type: z.literal("hinted"), person: z.string() }),
 ]);
 export type Fact = z.infer<typeof Fact>;

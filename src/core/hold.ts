@@ -2,6 +2,8 @@ import { z } from "zod";
 import { Text } from "../text/sentence.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import { Brief, StageName } from "./intake/brief.js";
+import type { Citation } from "./evidence/citation.js";
+import { Person } from "./kernel/person.js";
 import { Job } from "./jobs.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
@@ -19,6 +21,9 @@ export const ThreadMessage = z.object({
   decides: z.boolean(),
   mentionsTiller: z.boolean(),
   text: TextRef,
+  /** The ids of the files that came with it. */
+  files: z.array(z.string()).default([]),
+  edited: z.boolean().default(false),
 });
 export type ThreadMessage = z.infer<typeof ThreadMessage>;
 
@@ -147,7 +152,13 @@ export const Subject = z.discriminatedUnion("kind", [
     /** How the last try ended, if there was one. */
     earlier: z.object({ outcome: z.enum(["failed", "unknown"]), detail: Text }).nullable(),
   }),
-  z.object({ kind: z.literal("quick"), answer: TextRef }),
+  z.object({
+    kind: z.literal("quick"),
+    answer: TextRef,
+    citations: refTo<Citation[]>().nullable().default(null),
+    /** The mention that it answers; null if it answers the request. */
+    question: TextRef.nullable().default(null),
+  }),
 ]);
 export type Subject = z.infer<typeof Subject>;
 export type SubjectOf<K extends Subject["kind"]> = Extract<Subject, { kind: K }>;
@@ -180,6 +191,20 @@ export const Choice = z.discriminatedUnion("name", [
 ]);
 export type Choice = z.infer<typeof Choice>;
 
+/** True of each choice that approves or accepts something. Such a choice is named for what it does. */
+export function approves(name: ChoiceName): boolean {
+  return name.startsWith("approve") || name.startsWith("accept");
+}
+
+/** A click that takes effect once the messages with the ids in `behind` have been read. */
+const WaitingClick = z.object({
+  choice: Choice,
+  by: Person,
+  behind: z.array(z.string()),
+  /** The thread has been told that they cannot be read. */
+  warned: z.boolean(),
+});
+
 export const Hold = z.object({
   id: z.number(),
   subject: Subject,
@@ -188,6 +213,7 @@ export const Hold = z.object({
   sinceMs: z.number(),
   reminded: z.boolean(),
   hinted: z.boolean(),
+  click: WaitingClick.nullable().default(null),
 });
 export type Hold = z.infer<typeof Hold>;
 export type HoldOf<K extends Subject["kind"]> = Hold & { subject: SubjectOf<K> };

@@ -1,8 +1,9 @@
+import { answerRequest, replyTo } from "./answer/answer.js";
 import { assessed } from "./deliver/acceptance.js";
 import { actionEnded } from "./deliver/actions.js";
 import { doubted, tested } from "./gate/gate.js";
 import { prepared } from "./intake/repositories.js";
-import { intakeAnswered, quickAnswered } from "./intake/request.js";
+import { intakeAnswered } from "./intake/request.js";
 import type { Answer, Answers, JobKind, JobOf } from "./jobs.js";
 import type { Decision } from "./kernel/decision.js";
 import type { Effect } from "./kernel/effect.js";
@@ -16,7 +17,8 @@ import { compensated } from "./step/stuck.js";
 import { stepById } from "./task.js";
 import { heard } from "./thread/discussion.js";
 import { digested, threadRead } from "./thread/reading.js";
-import { mentionRead } from "./thread/steering.js";
+import { rechecked } from "./thread/recheck.js";
+import { mentionRead, repliesRead } from "./thread/steering.js";
 
 /** A rule that returns a fault has changed nothing. `repaired` says that this answer is a second try. */
 type Rule<K extends JobKind> = (
@@ -36,9 +38,11 @@ const rules: { [K in JobKind]: Rule<K> } = {
   read: threadRead,
   digest: (d, { text }, { part }) => digested(d, part, text),
   intake: intakeAnswered,
-  quick: (d, { text }) => quickAnswered(d, text),
+  quick: answerRequest,
+  answer: (d, answer, { question }) => replyTo(d, question, answer),
   listen: (d, hearing, job) => heard(d, job, hearing),
   mention: mentionRead,
+  replies: (d, reading, { count }) => repliesRead(d, count, reading),
   prepare: (d, answer, { repository }) => prepared(d, repository, answer),
   plan: planned,
   work: onStep((d, step, { summary }) => workDone(d, step, summary)),
@@ -49,6 +53,7 @@ const rules: { [K in JobKind]: Rule<K> } = {
   grow: onStep(grown),
   compensate: onStep(compensated),
   test: tested,
+  recheck: rechecked,
   doubt: (d, { risks }) => doubted(d, risks),
   assess: (d, assessment, _job, repaired) => assessed(d, assessment, repaired),
   act: (d, { succeeded, detail, url }, { action }) =>

@@ -3,7 +3,8 @@ import { Text } from "../text/sentence.js";
 import { Action } from "./deliver/delivery.js";
 import { CheckReport } from "./evidence/check.js";
 import { Survey } from "./intake/survey.js";
-import { refTo } from "./kernel/ref.js";
+import { CitedText } from "./evidence/citation.js";
+import { refTo, TextRef } from "./kernel/ref.js";
 import { outputs } from "./model-outputs.js";
 import { PlanRecord } from "./plan/plan.js";
 import { CheckedFiles } from "./step/checked-files.js";
@@ -12,6 +13,7 @@ import { Channel } from "./thread/channel.js";
 import { Material, Unreadable } from "./thread/material.js";
 
 const ofStep = { step: z.string() };
+const { citations } = CitedText.shape;
 const text = z.object({ text: z.string() });
 const checked = CheckedFiles.extend({ report: CheckReport });
 /** The numbers of the criteria whose quotation code did not find. */
@@ -35,10 +37,12 @@ export const jobs = {
     }),
   },
   digest: { lane: "model", about: { part: z.number() }, answer: text },
-  intake: { lane: "model", about: {}, answer: outputs.intake },
-  quick: { lane: "model", about: {}, answer: text },
+  intake: { lane: "model", about: {}, answer: outputs.intake.extend({ citations: citations.optional() }) },
+  quick: { lane: "model", about: {}, answer: CitedText },
+  answer: { lane: "model", about: { question: TextRef, by: z.string() }, answer: CitedText },
   listen: { lane: "model", about: { holdId: z.number(), revision: z.number() }, answer: outputs.hearing },
-  mention: { lane: "model", about: {}, answer: outputs.reading },
+  mention: { lane: "model", about: {}, answer: outputs.reading.extend({ citations }) },
+  replies: { lane: "model", about: { count: z.number() }, answer: outputs.replies },
   prepare: {
     lane: "workspace",
     about: { repository: z.string() },
@@ -57,6 +61,7 @@ export const jobs = {
   grow: { lane: "model", about: ofStep, answer: outputs.growth.extend(existing) },
   compensate: { lane: "model", about: ofStep, answer: outputs.compensation.extend(existing) },
   test: { lane: "workspace", about: {}, answer: checked },
+  recheck: { lane: "model", about: {}, answer: outputs.risks },
   doubt: { lane: "model", about: {}, answer: outputs.risks },
   assess: { lane: "model", about: {}, answer: outputs.assessment.extend(misquoted) },
   act: {
@@ -89,4 +94,9 @@ export type Answer = { [K in JobKind]: { job: K; value: Answers[K] } }[JobKind];
 
 export function stepOf(job: Job): string | null {
   return "step" in job ? job.step : null;
+}
+
+/** Reading and answering what people write. It is paid for apart from the task, and goes on whatever the task does. */
+export function isTalk({ kind }: Job): boolean {
+  return kind === "mention" || kind === "replies" || kind === "answer";
 }

@@ -7,6 +7,7 @@ import { Question } from "./thread/question.js";
 const Intake = z.object({
   decision: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("questions"), questions: z.array(Question) }),
+    z.object({ kind: z.literal("answer"), text: z.string() }),
     z.object({ kind: z.literal("quick") }),
     z.object({ kind: z.literal("brief"), brief: Brief }),
   ]),
@@ -26,11 +27,18 @@ const Hearing = z.object({
   otherRequests: z.array(z.number()),
 });
 
+const change = { constraint: z.string(), alters: z.enum(["nothing", "plan", "brief"]) };
+
 const Reading = z.object({
-  intent: z.enum(["question", "courtesy", "change"]),
+  intent: z.enum(["question", "lookUp", "courtesy", "change"]),
   reply: z.string(),
-  constraint: z.string(),
-  alters: z.enum(["nothing", "plan", "brief"]),
+  ...change,
+});
+
+const Replies = z.object({
+  changes: z.array(z.object({ message: z.number(), ...change })),
+  decidesInWords: z.boolean(),
+  reply: z.string(),
 });
 
 const Growth = z.object({
@@ -52,6 +60,7 @@ export const outputs = {
   intake: Intake,
   hearing: Hearing,
   reading: Reading,
+  replies: Replies,
   plan: Plan,
   screen: z.object({ faults: z.array(Finding.omit({ severity: true })) }),
   review: Review,

@@ -16,6 +16,7 @@ export const Limits = z.strictObject({
   issuesPerRework: count(3),
   gapsPerStep: count(3),
   turnsPerRound: count(80),
+  turnsPerAnswer: count(12),
   attemptsPerCall: count(8),
   retryMinutes: amount(10),
   commandMinutes: amount(15),
@@ -30,6 +31,8 @@ export const Limits = z.strictObject({
   budgetCeilingUsd: amount(50),
   startingBudgetTokens: count(2_000_000),
   budgetCeilingTokens: count(20_000_000),
+  answerBudgetUsd: amount(2),
+  answerBudgetTokens: count(1_000_000),
   dailyBudgetUsd: amount(500),
   dailyBudgetTokens: count(200_000_000),
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
 import { Action, Delivery } from "./deliver/delivery.js";
+import { Citation } from "./evidence/citation.js";
 import { Closure, Hold } from "./hold.js";
 import { type Ref, refTo } from "./kernel/ref.js";
 import type { StepSpecs } from "./plan/plan.js";
@@ -10,7 +11,18 @@ import { Unreadable } from "./thread/material.js";
 export const Post = z.discriminatedUnion("kind", [
   /** It has its hold's id, so it takes the place of that hold's card. */
   z.object({ kind: z.literal("closedHold"), hold: Hold, closure: Closure, atMs: z.number() }),
-  z.object({ kind: z.literal("reply"), text: z.string() }),
+  z.object({
+    kind: z.literal("reply"),
+    text: z.string(),
+    citations: z.array(Citation).default([]),
+    /** It answers a question, and is labelled as an answer is. */
+    unreviewed: z.boolean().default(false),
+  }),
+  z.object({ kind: z.literal("unanswered"), by: z.string(), cause: Text }),
+  /** This person tried to decide in words. */
+  z.object({ kind: z.literal("hint"), person: z.string() }),
+  /** A click waits for replies that cannot be read. */
+  z.object({ kind: z.literal("repliesUnread"), holdId: z.number(), by: z.string() }),
   z.object({ kind: z.literal("reaction"), message: z.string() }),
   z.object({ kind: z.literal("dispute"), decider: z.string(), question: z.number(), positions: z.string() }),
   z.object({
@@ -21,7 +33,11 @@ export const Post = z.discriminatedUnion("kind", [
   }),
   /** A change that someone asked for who may not decide. */
   z.object({ kind: z.literal("proposal"), by: z.string(), decider: z.string(), constraint: z.string() }),
-  z.object({ kind: z.literal("unreadable"), files: z.array(Unreadable) }),
+  z.object({
+    kind: z.literal("unreadable"),
+    files: z.array(Unreadable),
+    asAnswer: z.boolean().default(false),
+  }),
 
   z.object({ kind: z.literal("growth"), reason: z.string(), spec: refTo<StepSpecs>() }),
   z.object({ kind: z.literal("barred"), step: z.string(), command: z.string() }),

@@ -7,7 +7,7 @@ import { Survey } from "./intake/survey.js";
 import { sure } from "./kernel/decision.js";
 import { Effect } from "./kernel/effect.js";
 import { refTo, TextRef } from "./kernel/ref.js";
-import { Spend } from "./kernel/spend.js";
+import { nothing, plus, Spend } from "./kernel/spend.js";
 import { ClosedStage, Stage, WorkingSet } from "./plan/stage.js";
 import { Step } from "./step/step.js";
 import { TreeRef } from "./step/tree.js";
@@ -67,15 +67,28 @@ export const Task = z.object({
       digests: z.array(TextRef.nullable()),
       /** Names of the unreadable files that the thread has been told of. */
       reported: z.array(z.string()),
+      /** Their ids. */
+      unreadable: z.array(z.string()).default([]),
     })
     .nullable(),
   /** The thread has changed in a way that the next call should see. */
   reread: z.boolean(),
-  mentions: z.array(ThreadMessage),
+  /** Mentions, and deciders' plain replies, that no model has read yet. The oldest is first. */
+  unread: z.array(ThreadMessage),
   questionRounds: z.number(),
   constraints: z.array(refTo<Constraint>()),
-  /** The last quick answer, as text. */
+  /** Constraints that came after some work had passed review, until the work is found to follow them. */
+  recheck: z
+    .object({
+      constraints: z.array(refTo<Constraint>()),
+      conflicts: z.object({ stage: z.number(), tree: TreeRef, found: z.array(Text) }).nullable(),
+    })
+    .nullable()
+    .default(null),
+  /** The last answer to the task's own request. */
   quickAnswer: TextRef.nullable(),
+  /** The last few questions that Tiller answered here. */
+  exchanges: z.array(z.object({ question: TextRef, answer: TextRef })),
 
   brief: z
     .object({
@@ -120,6 +133,8 @@ export const Task = z.object({
 
   budget: Spend,
   spent: Spend,
+  /** On reading and answering messages. Each has a budget of its own, so this is no part of `spent`. */
+  spentOnTalk: Spend.default(nothing),
   /** Time during which at least one effect ran, counted up to `countedToMs`. */
   clock: z.object({ workedMs: z.number(), countedToMs: z.number(), allowanceMs: z.number() }),
 });
@@ -150,4 +165,8 @@ export function aboutStep(
   step: Step,
 ): { stage: StageName; step: string; title: string; role: string } {
   return { stage: sure(stageName(task), "a stage"), step: step.id, title: step.title, role: step.role };
+}
+
+export function spentInAll({ spent, spentOnTalk }: Task): Spend {
+  return plus(spent, spentOnTalk);
 }

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { reserved } from "../core/kernel/budget.js";
 import { nothing, plus, type Spend } from "../core/kernel/spend.js";
+import { spentInAll } from "../core/task.js";
 import type { Library } from "../jobs/prompts/library.js";
 import { type Performer, taskHandlers } from "../runtime/runner.js";
 import type { Tasks } from "../runtime/tasks.js";
@@ -10,7 +11,7 @@ import { armPerformer } from "./arms.js";
 import { Cap, type Stop } from "./cap.js";
 import { filesOf, grade, proveChecks } from "./grade.js";
 import { by, Requester } from "./requester.js";
-import { begunTasks, type Run, readRun, runChange, runNamed, type Score, scoreOf } from "./runs.js";
+import { begunTasks, readRun, type Run, runChange, runNamed, type Score, scoreOf } from "./runs.js";
 import type { SuiteTask } from "./suite.js";
 
 /** Tiller's runtime, on a store that holds only one suite's runs on one set of models. */
@@ -61,7 +62,7 @@ export async function evaluate(context: EvalContext, request: Request): Promise<
 /** A reservation is committed before its call goes out, so the sum is right even for a call that a crash cut off. */
 async function spentIn(tasks: Tasks): Promise<Spend> {
   return (await begunTasks(tasks)).reduce(
-    (sum, task) => plus(sum, plus(task.spent, reserved(task))),
+    (sum, task) => plus(sum, plus(spentInAll(task), reserved(task))),
     nothing,
   );
 }

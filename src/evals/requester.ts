@@ -92,7 +92,7 @@ export class Requester {
           messageId: `reply-${holdId}`,
           text: this.#reply,
           mentionsTiller: false,
-          hasFiles: false,
+          files: [],
         };
         return { input: { type: "said", ...message, by }, change: { said: [...said, this.#reply] } };
       }

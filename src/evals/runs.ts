@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { sure } from "../core/kernel/decision.js";
 import { Spend } from "../core/kernel/spend.js";
-import type { Task } from "../core/task.js";
+import { spentInAll, type Task } from "../core/task.js";
 import { readCall } from "../jobs/agent/call-record.js";
 import { readRecord } from "../memory/records.js";
 import { taskKey } from "../runtime/task-keys.js";
@@ -90,5 +90,5 @@ export async function scoreOf(tasks: Tasks, task: Task, failures: string[]): Pro
     for (const count of Object.values(call?.usage ?? {})) tokens += count;
   }
   const rounds = facts.filter(({ type }) => type === "roundEnded").length;
-  return { failures, rounds, tokens, cost: task.spent, workedMs: task.clock.workedMs };
+  return { failures, rounds, tokens, cost: spentInAll(task), workedMs: task.clock.workedMs };
 }

@@ -1,39 +1,44 @@
 import { grantedRepositories, offeredActions } from "../core/intake/repositories.js";
 import { mayAsk } from "../core/intake/request.js";
+import type { Answers } from "../core/jobs.js";
 import { sure } from "../core/kernel/decision.js";
 import { outputs } from "../core/model-outputs.js";
 import { named } from "../core/policy.js";
-import { readText } from "../store/read-blobs.js";
+import { repositoryInView } from "./inputs/repository-in-view.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob } from "./definition.js";
+import { cited } from "./citations.js";
+import { conversationInput, type ConversationInput } from "./inputs/conversation.js";
 import { imagesOf, threadInput, type ThreadInput } from "./inputs/files.js";
 import { type Earlier, earlierInput } from "./inputs/task.js";
 
 const openingLength = 1500;
 
-interface IntakeInput {
+interface IntakeInput extends ConversationInput {
   thread: ThreadInput;
   mayAsk: boolean;
   mayBeQuick: boolean;
-  quickAnswer: string;
   earlier: Earlier;
   repositories: string[];
   repositoryInUse: string;
+  /** The one that the tools see, or "". */
+  repositoryInView: string;
   actions: { name: string; description: string; repository: string }[];
   /** Null where there is no native sandbox. */
   nativeToolchain: string[] | null;
 }
 
 async function intakeInput(context: JobContext): Promise<IntakeInput> {
-  const { task, blobs, policy, workspaces } = context;
+  const { task, policy, workspaces } = context;
   return {
     thread: await threadInput(context, openingLength),
     mayAsk: mayAsk(task, policy),
     mayBeQuick: task.phase.name === "intake" && task.phase.mayBeQuick,
-    quickAnswer: await readText(blobs, task.quickAnswer),
+    ...(await conversationInput(context)),
     earlier: await earlierInput(context),
     repositories: grantedRepositories(task, policy),
     repositoryInUse: task.base?.repository ?? "",
+    repositoryInView: (await repositoryInView(context, { kind: "intake" })) ?? "",
     actions: offeredActions(task, policy).map((name) => {
       const { description, repository } = sure(named(policy.actions, name), "an action");
       return { name, description, repository };
@@ -42,11 +47,15 @@ async function intakeInput(context: JobContext): Promise<IntakeInput> {
   };
 }
 
-/** Turns a request into questions or a brief. */
+/** Turns a request into questions, an answer or a brief. */
 export const intakeJob: ModelJob<"intake"> = {
   role: "navigator-intake",
   input: intakeInput,
-  answer: asJson(outputs.intake),
+  answer: asJson(outputs.intake, async ({ decision }, context): Promise<Answers["intake"]> => {
+    if (decision.kind !== "answer") return { decision };
+    const { text, citations } = await cited(context, decision.text);
+    return { decision: { ...decision, text }, citations };
+  }),
   images: imagesOf,
   round: (task) => task.questionRounds + 1,
 };

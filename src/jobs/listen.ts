@@ -2,13 +2,22 @@ import type { AskedQuestion } from "../core/hold.js";
 import { sure } from "../core/kernel/decision.js";
 import { holdsOf } from "../core/kernel/waiting.js";
 import { outputs } from "../core/model-outputs.js";
+import { hasOnlyUnreadableFiles } from "../core/thread/discussion.js";
 import { readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob } from "./definition.js";
 
 interface ListenInput {
   questions: AskedQuestion[];
-  replies: { by: string; decides: boolean; mentionsTiller: boolean; isNew: boolean; text: string }[];
+  replies: {
+    by: string;
+    decides: boolean;
+    mentionsTiller: boolean;
+    isNew: boolean;
+    files: number;
+    unreadable: boolean;
+    text: string;
+  }[];
 }
 
 async function listenInput({ task, blobs }: JobContext, holdId: number): Promise<ListenInput> {
@@ -19,12 +28,14 @@ async function listenInput({ task, blobs }: JobContext, holdId: number): Promise
   return {
     questions,
     replies: await Promise.all(
-      replies.map(async ({ id, by, decides, mentionsTiller, text }) => ({
-        by,
-        decides,
-        mentionsTiller,
-        isNew: !read.includes(id),
-        text: await readText(blobs, text),
+      replies.map(async (reply) => ({
+        by: reply.by,
+        decides: reply.decides,
+        mentionsTiller: reply.mentionsTiller,
+        isNew: !read.includes(reply.id),
+        files: reply.files.length,
+        unreadable: hasOnlyUnreadableFiles(task, reply),
+        text: await readText(blobs, reply.text),
       })),
     ),
   };

@@ -3,16 +3,17 @@ import type { Answer } from "../core/jobs.js";
 import { JobFault } from "../core/kernel/fault.js";
 import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
+import { browsing, browsingToolAttempt } from "./agent/browsing.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
-import { toolAttempt } from "./agent/tool-turn.js";
 import type { JobContext, Services } from "./context.js";
 import { definitionOf } from "./table.js";
 
 /** Does every effect: a job that code does, one request to a job's model, or one batch of its tools. */
 export function performerOf(services: Services): Performer {
   return async (task, effect, blobs) => {
-    const context: JobContext = { ...services, task, blobs, workspace: await workspaceOf(task, blobs) };
+    const workspace = await workspaceOf(task, blobs);
+    const context = browsing({ ...services, task, blobs, workspace }, effect.loop.browsed);
     const { job } = effect;
     const definition = definitionOf(job);
     if ("run" in definition) {
@@ -28,7 +29,7 @@ export function performerOf(services: Services): Performer {
     if (!role)
       return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
     if (effect.loop.tools) {
-      const { worstCase, run } = await toolAttempt(context, effect, role);
+      const { worstCase, run } = await browsingToolAttempt(context, effect, role);
       const failed = (error: unknown): Finished => ({
         result: asResult(error),
         cost: null,

@@ -1,19 +1,66 @@
+import type { CitedText } from "../core/evidence/citation.js";
+import type { Job } from "../core/jobs.js";
+import type { Parsed } from "../models/parse-answer.js";
 import { readText } from "../store/read-blobs.js";
+import { repositoryInView } from "./inputs/repository-in-view.js";
+import { cited } from "./citations.js";
 import type { JobContext } from "./context.js";
-import { asText, type ModelJob } from "./definition.js";
-import { imagesOf, threadInput, type ThreadInput } from "./inputs/files.js";
+import type { ModelJob, Reply } from "./definition.js";
+import { conversationInput, type ConversationInput } from "./inputs/conversation.js";
+import { changedPaths, imagesOf, threadInput, type ThreadInput } from "./inputs/files.js";
+import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
+import { grantedRepositories } from "../core/intake/repositories.js";
+import { recentTalk } from "./inputs/standing.js";
 
-async function quickInput(context: JobContext): Promise<{ thread: ThreadInput; quickAnswer: string }> {
+/** Of each attached file. The role reads on, or computes, where it needs more. */
+const openingLength = 6000;
+const maxMadeFiles = 50;
+
+interface AnswerInput extends ConversationInput, WorkspaceInput {
+  thread: ThreadInput;
+  repositories: string[];
+  /** The one that the tools see, or "". */
+  repositoryInView: string;
+  /** The files that the task has written or changed. */
+  made: string[];
+}
+
+async function answerInput(context: JobContext, job: Job): Promise<AnswerInput> {
+  const { task, policy } = context;
+  const thread = await threadInput(context, openingLength);
+  // Digests are written only for a request. Where a later question finds one missing, the thread's end stands in.
+  const end = await recentTalk(context, openingLength);
   return {
-    thread: await threadInput(context, Infinity),
-    quickAnswer: await readText(context.blobs, context.task.quickAnswer),
+    ...(await conversationInput(context)),
+    ...(await workspaceInput(context)),
+    thread: { ...thread, digests: [...new Set(thread.digests.map((digest) => digest || end))] },
+    repositories: grantedRepositories(task, policy),
+    repositoryInView: (await repositoryInView(context, job)) ?? "",
+    made: (await changedPaths(context, null, task.set.tree)).slice(0, maxMadeFiles),
   };
 }
 
-/** Answers a request that needs no task. */
+async function withCitations(context: JobContext, _job: Job, { text }: Reply): Promise<Parsed<CitedText>> {
+  return { ok: true, value: await cited(context, text) };
+}
+
+/** Answers a request that needs no task, but takes reading or computing. */
 export const quickJob: ModelJob<"quick"> = {
   role: "quick",
-  input: quickInput,
-  answer: asText,
+  input: answerInput,
+  answer: withCitations,
+  images: imagesOf,
+};
+
+/** Does the same for a question by mention, which takes the request's place in the prompt. */
+export const answerJob: ModelJob<"answer"> = {
+  role: "quick",
+  input: async (context, job) => ({
+    ...(await answerInput(context, job)),
+    requests: await Promise.all(
+      [...context.task.requests, job.question].map((ref) => readText(context.blobs, ref)),
+    ),
+  }),
+  answer: withCitations,
   images: imagesOf,
 };

@@ -13,8 +13,10 @@ import { mentionJob } from "./mention.js";
 import { mergeJob } from "./merge.js";
 import { planJob } from "./plan.js";
 import { prepareJob } from "./prepare.js";
-import { quickJob } from "./quick.js";
+import { answerJob, quickJob } from "./quick.js";
 import { readJob } from "./read.js";
+import { recheckJob } from "./recheck.js";
+import { repliesJob } from "./replies.js";
 import { reviewJob } from "./review.js";
 import { screenJob } from "./screen.js";
 import { testJob } from "./test.js";
@@ -26,8 +28,10 @@ export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : 
   digest: digestJob,
   intake: intakeJob,
   quick: quickJob,
+  answer: answerJob,
   listen: listenJob,
   mention: mentionJob,
+  replies: repliesJob,
   prepare: prepareJob,
   plan: planJob,
   work: workJob,
@@ -38,6 +42,7 @@ export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : 
   grow: growJob,
   compensate: compensateJob,
   test: testJob,
+  recheck: recheckJob,
   doubt: doubtJob,
   assess: assessJob,
   act: actJob,

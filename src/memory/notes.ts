@@ -47,9 +47,16 @@ export function idOf({ body }: Note): string {
   return createHash("sha256").update(words).digest("hex").slice(0, 16);
 }
 
-/** An assumption is Tiller's own guess, which nobody decided. */
-export function noteOfConstraint({ source, about, text }: Constraint): Note | null {
-  if (source === "assumption") return null;
+/** Words that only keep a conversation going, as people write them and as a model reports them. */
+const chatter =
+  /^(?:(?:i|we|i've|we've|it|it's|the|files?|is|are|was|has|have|been|just|now|see|here|above|below|uploaded|attached|sent|shared|done|thanks)\b[\s,.!]*)+$|^(?:文件|我)?(?:已经?)?(?:上传|发|传|见附件|见上)(?:了|好了)?[。！]?$/iu;
+
+/**
+ * Only a decision is worth a lesson. An assumption is Tiller's own guess, advice binds nobody, and
+ * an answer that points to a file means nothing in another thread.
+ */
+export function noteOfConstraint({ source, about, text, advisory, attached }: Constraint): Note | null {
+  if (source === "assumption" || advisory || attached || chatter.test(text.trim())) return null;
   return note(source, about === "" ? text : `${clip(about, bodyLength / 2)} → ${text}`);
 }
 

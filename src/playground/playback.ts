@@ -12,6 +12,27 @@ const REPLY_NUMBER = "$reply";
 const REMEDY =
   "to use a real model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL and start Tiller again";
 
+/** What every example answers unless it has its own. Playback cannot read, so it says so, and changes nothing. */
+const DEFAULTS: StoredAnswer[] = [
+  {
+    role: "reply-reader",
+    json: {
+      changes: [],
+      decidesInWords: false,
+      reply: `This is playback, which cannot read replies, so the example goes on unchanged; ${REMEDY}.`,
+    },
+  },
+  {
+    role: "navigator-mention",
+    json: {
+      intent: "question",
+      reply: `This is playback, which cannot read new messages; ${REMEDY}.`,
+      constraint: "",
+      alters: "nothing",
+    },
+  },
+];
+
 /** Serves the examples' stored answers. It remembers nothing, so retries, restarts and parallel tasks all work. */
 export function startPlayback(options: {
   port?: number | undefined;
@@ -30,7 +51,7 @@ export function play(examples: Example[], { prompt, label }: VendorCall): Vendor
     return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
   }
   const reply = answeringReply(example, prompt);
-  const answer = choose(example.answers, { ...label, answered: reply !== null });
+  const answer = choose([...example.answers, ...DEFAULTS], { ...label, answered: reply !== null });
   if (!answer) {
     const place = (["stage", "step", "round", "turn"] as const)
       .filter((key) => label[key] !== "")

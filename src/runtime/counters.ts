@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { minus, nothing, plus, Spend } from "../core/kernel/spend.js";
-import type { Task } from "../core/task.js";
+import { spentInAll, type Task } from "../core/task.js";
 import type { RecordChange, Store } from "../store/store.js";
 
 /** A counter as it was read. It guards a limit, so its new value commits with the task, or not at all. */
@@ -39,7 +39,7 @@ export function reservationOf(task: Task, effectId: number): { reserved: Spend; 
 export function dayAfter(day: Day, effectId: number, before: Task, after: Task): Day {
   const held = (task: Task): Spend => reservationOf(task, effectId)?.reserved ?? nothing;
   return {
-    spent: plus(day.spent, minus(after.spent, before.spent)),
+    spent: plus(day.spent, minus(spentInAll(after), spentInAll(before))),
     reserved: plus(day.reserved, minus(held(after), held(before))),
   };
 }

@@ -1,12 +1,13 @@
+import type { Task } from "../core/task.js";
 import type { Input as TaskInput } from "../runtime/tasks.js";
 import type { Failure } from "../slack/api.js";
 import type { Message } from "../slack/cards/card.js";
-import { hintMessage } from "../slack/cards/refusal.js";
 import type { Commit } from "../store/store.js";
+import { en } from "../text/en/index.js";
 import type { Context } from "./context.js";
 import { type Entry, finished, loadEntry } from "./entries.js";
 import { refusalMessage } from "./refusals.js";
-import { goneMessage } from "./replies.js";
+import { goneMessage, note } from "./replies.js";
 
 /** One input's turn. */
 export interface Handling extends Context {
@@ -42,8 +43,8 @@ export async function applyToTask(
 ): Promise<void> {
   const { tasks } = handling;
   const applied = await tasks.apply(taskId, event, {
-    also: ({ facts }) =>
-      finishing(handling, facts.some(({ type }) => type === "hinted") ? hintMessage() : confirmation),
+    also: ({ task }) =>
+      finishing(handling, clickWaits(task, event) ? note(en.talk.clickWaits) : confirmation),
   });
   if (applied.ok) return;
   const { refusal } = applied;
@@ -53,4 +54,12 @@ export async function applyToTask(
     return finish(handling, null);
   const task = (await tasks.get(taskId))?.task ?? null;
   return finish(handling, await refusalMessage(handling, refusal, task));
+}
+
+function clickWaits({ holds }: Task, event: TaskInput): boolean {
+  // A click that cannot be carried out is told so in the thread instead.
+  return (
+    event.type === "holdSettled" &&
+    holds.some(({ id, click }) => id === event.holdId && click?.warned === false)
+  );
 }

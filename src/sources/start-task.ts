@@ -1,3 +1,4 @@
+import type { Requested } from "../core/events.js";
 import { createHash } from "node:crypto";
 import type { Channel as TaskChannel } from "../core/thread/channel.js";
 import type { Message } from "../slack/cards/card.js";
@@ -16,6 +17,7 @@ export interface NewTask {
   text: string;
   /** Left out for a new thread, all of which is input. */
   beginning?: Beginning;
+  conversation?: Requested["conversation"];
   /** Sent privately once the task is made. */
   confirmation?: Message | null;
   /** A refusal quotes the request, which would otherwise be lost. */
@@ -49,7 +51,15 @@ export async function startTask(handling: Handling, request: NewTask): Promise<H
 
   const taskId = taskIdOf(entry.key);
   const created = await tasks.create(
-    { type: "requested", taskId, by: by.value, text, channel: taskChannel(channel.value), thread },
+    {
+      type: "requested",
+      taskId,
+      by: by.value,
+      text,
+      channel: taskChannel(channel.value),
+      thread,
+      conversation: request.conversation,
+    },
     {
       async also() {
         const commit = await finishing(handling, confirmation);

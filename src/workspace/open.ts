@@ -55,6 +55,8 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
     nativeMissing: sandboxes.nativeMissing,
     toolchain: (sandbox) => sandboxes[sandbox]?.toolchain ?? [],
 
+    fetch: async (repository, signal) => mirror(repository).update(signal),
+
     async prepare(repository, sandbox, signal) {
       const commit = await mirror(repository).update(signal);
       const files = await open({ base: { repository, commit }, sandbox, threadFiles: {} }, null);

@@ -47,6 +47,8 @@ export interface Workspaces {
   readonly nativeMissing: string | null;
   /** The programs and versions that commands in this sandbox can use, such as "node 20.20.2". */
   toolchain(sandbox: SandboxKind): string[];
+  /** Gives the newest commit of a repository's base branch. It runs no setup and no checks. */
+  fetch(repository: string, signal: AbortSignal): Promise<string>;
   /** Fetches a repository, pins its base commit, and runs its setup and checks on it. */
   prepare(
     repository: string,

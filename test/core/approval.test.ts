@@ -49,15 +49,12 @@ describe("approval", () => {
     expect(given().click("approve", approver).waitingOn).toEqual(["result"]);
   });
 
-  it("never comes from text, which earns one private hint and no model call", () => {
+  it("never comes from text, whose reading costs the task nothing", () => {
     const t = given();
     const { spent } = t.task;
     t.say("wait, leave the database alone");
     t.say("approve");
     expect([t.waitingOn, t.task.spent]).toEqual([["plan"], spent]);
-    expect(t.facts.filter(({ type }) => type === "hinted")).toEqual([
-      { type: "hinted", person: "requester" },
-    ]);
   });
 
   it("is refused on the card of a plan that has been revised", () => {

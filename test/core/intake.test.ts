@@ -116,7 +116,7 @@ describe("questions", () => {
       },
     });
     t.say("Who for what?", teammate);
-    expect([t.posts("reply"), statuses(t)]).toEqual([[{ kind: "reply", text: "For leave" }], ["open"]]);
+    expect([t.posts("reply"), statuses(t)]).toMatchObject([[{ kind: "reply", text: "For leave" }], ["open"]]);
   });
 
   it("leaves a disagreement to the requester", () => {
@@ -138,7 +138,7 @@ describe("questions", () => {
   it("opens a question again when its answer is deleted", () => {
     const t = given({ first: { intake: [asks("Who?", "When?")], listen: [hears(["Managers", 1], null)] } });
     t.say("Managers", teammate);
-    t.send({ type: "messageChanged", messageId: "m1", text: null });
+    t.send({ type: "messageChanged", messageId: "m1", text: null, author: null });
     expect(statuses(t)).toEqual(["open", "open"]);
   });
 

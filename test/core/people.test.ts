@@ -120,7 +120,13 @@ describe("a mention", () => {
   it("that thanks gets a reaction, and does not wake an ended task", () => {
     const t = given({
       always: {
-        mention: answer("mention", { intent: "courtesy", reply: "", constraint: "", alters: "brief" }),
+        mention: answer("mention", {
+          intent: "courtesy",
+          reply: "",
+          citations: [],
+          constraint: "",
+          alters: "brief",
+        }),
       },
     });
     t.click("approve").click("accept").say("Thanks", requester, true);
@@ -159,7 +165,7 @@ describe("a mention", () => {
 
   it("that is edited after the end continues nothing", () => {
     const t = given().steer("Shorter", "brief").click("approve").click("accept");
-    expect(t.send({ type: "messageChanged", messageId: "m1", text: "Longer" })).toEqual({
+    expect(t.send({ type: "messageChanged", messageId: "m1", text: "Longer", author: requester })).toEqual({
       reason: "ignored",
     });
   });
@@ -171,7 +177,7 @@ describe("a mention", () => {
       messageId: "m",
       text: "Well?",
       mentionsTiller: true,
-      hasFiles: false,
+      files: [] as string[],
       by: requester,
     } as const;
     t.send(said);
@@ -179,7 +185,7 @@ describe("a mention", () => {
     expect(t.release().posts("reply")).toHaveLength(1);
   });
 
-  it("is the only talk that costs a model call", () => {
+  it("is the only talk of a bystander that costs a model call", () => {
     expect(working().say("Lunch?", teammate)).toEqual({ reason: "ignored" });
   });
 

@@ -191,8 +191,12 @@ export function goodResult(task: Task, effect: Effect): Result {
     case "read":
       return answer("read", { material: "thread", parts: 0, unreadable: [], channel: task.channel });
     case "digest":
-    case "quick":
       return answer(job.kind, { text: "Some text" });
+    case "quick":
+    case "answer":
+      return answer(job.kind, { text: "Some text", citations: [] });
+    case "replies":
+      return answer("replies", { changes: [], decidesInWords: false, reply: "" });
     case "intake":
       return answer("intake", { decision: { kind: "brief", brief: brief() } });
     case "listen": {
@@ -205,6 +209,7 @@ export function goodResult(task: Task, effect: Effect): Result {
       return answer("mention", {
         intent: "question",
         reply: "It is under way",
+        citations: [],
         constraint: "",
         alters: "nothing",
       });
@@ -236,8 +241,9 @@ export function goodResult(task: Task, effect: Effect): Result {
       });
     case "test":
       return answer("test", report(task.set.tests.length > 0 ? [testRun()] : []));
+    case "recheck":
     case "doubt":
-      return answer("doubt", { risks: [] });
+      return answer(job.kind, { risks: [] });
     case "assess":
       return assessment(task.brief?.criteria ?? 1, "met");
     case "act":

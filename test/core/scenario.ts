@@ -9,7 +9,7 @@ import { callsModel, type Effect } from "../../src/core/kernel/effect.js";
 import type { Person } from "../../src/core/kernel/person.js";
 import { dueEffects } from "../../src/core/kernel/scheduling.js";
 import { nothing, type Spend, times } from "../../src/core/kernel/spend.js";
-import { holdsOf, wakeAtMs } from "../../src/core/kernel/waiting.js";
+import { holdsOf, isClickDue, wakeAtMs } from "../../src/core/kernel/waiting.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
 import { hourMs, type Limits, type Policy } from "../../src/core/policy.js";
 import { type Post, postRef } from "../../src/core/post.js";
@@ -90,6 +90,10 @@ export class Scenario {
     return this;
   }
 
+  stall(job: string): void {
+    this.#stalled = [...this.#stalled, job];
+  }
+
   /** Lets one stalled job finish, or all of them. */
   release(job?: string): this {
     this.#stalled = this.#stalled.filter((name) => job !== undefined && name !== job);
@@ -128,14 +132,17 @@ export class Scenario {
       messageId: `m${++this.#messages}`,
       text,
       mentionsTiller,
-      hasFiles: false,
+      files: [],
       by,
     });
   }
 
   /** A mention that the navigator reads as a change. */
   steer(constraint: string, alters: Answers["mention"]["alters"], by: Person = sample.requester): this {
-    this.script("mention", sample.answer("mention", { intent: "change", reply: "", constraint, alters }));
+    this.script(
+      "mention",
+      sample.answer("mention", { intent: "change", reply: "", citations: [], constraint, alters }),
+    );
     this.say(constraint, by, true);
     return this;
   }
@@ -212,6 +219,7 @@ export class Scenario {
   #run(): void {
     const { worstCase = sample.usd(0.02), effectMs = 1000, always = {} } = this.given;
     for (let events = 0; events < maxEvents; events++) {
+      if (this.task.holds.some((hold) => isClickDue(this.task, hold))) this.#apply({ type: "woke" });
       const effects = dueEffects(this.task);
       const due = effects.find(({ state }) => state.phase === "due");
       const effect =

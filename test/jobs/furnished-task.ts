@@ -31,6 +31,9 @@ export class FurnishedTask extends DrivenTask {
       roundsPerStep: dice.pick([1, 4]),
     };
     super("Write our leave policy", { ...policy, limits: Limits.parse(limits) });
+    // As after a direct message that started a task, and so has no answer.
+    if (dice.chance(0.2))
+      this.task.exchanges.push({ question: this.blobs.add("Hi"), answer: this.blobs.add("") });
   }
 
   override finish(effect: Effect, result: Result) {
@@ -45,18 +48,26 @@ export class FurnishedTask extends DrivenTask {
     const { dice, task } = this;
     const by = { ...requester, id: task.requester };
     const messageId = `${task.nextId}.1`;
-    const said = { type: "said", messageId, text: "Well", hasFiles: false, by } as const;
+    const said = {
+      type: "said",
+      messageId,
+      text: "Well",
+      files: dice.pick<string[]>([[], [], ["F1"], ["F2"]]),
+      by,
+    } as const;
     const questions = task.holds.find(({ subject }) => subject.kind === "questions");
     if (questions && dice.chance(0.3)) {
       this.apply({ type: "suggestionPicked", holdId: questions.id, question: 0, suggestion: 0, by });
       this.apply({ ...said, mentionsTiller: dice.chance(0.5) });
     } else if (questions?.subject.kind === "questions") {
       for (const { id } of dice.some(questions.subject.replies, 0.3))
-        this.apply({ type: "messageChanged", messageId: id, text: null });
+        this.apply({ type: "messageChanged", messageId: id, text: null, author: null });
     } else if (dice.chance(task.phase.name === "ended" ? 0.2 : 0.005)) {
       this.apply({ type: "paused", by });
       this.apply({ ...said, mentionsTiller: true });
     }
+    if (dice.chance(questions ? 0.2 : 0.01))
+      this.apply({ type: "messageChanged", messageId: "0.1", text: "Well, no", author: by });
   }
 
   #furnished(answer: Answer): Answer {
@@ -138,7 +149,7 @@ export class FurnishedTask extends DrivenTask {
     return {
       thread: this.#bytes(this.dice.pick(["", "Requester: we need a policy.\n"])),
       attachments: this.dice.some(files, 0.7),
-      unreadable: this.dice.some([{ name: "scan.tiff", reason: "It is empty." }], 0.3),
+      unreadable: this.dice.some([{ id: "F1", name: "scan.tiff", reason: "It is empty." }], 0.3),
     };
   }
 

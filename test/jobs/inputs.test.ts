@@ -10,6 +10,7 @@ import { loadLibrary } from "../../src/jobs/prompts/library.js";
 import { tokensIn } from "../../src/jobs/prompts/token-cap.js";
 import { openCatalog } from "../../src/models/catalog.js";
 import { workspaceOf } from "../../src/workspace/task-workspace.js";
+import { repository } from "../core/samples.js";
 import { Dice } from "../core/simulation/dice.js";
 import { wander } from "../slack/cards/wander.js";
 import { temporaryFolder } from "../support/store.js";
@@ -77,7 +78,7 @@ test("every branch of every template renders from a real task, within its role's
           policy: {
             ...rules,
             nativeMissing: dice.pick([null, "Install it."]),
-            ...(dice.chance(0.3) && { repositories: {} }),
+            ...(dice.chance(0.3) && { repositories: dice.pick([{}, { a: repository, b: repository }]) }),
           },
           memory: { relevantLessons: async () => dice.some(["Be brief."], 0.5), recall: async () => null },
           workspace: { ...(await workspaceOf(task, blobs)), base: null },

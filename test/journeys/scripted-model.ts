@@ -110,6 +110,8 @@ export function faultless(call: Call): VendorAnswer {
       return plan([step(call.stage === "build" ? "rules" : `${call.stage}-notes`)]);
     case "navigator-compensate":
       return compensation("approach", "Start again from a list of cases.");
+    case "reply-reader":
+      return json({ changes: [], decidesInWords: false, reply: "" });
     case "screener":
       return json({ faults: [] });
     case "reviewer":

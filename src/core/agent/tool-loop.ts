@@ -1,9 +1,12 @@
 import { sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
+import type { Job } from "../jobs.js";
+import { hasOwnBudget } from "../kernel/budget.js";
 import { clip, type Decision, post, sure } from "../kernel/decision.js";
 import { barredCommands, type Effect } from "../kernel/effect.js";
 import { handleFault } from "../kernel/retries.js";
 import { carryOn, newLoop } from "../kernel/scheduling.js";
+import type { Limits } from "../policy.js";
 import { gapReported } from "../step/growth.js";
 import { workDone } from "../step/rounds.js";
 import { draftOf } from "../step/step.js";
@@ -33,7 +36,7 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
     if (result.end?.kind === "finished") return workDone(d, step, result.end.summary);
     if (result.end?.kind === "gap") return gapReported(d, step, result.end.question);
   }
-  if (loop.turn >= d.policy.limits.turnsPerRound) return endLoop(d, effect);
+  if (loop.turn >= maxTurns(d.policy.limits, job)) return endLoop(d, effect);
 
   const failedCommands = [...earlier, ...result.failedCommands].slice(-20);
   const next = { ...loop, turn: loop.turn + 1, transcript: result.transcript, tools: false, failedCommands };
@@ -46,7 +49,7 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
       command: clip(barred.replace(/^run /, ""), 500),
     });
   }
-  carryOn(d, job, next);
+  carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed });
 }
 
 /** At the bound on turns or tokens a worker's files are judged as they are; any other role has failed. */
@@ -54,4 +57,10 @@ export function endLoop(d: Decision, effect: Effect): void {
   if (effect.job.kind === "work") return workDone(d, stepById(d.task, effect.job.step), "");
   const cause = sentence("rules.noAnswerInTime");
   handleFault(d, { ...effect, loop: newLoop }, { kind: "lasting", cause }, null);
+}
+
+/** Someone is waiting for an answer or a first reaction, so those get only a short look around. */
+export function maxTurns({ turnsPerRound, turnsPerAnswer }: Limits, job: Job): number {
+  const short = hasOwnBudget(job) || job.kind === "intake";
+  return short ? Math.min(turnsPerAnswer, turnsPerRound) : turnsPerRound;
 }

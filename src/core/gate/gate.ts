@@ -16,6 +16,7 @@ import { isCode } from "../step/file-kinds.js";
 import { type Finding, type Problem, worstFirst } from "../step/review.js";
 import { isOver } from "../step/step.js";
 import { openStage, stageName } from "../task.js";
+import { advanceRecheck, conflictsWithChanges } from "../thread/recheck.js";
 import { leaveStage, needsAcceptance, overrule } from "./close-stage.js";
 
 const maxNotShown = 40;
@@ -24,6 +25,7 @@ export function advanceGate(d: Decision): void {
   const { task } = d;
   const stage = openStage(task);
   if (!stage.steps.every(isOver) || stage.bugs.length > 0 || isHalted(task)) return;
+  if (!advanceRecheck(d)) return;
   // Steps were checked on their own copies. What counts is a run on the tree that they were merged into.
   if (task.set.tree !== stage.before.tree || needsAcceptance(task)) {
     stage.phase = { name: "testing" };
@@ -68,7 +70,11 @@ function stepFailures({ steps, minScore, changing }: Stage): Text[] {
 function doubt(d: Decision, report: Ref<CheckReport> | null, testFailures: Text[]): void {
   const { task } = d;
   const stage = openStage(task);
-  stage.phase = { name: "doubting", report, failures: [...stepFailures(stage), ...testFailures] };
+  stage.phase = {
+    name: "doubting",
+    report,
+    failures: [...stepFailures(stage), ...conflictsWithChanges(task), ...testFailures],
+  };
   const oneStep =
     task.route.length - sure(task.brief, "a brief").firstStage === 1 && stage.steps.length === 1;
   const nothingPassed = stage.steps.every(({ state }) => state.phase !== "passed");

@@ -1,5 +1,5 @@
 import { sentence } from "../../text/sentence.js";
-import { endTask } from "../control.js";
+import { answerRequest, maxExchanges } from "../answer/answer.js";
 import type { Requested, Timed } from "../events.js";
 import type { Answers } from "../jobs.js";
 import { startingBudget } from "../kernel/budget.js";
@@ -7,7 +7,6 @@ import { clip, type Decision, type Refusal, storeBlob } from "../kernel/decision
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { nothing } from "../kernel/spend.js";
-import { openHold } from "../kernel/waiting.js";
 import { minuteMs, type Policy } from "../policy.js";
 import type { Task } from "../task.js";
 import { ask, questionProblems } from "../thread/discussion.js";
@@ -34,10 +33,12 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     requests: [],
     material: null,
     reread: true,
-    mentions: [],
+    unread: [],
     questionRounds: 0,
     constraints: [],
+    recheck: null,
     quickAnswer: null,
+    exchanges: [],
     brief: null,
     route: [],
     approvedAllBy: null,
@@ -55,19 +56,23 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     posts: [],
     budget: startingBudget(limits),
     spent: nothing,
+    spentOnTalk: nothing,
     clock: { workedMs: 0, countedToMs: event.atMs, allowanceMs: limits.taskMinutes * minuteMs },
   };
 }
 
-export function beginTask(d: Decision, request: string): void {
-  d.task.requests.push(storeBlob(d, request));
+export function beginTask(d: Decision, { text, conversation = [] }: Requested): void {
+  d.task.requests.push(storeBlob(d, text));
+  d.task.exchanges = conversation
+    .slice(-maxExchanges)
+    .map(({ question, answer }) => ({ question: storeBlob(d, question), answer: storeBlob(d, answer) }));
 }
 
 export function mayAsk(task: Task, { limits }: Policy): boolean {
   return task.questionRounds < limits.questionRounds;
 }
 
-export function intakeAnswered(d: Decision, { decision }: Answers["intake"]): Fault | void {
+export function intakeAnswered(d: Decision, { decision, citations = [] }: Answers["intake"]): Fault | void {
   const { task } = d;
   switch (decision.kind) {
     case "questions": {
@@ -78,9 +83,11 @@ export function intakeAnswered(d: Decision, { decision }: Answers["intake"]): Fa
       task.phase = { name: "asking" };
       return ask(d, decision.questions, null);
     }
+    case "answer":
     case "quick":
       if (task.phase.name === "intake" && !task.phase.mayBeQuick)
         return invalid([sentence("rules.needsBrief")]);
+      if (decision.kind === "answer") return answerRequest(d, { text: decision.text, citations });
       task.phase = { name: "quick" };
       return;
     case "brief":
@@ -117,16 +124,4 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
   }));
   task.route = [...task.route.slice(0, firstStage), ...legs];
   chooseWorkspace(d, brief);
-}
-
-export function quickAnswered(d: Decision, text: string): Fault | void {
-  if (text.trim() === "") return invalid([sentence("rules.emptyAnswer")]);
-  const answer = storeBlob(d, text);
-  d.task.quickAnswer = answer;
-  openHold(d, { kind: "quick", answer }, ["redo"]);
-  endTask(d, "answered");
-}
-
-export function redoInFull({ task }: Decision): void {
-  task.phase = { name: "intake", mayBeQuick: false };
 }

@@ -1,8 +1,10 @@
 import { sentence } from "../../text/sentence.js";
 import type { SubjectOf } from "../hold.js";
+import { isTalk, type Job } from "../jobs.js";
 import type { Limits } from "../policy.js";
 import type { Task } from "../task.js";
 import type { Decision } from "./decision.js";
+import type { Effect } from "./effect.js";
 import type { Fault } from "./fault.js";
 import { atLeast, atMost, fits, minus, nothing, plus, type Spend, times } from "./spend.js";
 import { closeHold, holdsOf, openHold } from "./waiting.js";
@@ -19,9 +21,24 @@ export function startingBudget(limits: Limits): Spend {
   return atMost(amount(limits.startingBudgetUsd, limits.startingBudgetTokens), ceiling(limits));
 }
 
+/** So that questions cannot drain a task, and a task that is out of money still hears its people. */
+export function hasOwnBudget(job: Job): boolean {
+  return isTalk(job) || job.kind === "quick";
+}
+
+/** Why a job's own budget does not let this call start, if it does not. */
+export function ownBudgetFault(limits: Limits, { job, loop }: Effect, worstCase: Spend): Fault | null {
+  const budget = amount(limits.answerBudgetUsd, limits.answerBudgetTokens);
+  const after = plus(loop.spent, worstCase);
+  if (!hasOwnBudget(job) || fits(after, budget)) return null;
+  const setting = after.unpricedTokens > budget.unpricedTokens ? "Tokens" : "Usd";
+  return { kind: "lasting", cause: sentence("talk.answerBudgetUsed", { setting }) };
+}
+
 export function reserved(task: Task): Spend {
   return task.effects.reduce(
-    (sum, { state }) => (state.phase === "running" ? plus(sum, state.reserved) : sum),
+    (sum, { job, state }) =>
+      state.phase === "running" && !hasOwnBudget(job) ? plus(sum, state.reserved) : sum,
     nothing,
   );
 }

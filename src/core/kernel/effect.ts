@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { Job, jobs } from "../jobs.js";
 import { TranscriptRef } from "./ref.js";
-import { Spend } from "./spend.js";
+import { nothing, Spend } from "./spend.js";
 
 /** How far a tool reaches, least first: it only reads, changes the task's own files, or changes something outside. */
 export const Reach = z.enum(["read", "workspace", "outside"]);
 export type Reach = z.infer<typeof Reach>;
+
+/** A commit that one job reads, of a repository that the task has not taken as its base. */
+export const Browsed = z.object({ repository: z.string(), commit: z.string() });
+export type Browsed = z.infer<typeof Browsed>;
 
 /** Where a model job stands in its tool loop. */
 export const Loop = z.object({
@@ -22,6 +26,10 @@ export const Loop = z.object({
   repair: z.string().nullable(),
   /** An answer was cut off, so the model gets more room. */
   roomy: z.boolean(),
+  /** Set by the first batch of tools that needed the repository, so that every turn sees the same files. */
+  browsed: Browsed.nullable().default(null),
+  /** On this job so far, if it has a budget of its own. */
+  spent: Spend.default(nothing),
 });
 export type Loop = z.infer<typeof Loop>;
 

@@ -1,11 +1,12 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
 import type { SubjectOf } from "../hold.js";
 import { minuteMs } from "../policy.js";
-import { clipText, type Decision, sure } from "./decision.js";
+import { clipText, type Decision, post, sure } from "./decision.js";
 import type { Effect } from "./effect.js";
 import type { Fault } from "./fault.js";
 import type { TranscriptRef } from "./ref.js";
 import { addEffect, carryOn, newLoop } from "./scheduling.js";
+import { nothing } from "./spend.js";
 import { openHold } from "./waiting.js";
 
 export function invalid(problems: Text[]): Fault {
@@ -51,7 +52,11 @@ function backOff(d: Decision, effect: Effect, cause: Text, retryAfterMs: number 
 }
 
 function askPerson(d: Decision, effect: Effect, cause: Text): void {
-  const { id, job } = addEffect(d, { ...effect, faults: null, state: { phase: "failed" } });
+  // Anyone may ask a question, so its failure must not leave the task waiting on a card.
+  if (effect.job.kind === "answer") return post(d, { kind: "unanswered", by: effect.job.by, cause });
+  // Retry grants a job that has a budget of its own as much again.
+  const loop = { ...effect.loop, spent: nothing };
+  const { id, job } = addEffect(d, { ...effect, loop, faults: null, state: { phase: "failed" } });
   openHold(d, { kind: "fault", effectId: id, job, cause }, ["retry", "cancel"]);
 }
 

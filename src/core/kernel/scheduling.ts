@@ -1,8 +1,9 @@
 import type { Closure, Hold } from "../hold.js";
-import { type Job, stepOf } from "../jobs.js";
+import { isTalk, type Job, stepOf } from "../jobs.js";
 import type { Task } from "../task.js";
 import { type Decision, takeId } from "./decision.js";
 import { type Effect, isAwaited, type Loop } from "./effect.js";
+import { nothing } from "./spend.js";
 import { closeHold, holdsOf } from "./waiting.js";
 
 export const newLoop: Loop = {
@@ -13,6 +14,8 @@ export const newLoop: Loop = {
   failedCommands: [],
   repair: null,
   roomy: false,
+  browsed: null,
+  spent: nothing,
 };
 
 export function addEffect(d: Decision, effect: Omit<Effect, "id">): Effect {
@@ -49,7 +52,7 @@ export function isHalted(task: Task): boolean {
 
 export function mayStart(task: Task, { job, state }: Effect): boolean {
   // A halted task still answers when it is spoken to.
-  const talks = job.kind === "mention" || job.kind === "read";
+  const talks = isTalk(job) || job.kind === "read";
   return state.phase === "due" && task.paused?.why !== "threadLost" && (talks || !isHalted(task));
 }
 
@@ -72,7 +75,7 @@ export function dropJobs(d: Decision, matches: (job: Job) => boolean, closure: C
 
 /** Voids the work and the holds of a course that has been changed. Talk with people goes on. */
 export function outdateWork(d: Decision, keeps: (hold: Hold) => boolean = () => false): void {
-  dropJobs(d, ({ kind }) => kind !== "mention" && kind !== "read" && kind !== "digest");
+  dropJobs(d, (job) => !isTalk(job) && job.kind !== "read" && job.kind !== "digest");
   for (const hold of d.task.holds) {
     if (hold.subject.kind !== "fault" && !keeps(hold)) closeHold(d, hold, outdated);
   }

@@ -6,7 +6,15 @@ import { type Decision, post, type Refusal, takeId } from "./decision.js";
 import type { Person } from "./person.js";
 
 export function openHold(d: Decision, subject: Subject, choices: ChoiceName[]): Hold {
-  const hold = { id: takeId(d), subject, choices, sinceMs: d.atMs, reminded: false, hinted: false };
+  const hold = {
+    id: takeId(d),
+    subject,
+    choices,
+    sinceMs: d.atMs,
+    reminded: false,
+    hinted: false,
+    click: null,
+  };
   d.task.holds.push(hold);
   d.facts.push({ type: "holdOpened", holdId: hold.id, kind: subject.kind, waitedOn: isWaitedOn(hold) });
   return hold;
@@ -63,8 +71,15 @@ function timedHolds(task: Task): Hold[] {
   return task.paused || task.phase.name === "ended" ? [] : task.holds.filter(isWaitedOn);
 }
 
+/** The messages that this hold's click waited for have been read. */
+export function isClickDue({ unread }: Task, { click }: Hold): boolean {
+  return click !== null && !unread.some(({ id }) => click.behind.includes(id));
+}
+
 /** When the task next needs a `woke` event. */
 export function wakeAtMs(task: Task, limits: Limits): number | null {
+  const clicked = task.holds.find((hold) => isClickDue(task, hold));
+  if (clicked) return clicked.sinceMs;
   const deadlines = timedHolds(task).map((hold) => nextDeadlineMs(hold, limits));
   return deadlines.length > 0 ? Math.min(...deadlines) : null;
 }

@@ -2,16 +2,18 @@ import { sentence, type Text } from "../../text/sentence.js";
 import type { PersonEvent } from "../events.js";
 import type { AskedQuestion, SubjectOf, ThreadMessage } from "../hold.js";
 import type { Answers } from "../jobs.js";
-import { clip, type Decision, ignored, post, type Refusal, storeBlob, sure } from "../kernel/decision.js";
+import { clip, type Decision, ignored, post, type Refusal, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { dropJobs, need } from "../kernel/scheduling.js";
+import { dropJobs, isUnderWay, need } from "../kernel/scheduling.js";
 import { closeHold, holdsOf, mayDecide, openHold } from "../kernel/waiting.js";
 import { resumeAfterGap } from "../step/draft.js";
 import type { Step } from "../step/step.js";
-import { stepById } from "../task.js";
+import { stepById, type Task } from "../task.js";
 import { constrain } from "./constraints.js";
 import type { Question } from "./question.js";
+import { checkEarlierWork } from "./recheck.js";
+import { removeUnread } from "./unread.js";
 
 type Discussion = SubjectOf<"questions">;
 type Answered = Extract<AskedQuestion["state"], { status: "answered" }>;
@@ -49,31 +51,27 @@ export function ask(d: Decision, questions: Question[], step: Step | null): void
   openHold(d, subject, ["assume"]);
 }
 
+/** The replies under every open questions card. */
+export function discussed(task: Task): ThreadMessage[] {
+  return holdsOf(task, "questions").flatMap(({ subject }) => subject.replies);
+}
+
 /** A reply goes to every open discussion, since people do not say which they mean. */
-export function addReply({ task }: Decision, message: ThreadMessage): Refusal | void {
-  for (const { subject } of holdsOf(task, "questions")) {
-    if (subject.replies.some(({ id }) => id === message.id)) return ignored;
+export function addReply(d: Decision, message: ThreadMessage): Refusal | void {
+  changeReply(d, message.id, message);
+  for (const { subject } of holdsOf(d.task, "questions")) {
+    if (subject.replies.some(({ id }) => id === message.id)) continue;
     if (subject.replies.length >= maxReplies) return { reason: "tooManyMessages" };
-    subject.replies.push(message);
+    subject.replies.push({ ...message });
     subject.revision += 1;
   }
 }
 
-export function changeReply(
-  d: Decision,
-  event: Extract<PersonEvent, { type: "messageChanged" }>,
-): Refusal | void {
-  const { messageId, text } = event;
-  const affected = holdsOf(d.task, "questions").filter(({ subject }) =>
-    subject.replies.some(({ id }) => id === messageId),
-  );
-  if (affected.length === 0) return ignored;
-  const ref = text === null ? null : storeBlob(d, text);
-  for (const { subject } of affected) {
-    subject.replies = subject.replies.flatMap((reply) => {
-      if (reply.id !== messageId) return [reply];
-      return ref === null ? [] : [{ ...reply, text: ref }];
-    });
+/** Replaces a reply, or with null removes it, and opens again whatever rested on it. */
+export function changeReply(d: Decision, messageId: string, message: ThreadMessage | null): void {
+  for (const { subject } of holdsOf(d.task, "questions")) {
+    if (!subject.replies.some(({ id }) => id === messageId)) continue;
+    subject.replies = subject.replies.flatMap((reply) => (reply.id === messageId ? (message ?? []) : reply));
     subject.read = subject.read.filter((id) => id !== messageId);
     subject.revision += 1;
     for (const question of subject.questions) {
@@ -83,6 +81,11 @@ export function changeReply(
       if (restsOnIt) question.state = { status: "open" };
     }
   }
+}
+
+/** It came with files, and none of them could be read. */
+export function hasOnlyUnreadableFiles({ material }: Task, { files }: ThreadMessage): boolean {
+  return files.length > 0 && files.every((id) => material?.unreadable.includes(id));
 }
 
 export function pickSuggestion(
@@ -138,25 +141,24 @@ export function heard(
 
   for (const [i, question] of subject.questions.entries()) {
     const verdict = sure(verdicts[i], "a verdict");
-    updateQuestion(d, question, verdict, subject.replies[verdict.message - 1]);
+    const source = subject.replies[verdict.message - 1];
+    if (source && hasOnlyUnreadableFiles(d.task, source)) continue;
+    updateQuestion(d, question, verdict, source);
   }
-  if (hearing.reply.trim() !== "") post(d, { kind: "reply", text: hearing.reply });
-  for (const [i, message] of subject.replies.entries()) {
-    if (hearing.otherRequests.includes(i + 1) && !subject.read.includes(message.id)) passOn(d, message);
+  if (hearing.reply.trim() !== "")
+    post(d, { kind: "reply", text: hearing.reply, citations: [], unreviewed: false });
+  // The rest stays unread: a mention that asks for something else, and a decider's reply that is no answer.
+  for (const [i, { id, mentionsTiller }] of subject.replies.entries()) {
+    const answers = subject.questions.some(
+      ({ state }) => state.status === "answered" && state.message === id,
+    );
+    const dealtWith = (mentionsTiller || answers) && !hearing.otherRequests.includes(i + 1);
+    if (subject.read.includes(id)) continue;
+    if (dealtWith) removeUnread(d, id);
+    else if (d.task.unread.some((message) => message.id === id)) d.task.reread = true;
   }
   subject.heard = subject.revision;
   subject.read = subject.replies.map(({ id }) => id);
-}
-
-/** A mention that was not about the questions is read like any other, once. */
-function passOn({ task }: Decision, message: ThreadMessage): void {
-  if (!message.mentionsTiller) return;
-  task.mentions.push({ ...message });
-  for (const { subject } of holdsOf(task, "questions")) {
-    subject.replies = subject.replies.map((reply) =>
-      reply.id === message.id ? { ...reply, mentionsTiller: false } : reply,
-    );
-  }
 }
 
 function updateQuestion(
@@ -188,6 +190,11 @@ export function advanceQuestions(d: Decision): void {
   for (const hold of holdsOf(d.task, "questions")) {
     const { subject } = hold;
     if (subject.heard !== subject.revision) {
+      // Whether a file can be read is known only once the thread has been copied again.
+      const hasNewFiles = subject.replies.some(
+        ({ id, files }) => files.length > 0 && !subject.read.includes(id),
+      );
+      if (hasNewFiles && (d.task.reread || isUnderWay(d.task, "read"))) continue;
       need(d, { kind: "listen", holdId: hold.id, revision: subject.revision });
     } else if (subject.questions.every(({ state }) => state.status === "answered")) {
       closeHold(d, hold, { how: "done" });
@@ -199,16 +206,32 @@ export function advanceQuestions(d: Decision): void {
 export function assume(d: Decision, holdId: number, subject: Discussion, by: string): void {
   // Whoever ends the wait wants a plan, not another round.
   if (!subject.step) d.task.questionRounds = d.policy.limits.questionRounds;
-  for (const message of subject.replies) if (!subject.read.includes(message.id)) passOn(d, message);
   conclude(d, holdId, subject, by);
 }
 
-function conclude(d: Decision, holdId: number, { questions, step }: Discussion, decider: string): void {
+/** A change of course closes the questions cards, and what they were told so far must not go with them. */
+export function keepAnswers(d: Decision): void {
+  for (const { subject } of holdsOf(d.task, "questions")) {
+    for (const { text, state } of subject.questions) {
+      if (state.status === "answered") keepAnswer(d, subject, text, state);
+    }
+  }
+}
+
+/** Anyone may inform the work, but only a decider can change what a decider approved. */
+function keepAnswer(d: Decision, { replies }: Discussion, about: string, given: Answered): void {
+  const advisory = !given.decides && d.task.brief?.approved === true;
+  const attached = replies.some(({ id, files }) => id === given.message && files.length > 0);
+  const ref = constrain(d, { source: "answer", about, text: given.answer, by: given.by, advisory, attached });
+  if (!advisory) checkEarlierWork(d, ref);
+}
+
+function conclude(d: Decision, holdId: number, subject: Discussion, decider: string): void {
   const { task } = d;
+  const { questions, step } = subject;
   dropJobs(d, (job) => job.kind === "listen" && job.holdId === holdId);
   for (const { text: about, assumption, state } of questions) {
-    const given: Answered | null = state.status === "answered" ? state : null;
-    if (given) constrain(d, { source: "answer", about, text: given.answer, by: given.by });
+    if (state.status === "answered") keepAnswer(d, subject, about, state);
     else constrain(d, { source: "assumption", about, text: assumption, by: decider });
   }
   task.reread = true;

@@ -14,7 +14,12 @@ export const Attachment = z.object({
 });
 export type Attachment = z.infer<typeof Attachment>;
 
-export const Unreadable = z.object({ name: z.string(), reason: Text });
+export const Unreadable = z.object({
+  /** Slack's id for the file. Absent for one that is inside another. */
+  id: z.string().optional(),
+  name: z.string(),
+  reason: Text,
+});
 export type Unreadable = z.infer<typeof Unreadable>;
 
 /** What people put in the thread. Tiller's own cards are no part of it. */

@@ -4,8 +4,9 @@ import { type Decision, post, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { dropJobs, isUnderWay, need } from "../kernel/scheduling.js";
+import { discussed } from "./discussion.js";
 
-/** Keeps the task's copy of its thread fresh. True once calls can rely on it. */
+/** Keeps the task's copy of its thread fresh. True once calls can rely on it, which for a request takes its digests too. */
 export function advanceReading(d: Decision): boolean {
   const { task } = d;
   if (task.reread && !isUnderWay(task, "read")) {
@@ -13,7 +14,7 @@ export function advanceReading(d: Decision): boolean {
     need(d, { kind: "read" });
   }
   if (!task.material || isUnderWay(task, "read")) return false;
-  if (task.phase.name === "ended" && task.mentions.length === 0) return true;
+  if (task.phase.name !== "intake" && task.phase.name !== "quick") return true;
   const missing = task.material.digests.flatMap((digest, part) => (digest === null ? [part] : []));
   for (const part of missing.slice(0, d.policy.limits.stepsAtOnce)) need(d, { kind: "digest", part });
   return missing.length === 0;
@@ -27,13 +28,16 @@ export function threadRead(d: Decision, { material, parts, unreadable, channel }
 
   const reported = task.material?.reported ?? [];
   const files = unreadable.filter(({ name }) => !reported.includes(name));
-  if (files.length > 0) post(d, { kind: "unreadable", files });
+  const answers = discussed(task).flatMap((reply) => reply.files);
+  const asAnswer = files.some(({ id }) => id !== undefined && answers.includes(id));
+  if (files.length > 0) post(d, { kind: "unreadable", files, asAnswer });
   // A thread grows at its end, so only the digest of its last part has to be paid for again.
   const kept = task.material?.digests.slice(0, -1) ?? [];
   task.material = {
     ref: material,
     digests: Array.from({ length: parts }, (_, part) => kept[part] ?? null),
     reported: unreadable.map(({ name }) => name),
+    unreadable: unreadable.flatMap(({ id }) => id ?? []),
   };
 }
 

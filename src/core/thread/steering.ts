@@ -1,84 +1,74 @@
 import { sentence } from "../../text/sentence.js";
-import { regainThread } from "../control.js";
-import type { PersonEvent } from "../events.js";
+import { lookUp, replyTo } from "../answer/answer.js";
 import { closeStage } from "../gate/close-stage.js";
 import { isWaitedOn, type ThreadMessage } from "../hold.js";
 import type { Answers } from "../jobs.js";
-import { type Decision, ignored, post, type Refusal, storeBlob, sure } from "../kernel/decision.js";
+import { type Decision, post, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { holdsOf, mayDecide, unpause } from "../kernel/waiting.js";
+import { unpause } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { replan, returnToIntake } from "../plan/replan.js";
 import { minuteMs } from "../policy.js";
 import type { Task } from "../task.js";
 import { constrain } from "./constraints.js";
-import { addReply } from "./discussion.js";
+import { keepAnswers } from "./discussion.js";
+import { checkEarlierWork } from "./recheck.js";
 
-const maxWaitingMentions = 10;
-
-/** Text is an answer, a mention or other talk. It is never a decision. */
-export function said(d: Decision, event: Extract<PersonEvent, { type: "said" }>): Refusal | void {
-  const { task } = d;
-  const { by, mentionsTiller } = event;
-  const asking = holdsOf(task, "questions").length > 0;
-  if (by.standing === "bot") return ignored;
-  if (by.standing !== "member") return asking || mentionsTiller ? { reason: "notMember" } : ignored;
-
-  const decides = mayDecide(task, by);
-  if (!asking && !mentionsTiller) return otherTalk(d, event, decides);
-  // A mention shows that the thread can be reached again.
-  if (mentionsTiller) regainThread(d);
-  const message = { id: event.messageId, by: by.id, decides, mentionsTiller, text: storeBlob(d, event.text) };
-  if (asking) return addReply(d, message);
-  if (task.mentions.some(({ id }) => id === message.id)) return ignored;
-  if (task.mentions.length >= maxWaitingMentions) return { reason: "tooManyMessages" };
-  task.mentions.push(message);
-  task.reread = true;
-}
-
-function otherTalk(
-  d: Decision,
-  event: Extract<PersonEvent, { type: "said" }>,
-  decides: boolean,
-): Refusal | void {
-  const { task } = d;
-  // A slash command cannot carry files, so people add them, and their afterthoughts, just after it.
-  const addsMaterial = task.phase.name === "intake" || (event.hasFiles && task.phase.name !== "ended");
-  const waiting = decides ? task.holds.filter((hold) => isWaitedOn(hold) && !hold.hinted) : [];
-  if (!addsMaterial && waiting.length === 0) return ignored;
-  if (addsMaterial) task.reread = true;
-  for (const hold of waiting) hold.hinted = true;
-  if (waiting.length > 0) d.facts.push({ type: "hinted", person: event.by.id });
-}
+type Change = Pick<Answers["mention"], "constraint" | "alters">;
 
 export function mentionRead(d: Decision, reading: Answers["mention"]): Fault | void {
   const { task } = d;
-  const { intent, reply, constraint } = reading;
+  const { intent, reply, citations, constraint } = reading;
   if (intent === "question" && reply.trim() === "") return invalid([sentence("rules.noReply")]);
   if (intent === "change" && constraint.trim() === "") return invalid([sentence("rules.noConstraint")]);
-  const message = sure(task.mentions.shift(), "a mention");
-  if (intent === "question") return post(d, { kind: "reply", text: reply });
+  const message = sure(task.unread.shift(), "a mention");
+  if (intent === "question") return replyTo(d, message.text, { text: reply, citations });
+  if (intent === "lookUp") return lookUp(d, message);
   if (intent === "courtesy") return post(d, { kind: "reaction", message: message.id });
   if (!message.decides)
     return post(d, { kind: "proposal", by: message.by, decider: task.requester, constraint });
   steer(d, message, reading);
 }
 
-/** A model may call a change small, but it cannot make it too late to matter. */
-function reach(
-  { phase, stage, brief }: Task,
-  claimed: Answers["mention"]["alters"],
-): Answers["mention"]["alters"] {
+/** What was found in the first `count` unread messages, which are deciders' plain replies. */
+export function repliesRead(d: Decision, count: number, reading: Answers["replies"]): Fault | void {
+  const { task } = d;
+  const messages = task.unread.slice(0, count);
+  const changes = reading.changes.toSorted((a, b) => a.message - b.message);
+  if (changes.some(({ message, constraint }) => !messages[message - 1] || constraint.trim() === ""))
+    return invalid([sentence("talk.unfoundedChange", { count })]);
+  task.unread = task.unread.slice(count);
+  for (const change of changes) steer(d, sure(messages[change.message - 1], "a reply"), change);
+  if (reading.reply.trim() !== "")
+    post(d, { kind: "reply", text: reading.reply, citations: [], unreviewed: false });
+  if (reading.decidesInWords) pointToButtons(d, sure(messages.at(-1), "a reply").by);
+}
+
+/** Said once for each card, and not to someone who has clicked already. */
+function pointToButtons(d: Decision, person: string): void {
+  const waiting = d.task.holds.filter((hold) => isWaitedOn(hold) && !hold.hinted && !hold.click);
+  if (waiting.length === 0) return;
+  for (const hold of waiting) hold.hinted = true;
+  d.facts.push({ type: "hinted", person });
+  post(d, { kind: "hint", person });
+}
+
+/** Before approval any change is one to the brief. Once the steps are done no worker will see it, so replan. */
+function reach({ phase, stage, brief }: Task, claimed: Change["alters"]): Change["alters"] {
   if (phase.name !== "staged" || !stage || !brief?.approved) return "brief";
   return claimed === "nothing" && stage.phase.name !== "working" ? "plan" : claimed;
 }
 
-function steer(d: Decision, message: ThreadMessage, reading: Answers["mention"]): void {
+function steer(d: Decision, message: ThreadMessage, change: Change): void {
   const { task } = d;
-  const { constraint } = reading;
-  const alters = reach(task, reading.alters);
-  constrain(d, { source: "change", about: "", text: constraint, by: message.by });
+  const { constraint } = change;
+  const alters = reach(task, change.alters);
+  const isFollowUp = task.phase.name === "ended" || task.phase.name === "acting";
+  if (alters !== "nothing") keepAnswers(d);
+  const ref = constrain(d, { source: "change", about: "", text: constraint, by: message.by });
+  // A follow-up is a request of its own, which its brief's criteria cover.
+  if (!isFollowUp) checkEarlierWork(d, ref);
   post(d, { kind: "steered", by: message.by, constraint, alters });
   task.approvedAllBy = null;
   if (task.paused?.why === "expired") unpause(d);
@@ -86,7 +76,7 @@ function steer(d: Decision, message: ThreadMessage, reading: Answers["mention"])
   if (alters === "plan") return replan(d, "steered");
   if (alters === "nothing") return;
 
-  if (task.phase.name === "ended" || task.phase.name === "acting") followUp(d, message);
+  if (isFollowUp) followUp(d, message);
   const phase = task.stage?.phase;
   // A stage that is through its gate is finished work, which the new route builds on.
   if (phase?.name === "assessing" || phase?.name === "accepting") closeStage(d, phase.summary);

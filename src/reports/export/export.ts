@@ -1,20 +1,20 @@
 import { createHash } from "node:crypto";
 import { Liquid } from "liquidjs";
 import { z } from "zod";
-import { Brief } from "../../core/intake/brief.js";
 import { CheckReport } from "../../core/evidence/check.js";
 import type { Hold } from "../../core/hold.js";
+import { Brief } from "../../core/intake/brief.js";
 import { PlanRecord } from "../../core/plan/plan.js";
-import { Assessment } from "../../core/step/review.js";
 import { StageSummary } from "../../core/plan/stage.js";
-import { Task } from "../../core/task.js";
+import { Assessment } from "../../core/step/review.js";
+import { spentInAll, Task } from "../../core/task.js";
+import { readRecord } from "../../memory/records.js";
 import { taskKey } from "../../runtime/task-keys.js";
 import { TrailEntry } from "../../runtime/trail.js";
 import { Blobs } from "../../store/blobs.js";
 import { readAll } from "../../store/read-blobs.js";
 import type { Store } from "../../store/store.js";
 import { durationText, spendText } from "../amounts.js";
-import { readRecord } from "../../memory/records.js";
 import { callsOf } from "./calls.js";
 import { stepsOf } from "./steps.js";
 import { style } from "./style.js";
@@ -46,7 +46,7 @@ export async function exportTask(store: Store, taskId: string): Promise<string |
     policy,
     task,
     state: task.phase.name === "ended" ? task.phase.ending : task.paused ? "paused" : "open",
-    cost: spendText(task.spent),
+    cost: spendText(spentInAll(task)),
     working: durationText(task.clock.workedMs),
     elapsed: durationText((trail.at(-1)?.atMs ?? task.createdAtMs) - task.createdAtMs),
     requests: await readAll(blobs, task.requests, z.string()),

@@ -1,3 +1,4 @@
+import { quickContent } from "./answer.js";
 import type { KnownBlock } from "@slack/types";
 import type { Closure, Hold } from "../../core/hold.js";
 import type { Catalog } from "../../text/en/index.js";
@@ -19,7 +20,7 @@ import { bold, line, mention, notification, quote, richText } from "./lines.js";
 import { phrase } from "./markdown.js";
 import { planContent } from "./plan.js";
 import { questionsContent } from "./questions.js";
-import { actionContent, quickContent, resultContent } from "./result.js";
+import { actionContent, resultContent } from "./result.js";
 import { plain } from "./text.js";
 
 /** A hold, and how it ended if it has. */

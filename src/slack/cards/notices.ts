@@ -5,6 +5,7 @@ import type { Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { Span } from "../../text/rich.js";
 import { say, type Text } from "../../text/sentence.js";
+import { answerParts, answerText } from "./answer.js";
 import type { CardSource, File, Message } from "./card.js";
 import { threadLostButtons } from "./controls.js";
 import { cutNote, fit, type Part, wholeText } from "./layout.js";
@@ -55,7 +56,16 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
   const { task, blobs, t } = source;
   switch (post.kind) {
     case "reply":
-      return { text: t.notices.replied, parts: [markdown(post.text)] };
+      return {
+        text: t.notices.replied,
+        parts: [post.unreviewed ? [line(bold(t.talk.answerTitle))] : [], ...answerParts(post, t)],
+      };
+    case "unanswered":
+      return addressed(t.talk.unanswered({ person: mention(post.by) }), quote(say(post.cause, t)));
+    case "hint":
+      return addressed(t.talk.hint({ person: mention(post.person) }));
+    case "repliesUnread":
+      return addressed(t.talk.repliesUnread({ person: mention(post.by) }));
     case "dispute":
       return addressed(
         t.notices.dispute({ person: mention(post.decider), question: post.question }),
@@ -70,7 +80,7 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
       );
     case "unreadable":
       return told(
-        t.notices.unreadable({ files: post.files.length }),
+        post.asAnswer ? t.talk.unreadableAnswer : t.notices.unreadable({ files: post.files.length }),
         post.files.map(({ name, reason }) =>
           bullet(t.notices.unreadableFile({ name, reason: say(reason, t) })),
         ),
@@ -125,7 +135,10 @@ export async function noticeOverflow(id: number, post: Notice, source: CardSourc
   const { parts } = await wordingOf(post, source);
   if (!fit(parts).cut) return [];
   return [
-    { name: wholeName(id, post), bytes: Buffer.from(post.kind === "reply" ? post.text : wholeText(parts)) },
+    {
+      name: wholeName(id, post),
+      bytes: Buffer.from(post.kind === "reply" ? answerText(post, source.t) : wholeText(parts)),
+    },
   ];
 }
 

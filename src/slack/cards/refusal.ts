@@ -64,7 +64,3 @@ export function refusalText(refusal: Refusal, refused: Refused, t: Catalog = en)
   const { why, detail } = explain(refusal, refused, t);
   return { text: why, blocks: richText([line(detail ? t.refusals.withDetail({ why, detail }) : why)]) };
 }
-
-export function hintMessage(t: Catalog = en): Message {
-  return { text: t.refusals.hint, blocks: richText([line(t.refusals.hint)]) };
-}

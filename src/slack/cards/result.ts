@@ -112,17 +112,3 @@ export function actionContent({ action, earlier }: SubjectOf<"action">, source: 
     smallPrint: t.action.note,
   };
 }
-
-export async function quickContent(
-  { answer }: SubjectOf<"quick">,
-  { blobs, t }: HoldSource,
-): Promise<HoldContent> {
-  const source = await blobs.read(answer, z.string());
-  return {
-    title: t.result.quickTitle,
-    ask: null,
-    parts: [markdown(source)],
-    smallPrint: t.result.quickNote,
-    source,
-  };
-}

@@ -1,8 +1,9 @@
+import { fits, nothing } from "../../core/kernel/spend.js";
 import type { ActionsBlock } from "@slack/types";
 import { z } from "zod";
 import { stepOf } from "../../core/jobs.js";
 import type { Step } from "../../core/step/step.js";
-import type { Task } from "../../core/task.js";
+import { spentInAll, type Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
 import { type CardSource, catalogOf, type File, type Message } from "./card.js";
 import { statusButtons } from "./controls.js";
@@ -47,7 +48,10 @@ function haltOf({ phase, paused, holds }: Task, { id }: Step, t: Catalog): strin
 function statusView(task: Task, t: Catalog): StatusView {
   const { spent, budget, paused } = task;
   const state = taskState(task, t);
-  const spending = spent.microUsd + spent.unpricedTokens > 0;
+  const spending = !fits(spentInAll(task), nothing);
+  const talk = fits(task.spentOnTalk, nothing)
+    ? []
+    : [t.talk.spentOnTalk({ spent: t.amounts.spend(task.spentOnTalk) })];
   const spend = spending
     ? t.status.spent({ spent: t.amounts.spend(spent), budget: t.amounts.spend(budget, spent) })
     : t.status.nothingSpent;
@@ -57,7 +61,7 @@ function statusView(task: Task, t: Catalog): StatusView {
     heading: [line(bold(task.title)), line(pausedBy ? t.status.pausedBy({ by: mention(pausedBy) }) : state)],
     requester: task.requester,
     route: routeLine(task, t),
-    smallPrint: `${spend} · ${t.status.taskId(task)}`,
+    smallPrint: [spend, ...talk, t.status.taskId(task)].join(" · "),
     buttons: statusButtons(task, t),
   };
 }

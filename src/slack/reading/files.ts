@@ -41,7 +41,7 @@ export async function readFiles(
       files.attachments.push(read.attachment);
       files.textBytes += read.textBytes;
     } else {
-      files.unreadable.push({ name, reason: read.reason });
+      files.unreadable.push({ id: stub.id, name, reason: read.reason });
     }
   }
   return files;

@@ -143,9 +143,7 @@ async function missedIn(
       .filter(({ ts }) => ts !== thread && Number(ts) > Number(afterTs))
       .flatMap((message) => [
         messageArrival(channel, message, api.identity),
-        message.edited && replies.includes(message.ts)
-          ? editArrival(channel, message, api.identity, message.edited.ts)
-          : null,
+        message.edited ? editArrival(channel, message, api.identity, message.edited.ts) : null,
       ]),
     ...[...replies, ...cards]
       .filter((ts) => /^\d+\.\d+$/.test(ts) && !present.has(ts))

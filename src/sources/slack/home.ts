@@ -2,7 +2,7 @@ import type { KnownBlock, View } from "@slack/types";
 import { isWaitedOn } from "../../core/hold.js";
 import type { Person } from "../../core/kernel/person.js";
 import { refuseChoice } from "../../core/kernel/waiting.js";
-import type { Task } from "../../core/task.js";
+import { spentInAll, type Task } from "../../core/task.js";
 import { taskLists } from "../../runtime/task-keys.js";
 import type { Identity, Outcome } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
@@ -85,7 +85,7 @@ function sections(overview: Overview, identity: Identity, atMost: number): Secti
     bullet(
       threadLink(identity, task.channel.id, task.thread, task.title),
       task.channel.name === "" ? "" : ` in #${task.channel.name}`,
-      `\n${taskState(task, en)}. Spent ${en.amounts.spend(task.spent)}.`,
+      `\n${taskState(task, en)}. Spent ${en.amounts.spend(spentInAll(task))}.`,
     );
   const section = (heading: string, tasks: Task[], none: string, more: boolean): Section => ({
     heading,

@@ -32,8 +32,16 @@ export const Input = z.discriminatedUnion("kind", [
     /** Who wrote the thread's first message, when Slack says. */
     rootAuthor: z.string().nullable(),
     content: z.unknown(),
+    /** Set when the mention was edited in, to the time of that edit. */
+    editedTs: z.string().optional(),
   }),
-  z.object({ kind: z.literal("edit"), ...inThread, content: z.unknown() }),
+  z.object({
+    kind: z.literal("edit"),
+    ...inThread,
+    content: z.unknown(),
+    author: Author.optional(),
+    editedTs: z.string().optional(),
+  }),
   z.object({ kind: z.literal("deletion"), ...inThread }),
   /** `content` is null for a message that someone else wrote, which is material and not the request. */
   z.object({ kind: z.literal("shortcut"), ...inThread, author: Author, content: z.unknown() }),

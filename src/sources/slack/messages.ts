@@ -43,7 +43,11 @@ export function eventArrival(event: MessageEvent, identity: Identity): SlackArri
     if (message.subtype === "tombstone")
       return previous?.subtype === "tombstone" ? null : deletionArrival(channel, message.ts, message.ts);
     const unfurled = message.text === previous?.text && message.edited?.ts === previous.edited?.ts;
-    return unfurled ? null : editArrival(channel, message, identity, message.edited?.ts ?? event.ts);
+    if (unfurled) return null;
+    const gainsMention =
+      mentions(message, identity) && previous !== undefined && !mentions(previous, identity);
+    const arrival = gainsMention && !channel.startsWith("D") ? editedMentionArrival : editArrival;
+    return arrival(channel, message, identity, message.edited?.ts ?? event.ts);
   }
   // Editing a mention makes Slack announce it again.
   if (event.edited) return null;
@@ -58,10 +62,7 @@ export function messageArrival(
 ): SlackArrival | null {
   if (!isFromPerson(message, identity)) return null;
   const { ts, user, thread_ts: thread = ts } = message;
-  const mentionsTiller =
-    announcedAsMention ||
-    channel.startsWith("D") ||
-    new RegExp(`<@${identity.botUser}[>|]`).test(message.text);
+  const mentionsTiller = announcedAsMention || channel.startsWith("D") || mentions(message, identity);
   if (thread === ts && !mentionsTiller) return null;
   return {
     key: `message/${channel}/${ts}`,
@@ -79,19 +80,40 @@ export function messageArrival(
   };
 }
 
+/** It counts as a new message, under the edit's key, since the message's own may have been used. */
+function editedMentionArrival(
+  channel: string,
+  message: Posted,
+  identity: Identity,
+  editedTs: string,
+): SlackArrival | null {
+  const arrival = messageArrival(channel, message, identity);
+  if (arrival?.input.kind !== "message") return null;
+  return { ...arrival, key: editKey(channel, message, editedTs), input: { ...arrival.input, editedTs } };
+}
+
 export function editArrival(
   channel: string,
   message: Posted,
   identity: Identity,
   editedTs: string,
 ): SlackArrival | null {
-  const { ts, thread_ts: thread = ts } = message;
-  if (thread === ts || !isFromPerson(message, identity)) return null;
+  if (!isFromPerson(message, identity)) return null;
+  const { ts, user, thread_ts: thread = ts } = message;
+  const author = { user, channel, thread, responseUrl: null };
   return {
-    key: `edit/${channel}/${ts}/${editedTs}`,
+    key: editKey(channel, message, editedTs),
     queue: threadQueue(channel, thread),
-    input: { kind: "edit", channel, thread, ts, content: contentOf(message) },
+    input: { kind: "edit", channel, thread, ts, content: contentOf(message), author, editedTs },
   };
+}
+
+function editKey(channel: string, { ts }: Posted, editedTs: string): string {
+  return `edit/${channel}/${ts}/${editedTs}`;
+}
+
+function mentions({ text = "" }: Partial<Posted>, { botUser }: Identity): boolean {
+  return new RegExp(`<@${botUser}[>|]`).test(text);
 }
 
 export function deletionArrival(channel: string, thread: string, ts: string): SlackArrival {

@@ -1,4 +1,5 @@
 import type { ReceiverEvent } from "@slack/bolt";
+import { Turns } from "../../runtime/turns.js";
 import { threadQueue } from "../arrival.js";
 import type { Context } from "../context.js";
 import { receiveClick, receiveSubmission } from "./clicks.js";
@@ -7,10 +8,15 @@ import { contentOf, eventArrival, MessageEvent } from "./messages.js";
 import { Click, Command, HomeOpened, Shortcut, Submission } from "./payloads.js";
 import { requestForm } from "./request-form.js";
 
+/** By the timestamp of a thread, its messages that are on their way into the inbox. */
+const storing = new Turns();
+
 /** Stores what matters and then acknowledges it. Before that there is one read and one commit at most. */
 export async function receive(context: Context, { body, ack }: ReceiverEvent): Promise<void> {
   if (body.type === "block_actions") {
     const click = Click.safeParse(body).data;
+    // A message takes a read before it is stored, and a click that Slack sent after it must not overtake it.
+    if (click?.message?.thread_ts) await storing.take(click.message.thread_ts, async () => {});
     return click ? receiveClick(context, click, ack) : ack();
   }
   if (body.type === "view_submission") {
@@ -21,9 +27,13 @@ export async function receive(context: Context, { body, ack }: ReceiverEvent): P
     const command = Command.safeParse(body).data;
     return command ? receiveCommand(context, command, ack) : ack();
   }
-  const arrival =
-    body.type === "message_action" ? shortcutArrival(body) : await arrivalOf(context, body.event);
-  if (arrival) await storeArrival(context, arrival);
+  const store = async (): Promise<void> => {
+    const arrival =
+      body.type === "message_action" ? shortcutArrival(body) : await arrivalOf(context, body.event);
+    if (arrival) await storeArrival(context, arrival);
+  };
+  const thread = threadOf(body.event);
+  await (thread === undefined ? store() : storing.take(thread, store));
   await ack();
 }
 
@@ -35,6 +45,11 @@ async function receiveCommand(context: Context, command: Command, ack: ReceiverE
   await ack();
   // If the form does not open, the help that the inbox sends still says how to start.
   if (text.trim() === "") await context.api.call("views.open", { trigger_id, view: requestForm(author) });
+}
+
+function threadOf(event: unknown): string | undefined {
+  const posted = MessageEvent.safeParse(event).data;
+  return (posted?.message ?? posted)?.thread_ts;
 }
 
 function shortcutArrival(body: unknown): SlackArrival | null {

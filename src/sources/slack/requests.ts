@@ -3,7 +3,7 @@ import { namesIn } from "../../slack/reading/names.js";
 import type { Context } from "../context.js";
 import { applyToTask, type Handled, type Handling } from "../handling.js";
 import { note } from "../replies.js";
-import { startTask } from "../start-task.js";
+import { type NewTask, startTask } from "../start-task.js";
 
 /** The request of someone who points at a thread and says no more. */
 export const takeUpThread = "Take up this thread.";
@@ -16,6 +16,7 @@ export interface Request {
   /** The message that the task starts from, if there is one. */
   message: string | null;
   text: string;
+  conversation?: NewTask["conversation"];
 }
 
 /** A message as Markdown, without the mention that only addresses it to Tiller. */
@@ -40,7 +41,7 @@ export async function startOrMention(handling: Handling, request: Request): Prom
     messageId: entry.key,
     text,
     mentionsTiller: true,
-    hasFiles: false,
+    files: [] as string[],
     by: by.value,
   } as const;
   return applyToTask(

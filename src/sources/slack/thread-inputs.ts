@@ -1,10 +1,11 @@
-import { z } from "zod";
-import { holdsOf } from "../../core/kernel/waiting.js";
+import { knownMessage } from "../../core/thread/messages.js";
 import { filesOf, Message } from "../../slack/reading/message.js";
 import { threadDeleted } from "../../slack/sender/pass.js";
 import { cardDeleted, openingIn } from "../../slack/sender/record.js";
+import { readText } from "../../store/read-blobs.js";
 import { beginningOf } from "../beginning.js";
 import { applyToTask, finish, type Handled, type Handling } from "../handling.js";
+import { conversationBefore } from "./conversation.js";
 import { isPastHorizon } from "./horizon.js";
 import type { InputOf } from "./input.js";
 import { start, takeUpThread, textOf } from "./requests.js";
@@ -17,7 +18,7 @@ const askAgainMs = 250;
 export async function handleMessage(handling: Handling, input: InputOf<"message">): Promise<Handled> {
   const { tasks, people } = handling;
   const { channel, thread, ts, author, mentionsTiller, content } = input;
-  if (await isPastHorizon(tasks.store, ts)) return finish(handling, null);
+  if (await isPastHorizon(tasks.store, input.editedTs ?? ts)) return finish(handling, null);
   // Asked first: the commit that ends an opening is the one that gives the thread its task.
   const opening = await mayBeOpening(handling, input);
   const taskId = await tasks.idOfThread(channel, thread);
@@ -30,13 +31,13 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   const { afterTs } = await beginningOf(tasks.store, taskId);
   if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
   const text = (await textOf(handling, content)) || (mentionsTiller ? takeUpThread : "");
-  const hasFiles = filesOf(Message.parse(content)).length > 0;
+  const files = filesOf(Message.parse(content)).map(({ id }) => id);
   return applyToTask(handling, taskId, {
     type: "said",
     messageId: ts,
     text,
     mentionsTiller,
-    hasFiles,
+    files,
     by: by.value,
   });
 }
@@ -53,19 +54,29 @@ async function startFrom(handling: Handling, input: InputOf<"message">): Promise
   if (!input.mentionsTiller) return finish(handling, null);
   const text = await textOf(handling, input.content);
   if (text.toLowerCase() === "help" || (text === "" && thread === ts)) return finish(handling, helpMessage());
-  return start(handling, { user: author.user, channel, thread, message: ts, text: text || takeUpThread });
+  const request = { user: author.user, channel, thread, message: ts, text: text || takeUpThread };
+  if (!channel.startsWith("D") || thread !== ts) return start(handling, request);
+  const conversation = await conversationBefore(handling, channel, ts);
+  return conversation.ok ? start(handling, { ...request, conversation: conversation.value }) : conversation;
 }
 
 export async function handleEdit(handling: Handling, input: InputOf<"edit">): Promise<Handled> {
-  const { tasks } = handling;
-  const taskId = await tasks.idOfThread(input.channel, input.thread);
+  const { tasks, people } = handling;
+  const { channel, thread, ts, editedTs } = input;
+  const taskId = await tasks.idOfThread(channel, thread);
   const task = taskId === null ? undefined : (await tasks.get(taskId))?.task;
-  const replies = task ? holdsOf(task, "questions").flatMap(({ subject }) => subject.replies) : [];
-  const reply = replies.find(({ id }) => id === input.ts);
-  if (!task || !reply) return finish(handling, null);
+  if (!task || (editedTs && (await isPastHorizon(tasks.store, editedTs)))) return finish(handling, null);
   const text = await textOf(handling, input.content);
-  if (text === (await tasks.blobs(task.id).read(reply.text, z.string()))) return finish(handling, null);
-  return applyToTask(handling, task.id, { type: "messageChanged", messageId: input.ts, text });
+  const known = knownMessage(task, ts);
+  if (known && text === (await readText(tasks.blobs(task.id), known.text))) return finish(handling, null);
+  const author = input.author && (await people.identify(input.author.user, channel));
+  if (author && !author.ok) return author;
+  return applyToTask(handling, task.id, {
+    type: "messageChanged",
+    messageId: ts,
+    text,
+    author: author?.value ?? null,
+  });
 }
 
 export async function handleDeletion(
@@ -81,6 +92,6 @@ export async function handleDeletion(
     taskId,
     ts === thread
       ? { type: "threadLost", cause: threadDeleted }
-      : { type: "messageChanged", messageId: ts, text: null },
+      : { type: "messageChanged", messageId: ts, text: null, author: null },
   );
 }

@@ -26,6 +26,7 @@ import { sender } from "./sender.js";
 import { awaited, status } from "./status.js";
 import { steps } from "./steps.js";
 import { workspace } from "./workspace.js";
+import { talk } from "./talk.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
 export const en = {
@@ -62,6 +63,7 @@ export const en = {
   status,
   steps,
   workspace,
+  talk,
 };
 
 export type Catalog = typeof en;

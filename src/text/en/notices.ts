@@ -24,7 +24,7 @@ export const notices = {
     brief: "Noted. Tiller will look at the request again, with this change:",
   },
   proposal: ({ person }: Addressed): Span[] =>
-    rich`${person}, a teammate suggests a change. To make it, mention Tiller and say so.`,
+    rich`${person}, a teammate suggests a change. To make it, say so in this thread.`,
   proposed: ({ by, change }: { by: Inline; change: Inline }): Span[] => rich`${by}: ${change}`,
   unreadable: ({ files }: { files: number }): string =>
     `Tiller could not read ${counted(files, "file")}, and goes on without:`,

@@ -28,5 +28,4 @@ export const refusals = {
     "Tiller has too many messages to read here, and did not take this one. Send it again once the task has moved on.",
   ended: "This task has ended. Mention Tiller in its thread to follow it up.",
   ignored: "There was nothing to change.",
-  hint: "A reply does not decide anything. Use the buttons on the card, or mention Tiller to ask a question or change the task.",
 };

@@ -13,7 +13,7 @@ interface Overruled {
 const score = ({ met, criteria }: Score): string =>
   `${met} of ${counted(criteria, "criterion", "criteria")} met`;
 
-/** The card that offers a result for acceptance, and a quick answer's. */
+/** The card that offers a result for acceptance. */
 export const result = {
   title: (counts: Score): string => `Result: ${score(counts)}`,
   titleChanged: (counts: Score): string => `Changed result: ${score(counts)}`,
@@ -44,8 +44,6 @@ export const result = {
   withReason: ({ decision, reason }: { decision: Inline; reason: Inline }): Span[] =>
     rich`${decision}: ${reason}`,
   pullRequest: "Pull request, if you choose it",
-  quickTitle: "Quick answer, unreviewed",
-  quickNote: "One model call wrote this, with no plan, checks or review.",
 };
 
 /** The card that asks before anything outside Tiller is changed. */

@@ -19,7 +19,7 @@ export const status = {
 
   // A task's state
   reading: "Reading the request",
-  answering: "Writing a quick answer",
+  answering: "Working out an answer",
   preparing: "Preparing the repository",
   planning: ({ stage }: AtStage): string => `Planning the ${stage} stage`,
   working: ({ stage, done, steps }: AtStage & { done: number; steps: number }): string =>

@@ -149,16 +149,29 @@ export function randomResult(
       return answer("read", {
         material: `thread-${dice.between(1, 3)}`,
         parts: dice.chance(0.05) ? 2 : 0,
-        unreadable: dice.some([{ name: "scan.tiff", reason: "Not a known format." }], 0.05),
+        unreadable: dice.some([{ id: "F1", name: "scan.tiff", reason: "Not a known format." }], 0.2),
         channel: { ...task.channel, shared: garbage && trouble },
       });
     case "digest":
-    case "quick":
       return answer(job.kind, { text });
+    case "quick":
+    case "answer":
+      return answer(job.kind, { text, citations: [] });
+    case "replies":
+      return answer("replies", {
+        changes: dice.several(0, dice.pick([0, 1, 2]), () => ({
+          message: garbage ? dice.between(0, 3) : 1,
+          constraint: text,
+          alters: dice.pick(["nothing", "nothing", "plan", "brief"]),
+        })),
+        decidesInWords: dice.chance(0.3),
+        reply: dice.pick(["", "", text]),
+      });
     case "intake":
       if (dice.chance(0.2))
         return answer("intake", { decision: { kind: "questions", questions: questions() } });
-      if (dice.chance(0.08)) return answer("intake", { decision: { kind: "quick" } });
+      if (dice.chance(0.04)) return answer("intake", { decision: { kind: "answer", text } });
+      if (dice.chance(0.05)) return answer("intake", { decision: { kind: "quick" } });
       return answer("intake", { decision: { kind: "brief", brief: randomBrief(dice, garbage, actions) } });
     case "listen": {
       const heard = sample.numbers(garbage ? 1 : 2).map((number) => ({
@@ -175,7 +188,8 @@ export function randomResult(
     }
     case "mention":
       return answer("mention", {
-        intent: dice.pick(["question", "courtesy", "change", "change"]),
+        intent: dice.pick(["question", "lookUp", "courtesy", "change", "change", "change"]),
+        citations: [],
         reply: text,
         constraint: text,
         alters: dice.pick(["nothing", "plan", "brief"]),
@@ -242,8 +256,11 @@ function troubled(dice: Dice, task: Task, effect: Effect, garbage: boolean): Res
       return randomReview(dice, task, effect, garbage);
     case "merge":
       return answer("merge", { tree: `tree-${id}`, conflicts: ["a.md"] });
+    case "recheck":
     case "doubt":
-      return answer("doubt", { risks: dice.several(1, 2, () => sample.finding(dice.pick(["high", "low"]))) });
+      return answer(job.kind, {
+        risks: dice.several(1, 2, () => sample.finding(dice.pick(["high", "low"]))),
+      });
     case "assess":
       if (garbage && dice.chance(0.7)) return sample.assessment(1, "met", [1]);
       return sample.assessment(garbage ? 3 : 1, dice.pick(["unmet", "unverified", "later", "later"]));

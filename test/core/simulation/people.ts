@@ -49,6 +49,7 @@ export function randomClick(dice: Dice, task: Task, hold: Hold): Event {
       by,
     };
   }
+  if (dice.chance(0.06)) return randomMessage(dice, task, false);
   // Favouring the first choice, and seldom cancelling, lets tasks reach their later stages.
   const offered = hold.choices.filter((name) => name !== "cancel" || dice.chance(0.1));
   const choices = dice.chance(0.1) ? ChoiceName.options : offered.slice(0, dice.pick([1, 2, 3, 5]));
@@ -57,20 +58,22 @@ export function randomClick(dice: Dice, task: Task, hold: Hold): Event {
 
 export function randomMessage(dice: Dice, task: Task, mentionsTiller: boolean): Event {
   const messageId = `m${task.nextId % 7}`;
-  if (dice.chance(0.1)) return { type: "messageChanged", messageId, text: dice.pick([null, "Edited"]) };
+  if (dice.chance(0.04)) return { type: "messageChanged", messageId, text: null, author: null };
+  if (dice.chance(0.1))
+    return { type: "messageChanged", messageId, text: `Edit ${task.nextId}`, author: dice.pick(everyone) };
   return {
     type: "said",
     messageId,
-    text: "Approved, go ahead",
+    text: `Approved, go ahead ${task.nextId}`,
     mentionsTiller,
-    hasFiles: dice.chance(0.1),
+    files: dice.some(["F1"], 0.2),
     by: dice.pick(everyone),
   };
 }
 
 export function randomMeddling(dice: Dice, task: Task): Event {
   const by = dice.pick(everyone);
-  if (dice.chance(0.55)) return randomMessage(dice, task, dice.chance(0.7));
+  if (dice.chance(0.55)) return randomMessage(dice, task, dice.chance(0.5));
   const type = dice.pick([
     "paused",
     "paused",

@@ -6,7 +6,7 @@ import { Brake, Hurdle } from "../../../src/core/step/step.js";
 import { Ending } from "../../../src/core/task.js";
 import { bundledSimulation } from "./bundle.js";
 
-it("keeps the six rules through 3,000 random tasks, which reach every hold, choice and brake", async () => {
+it("keeps the rules through 3,000 random tasks, which reach every hold, choice and brake", async () => {
   const simulate = await bundledSimulation();
   const { reached } = simulate(1, 3000);
   const expected = [
@@ -91,6 +91,38 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [5, "a starved task asks nobody", "budget.ts", "if (hold || !largest", "if (true || !largest"],
   [6, "a cancel stops nothing", "control.ts", "dropJobs(d, () => true, closure);", ""],
   [6, "a cancel forgets a running action", "scheduling.ts", 'job.kind !== "act" &&', ""],
+  [
+    7,
+    "plain replies are not read",
+    "messages.ts",
+    "mentionsTiller || (decides && isOpen &&",
+    "mentionsTiller || (false &&",
+  ],
+  [7, "an edit is not read", "messages.ts", '(decides && task.phase.name !== "ended")', "false"],
+  [
+    7,
+    "a mention that is edited in is a repeat",
+    "messages.ts",
+    "(known.mentionsTiller || !mentionsTiller)",
+    "true",
+  ],
+  [7, "bystanders' talk is paid for", "messages.ts", "(decides && isOpen &&", "(isOpen &&"],
+  [7, "a reply that is no answer is dropped", "discussion.ts", "(mentionsTiller || answers)", "true"],
+  [7, "Approve overtakes a reply", "waiting-clicks.ts", "behind.length === 0", "true"],
+  [7, "every click waits", "waiting-clicks.ts", "!approves(choice.name) ||", ""],
+  [7, "a click waits in silence", "waiting-clicks.ts", "!cannotRead(d.task)", "true"],
+  [7, "a second click waits too", "waiting-clicks.ts", "earlier?.warned &&", "false &&"],
+  [7, "a review outlives a change", "recheck.ts", 'kind === "review" ||', ""],
+  [7, "passed work is not rechecked", "recheck.ts", "!pastReview && task.closed.length === 0", "true"],
+  [7, "a conflict leaves the gate green", "recheck.ts", "recheck?.conflicts?.found ?? []", "[]"],
+  [7, "a teammate overrides the brief", "discussion.ts", "!given.decides &&", "false &&"],
+  [
+    7,
+    "an unreadable file answers",
+    "discussion.ts",
+    "source && hasOnlyUnreadableFiles(d.task, source)",
+    "false",
+  ],
 ];
 
 it.each(breaks)("catches a breach of rule %d: %s", async (rule, _, file, from, to) => {

@@ -6,6 +6,7 @@ import type { Event, Timed } from "../../../src/core/events.js";
 import { type Hold, isWaitedOn } from "../../../src/core/hold.js";
 import { hourMs, minuteMs, type Policy } from "../../../src/core/policy.js";
 import { nothing, times } from "../../../src/core/kernel/spend.js";
+import { wakeAtMs } from "../../../src/core/kernel/waiting.js";
 import { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";
@@ -32,6 +33,8 @@ const poor = {
   budgetCeilingUsd: 0.6,
   startingBudgetTokens: 3000,
   budgetCeilingTokens: 6000,
+  answerBudgetUsd: 0.25,
+  answerBudgetTokens: 2500,
 };
 const hurried = { stageMinutes: 3, taskMinutes: 6 };
 const settings: Partial<Policy>[] = [
@@ -121,6 +124,7 @@ export class World {
     const { task } = this;
     const dice = this.#dice;
     const effects = dueEffects(task);
+    if (this.#isDueToWake() && dice.chance(0.7)) return this.#send({ type: "woke" });
     if (dice.chance(meddling)) return this.#send(randomMeddling(dice, task));
     if (dice.chance(0.03) && this.events.length > 0) return this.#send(dice.pick(this.events));
     if (dice.chance(0.02) && this.#cards.length > 0)
@@ -145,6 +149,10 @@ export class World {
     this.#finish(effect, this.#temper);
   }
 
+  #isDueToWake(): boolean {
+    return (wakeAtMs(this.task, this.#policy.limits) ?? Infinity) <= this.#atMs;
+  }
+
   #cooperate(): void {
     const { task } = this;
     const [effect] = dueEffects(task);
@@ -152,6 +160,7 @@ export class World {
     if (task.paused) return this.#send({ type: "resumed", by: sample.approver });
     if (effect)
       return effect.state.phase === "running" ? this.#finish(effect, null) : this.#start(effect, false);
+    if (this.#isDueToWake()) return this.#send({ type: "woke" });
     if (!hold) throw new Violation(5, "nothing is due and nobody is asked");
     this.#send(helpfulClick(task, hold));
   }
@@ -190,6 +199,7 @@ export class World {
     // Modules run in strict mode, where a write to anything frozen throws.
     if (this.thorough) freeze([before, event]);
     const outcome = decide(before, event, this.#policy);
+    if (!outcome.ok && outcome.refusal.reason === "ignored") this.#checker.seeIgnored(before, event);
     if (!outcome.ok) return;
     this.task = outcome.task;
     for (const hold of this.task.holds) if (hold.id >= before.nextId) this.#cards.push(hold);

@@ -81,7 +81,7 @@ async function answerTo(task: Task, { job }: Effect, blobs: Blobs): Promise<Answ
       return { job: "listen", value: { questions, reply: "", otherRequests: [] } };
     }
     case "mention": {
-      const reply = `Heard: ${await blobs.read(task.mentions[0]!.text, z.string())}`;
+      const reply = `Heard: ${await blobs.read(task.unread[0]!.text, z.string())}`;
       return { job: "mention", value: { intent: "question", reply, constraint: "", alters: "nothing" } };
     }
     case "plan":

@@ -47,7 +47,11 @@ async function check(card: Card, cards: Card[], driven: DrivenTask) {
   expect(validateMessage(content)).toBeUndefined();
   expect(content.text.length).toBeLessThan(4000);
   expect(pingsOf(content).filter((id) => id !== requester.id && id !== teammate.id)).toEqual([]);
-  expect(linksOf(content).filter((url) => url !== "https://example.com/pull/7")).toEqual([]);
+  expect(
+    linksOf(content).filter(
+      (url) => !["https://example.com/pull/7", "https://example.com/message"].includes(url),
+    ),
+  ).toEqual([]);
 
   for (const [, name] of wordsOf(content).matchAll(/attached file ([\w-]+\.md)/g)) {
     const own = cards.filter(({ key }) => key === "request" || key.startsWith(`${card.key}:`));

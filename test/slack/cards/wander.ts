@@ -3,6 +3,7 @@ import type { CheckReport } from "../../../src/core/evidence/check.js";
 import type { Choice, Hold } from "../../../src/core/hold.js";
 import type { Answers } from "../../../src/core/jobs.js";
 import type { Effect } from "../../../src/core/kernel/effect.js";
+import { isClickDue } from "../../../src/core/kernel/waiting.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
@@ -109,6 +110,18 @@ function answersFor(
     guidance: text("Use a table of cases."),
     existing: [],
   });
+  const citations = () =>
+    [
+      null,
+      { kind: "file", path: text("rules.md"), line: 3 } as const,
+      { kind: "message", author: text("Ann"), url: "https://example.com/message" } as const,
+    ].map((found, i) => ({
+      number: i + 1,
+      claim: "",
+      source: text("rules.md"),
+      quote: text("Ask first."),
+      found,
+    }));
   const statuses = ["met", "met", "unmet", "later"] as const;
   return {
     read: () => ({
@@ -117,7 +130,7 @@ function answersFor(
       channel: task.channel,
       unreadable:
         below(4) === 0
-          ? [{ name: text("scan.tiff"), reason: text("Tiller cannot read this type of file.") }]
+          ? [{ id: "F1", name: text("scan.tiff"), reason: text("Tiller cannot read this type of file.") }]
           : [],
     }),
     digest: () => ({ text: "Digest" }),
@@ -129,7 +142,15 @@ function answersFor(
             ? { kind: "questions", questions: questions() }
             : { kind: "quick" },
     }),
+    answer: () => ({ text: text("Two are left.[1]"), citations: citations() }),
+    replies: () => ({
+      changes: below(2) === 0 ? [{ message: 1, constraint: text("Cover interns."), alters: "nothing" }] : [],
+      decidesInWords: true,
+      reply: "",
+    }),
+    recheck: () => ({ risks: [finding()] }),
     quick: () => ({
+      citations: citations(),
       text: text(
         "## Leave\n\n| Days | Approver |\n|---|---|\n| 1–3 | Manager |\n| 4+ | **Director** |\n\n1. Ask in `#leave`\n   - a week ahead\n2. Wait\n\n> See [the handbook](https://example.com/h).",
       ),
@@ -145,7 +166,8 @@ function answersFor(
       otherRequests: [],
     }),
     mention: () => ({
-      intent: oneOf(whim, ["question", "courtesy", "change"] as const),
+      intent: oneOf(whim, ["question", "lookUp", "courtesy", "change"] as const),
+      citations: [],
       reply: text("Two steps are left."),
       constraint: text("Cover contractors too."),
       alters: oneOf(whim, ["nothing", "plan", "brief"] as const),
@@ -225,8 +247,8 @@ function interrupt(whim: Whim, driven: DrivenTask) {
     type: "said",
     messageId: `${driven.task.nextId}.0`,
     text: "Well",
-    mentionsTiller: true,
-    hasFiles: false,
+    mentionsTiller: whim.below(3) > 0,
+    files: [] as string[],
     by,
   } as const;
   const holdId = driven.task.holds[0]?.id ?? 0;
@@ -252,6 +274,7 @@ export function wander(whim: Whim, driven: DrivenTask) {
   const effect = task.effects.find(({ state }) => state.phase === "due");
   const hold = task.holds.findLast(({ subject }) => subject.kind !== "greenGate");
   if (task.paused) driven.apply({ type: "resumed", by });
+  else if (task.holds.some((one) => isClickDue(task, one))) driven.apply({ type: "woke" });
   else if (whim.below(effect ? 40 : 3) === 0) interrupt(whim, driven);
   else if (effect && driven.start(effect, usd(whim.below(80) === 0 ? 9 : 0)))
     driven.finish(effect, resultFor(whim, driven, effect));

@@ -20,7 +20,7 @@ export function checkBounds(limits: Limits): Check {
   function checkAttempts({ ended, event, click, changedCourse, cancelled, answer }: Sighting) {
     if (click?.hold.subject.kind === "fault") forget(`faults ${JSON.stringify(click.hold.subject.job)}`);
     // These drop jobs, and one that is needed again starts afresh.
-    if (changedCourse || cancelled || answer?.job === "read") forget("faults");
+    if (changedCourse || cancelled || answer?.job === "read" || "messageId" in event) forget("faults");
     if (!ended) return;
     const job = JSON.stringify(ended.job);
     const result = event.type === "effectFinished" ? event.result : null;
@@ -42,7 +42,11 @@ export function checkBounds(limits: Limits): Check {
     }
     const { started, before } = sighting;
     if (started && before.paused) {
-      demand(5, ["read", "mention"].includes(started.job.kind), "work began during a pause");
+      demand(
+        5,
+        ["read", "mention", "replies", "answer"].includes(started.job.kind),
+        "work began during a pause",
+      );
     }
     checkAttempts(sighting);
 

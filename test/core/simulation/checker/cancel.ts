@@ -22,7 +22,7 @@ export function checkCancel(): Check {
       job,
       state: { phase },
     } of after.effects.filter(isLive)) {
-      const answers = state === "spokenTo" && ["read", "digest", "mention"].includes(job.kind);
+      const answers = state === "spokenTo" && ["read", "digest", "mention", "answer"].includes(job.kind);
       demand(
         6,
         answers || (job.kind === "act" && phase === "running"),

@@ -13,16 +13,18 @@ import { checkResults } from "./results.js";
 import { checkHolds } from "./holds.js";
 import { isLive, type Sighting } from "./sighting.js";
 import { checkSpend } from "./spend.js";
+import { checkChanges, checkIgnored, checkReading } from "./talk.js";
 
 type Taken = Extract<Outcome, { ok: true }>;
 
 /**
- * Watches one task for a breach of the six rules that are always true. This folder imports only
+ * Watches one task for a breach of the rules that are always true. This folder imports only
  * types from the core, and keeps its own books, so that a mistake in a rule cannot excuse itself.
  */
 export function watch(created: Taken, policy: Policy) {
   const blobs = new Map(created.blobs.map(({ ref, value }) => [ref, value]));
   const shown = new Map<number, Hold>();
+  const heldClicks = new Map<number, Timed<Event>>();
   const steps: StepBook = new Map();
   const { limits } = policy;
   const checks = [
@@ -34,18 +36,28 @@ export function watch(created: Taken, policy: Policy) {
     checkResults(),
     checkSpend(limits),
     checkBounds(limits),
+    checkReading(),
+    checkChanges(),
   ];
   const read = (ref: string) => blobs.get(ref);
 
-  function see(before: Task, event: Timed<Event>, outcome: Taken): Sighting {
+  function see(before: Task, sent: Timed<Event>, outcome: Taken): Sighting {
     const { task: after, facts } = outcome;
     for (const { ref, value } of outcome.blobs) {
       if (blobs.has(ref)) throw new Error(`The blob ${ref} was filed twice.`);
       blobs.set(ref, value);
     }
     const posts = outcome.blobs.filter(({ ref }) => ref[0] === "p").map(({ value }) => value as Post);
+    const settled = posts.find((post) => post.kind === "closedHold" && post.closure.how === "settled");
+    // A click that had to wait is judged, once it takes effect, as if it were made now.
+    const released =
+      sent.type === "woke" && settled?.kind === "closedHold" && heldClicks.get(settled.hold.id);
+    const event = released || sent;
     const hold = event.type === "holdSettled" ? shown.get(event.holdId) : undefined;
-    const click = hold && event.type === "holdSettled" ? { hold, choice: event.choice } : null;
+    const clicked = hold && event.type === "holdSettled" ? { hold, choice: event.choice } : null;
+    const heldClick = after.holds.some(({ id }) => id === hold?.id) ? clicked : null;
+    const click = heldClick ? null : clicked;
+    if (heldClick) heldClicks.set(heldClick.hold.id, event);
     for (const open of after.holds) if (!shown.has(open.id)) shown.set(open.id, open);
     const effectIn = (task: Task) =>
       task.effects.find(({ id }) => "effectId" in event && id === event.effectId);
@@ -63,6 +75,8 @@ export function watch(created: Taken, policy: Policy) {
       filed: outcome.blobs.map(({ value }) => value),
       read,
       click,
+      heldClick,
+      released: event !== sent,
       started: begun?.state.phase === "running" ? begun : null,
       ended,
       answer:
@@ -78,5 +92,5 @@ export function watch(created: Taken, policy: Policy) {
     for (const check of checks) check(sighting);
     return sighting;
   }
-  return { see, read };
+  return { see, seeIgnored: checkIgnored, read };
 }

@@ -14,7 +14,8 @@ export function checkHolds(firstRequester: string): Check {
     return named || (choice !== "approve" && decides(by));
   }
 
-  function checkPerson({ event, click, before }: Sighting) {
+  function checkPerson({ event, before, ...sighting }: Sighting) {
+    const click = sighting.click ?? sighting.heldClick;
     if (!("by" in event)) return;
     demand(2, event.by.standing === "member", "an outsider was heard");
     if (event.type === "said" || event.type === "suggestionPicked") return;
@@ -33,7 +34,7 @@ export function checkHolds(firstRequester: string): Check {
   }
 
   function checkOutdated({ before, after }: Sighting) {
-    const talk = ["read", "digest", "mention"];
+    const talk = ["read", "digest", "mention", "replies", "answer"];
     for (const { id, subject } of after.holds) {
       const stays =
         subject.kind === "greenGate" || (subject.kind === "fault" && talk.includes(subject.job.kind));
@@ -59,7 +60,7 @@ export function checkHolds(firstRequester: string): Check {
         closure.how !== "settled" || click?.hold.id === hold.id,
         "a hold was settled without a click",
       );
-      const endsItself = hold.subject.kind === "questions" || hold.subject.kind === "greenGate";
+      const endsItself = ["questions", "greenGate", "quick"].includes(hold.subject.kind);
       demand(2, closure.how !== "done" || endsItself, "a decision was taken by nobody");
     }
     demand(2, !click || closed.has(click.hold.id), "a settled hold was left open");

@@ -18,6 +18,10 @@ export interface Sighting {
   read: (ref: string) => unknown;
   /** The hold as its card first showed it. */
   click: { hold: Hold; choice: Choice } | null;
+  /** A click that was taken, and left its hold open. */
+  heldClick: { hold: Hold; choice: Choice } | null;
+  /** The click was made earlier, and takes effect only now. */
+  released: boolean;
   started: Effect | null;
   /** An effect that finished or was lost while the task still waited for it. */
   ended: Effect | null;

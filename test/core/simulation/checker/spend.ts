@@ -2,21 +2,35 @@ import type { Limits } from "../../../../src/core/policy.js";
 import type { Spend } from "../../../../src/core/kernel/spend.js";
 import { type Check, demand } from "./sighting.js";
 
+const talk = ["mention", "replies", "answer", "quick"];
+
 /** Rule 4: what is spent and what may yet be spent stay within what people have granted. */
 export function checkSpend(limits: Limits): Check {
   const checks = [
-    checkUnit("microUsd", limits.startingBudgetUsd * 1e6, limits.budgetCeilingUsd * 1e6),
-    checkUnit("unpricedTokens", limits.startingBudgetTokens, limits.budgetCeilingTokens),
+    checkUnit(
+      "microUsd",
+      limits.startingBudgetUsd * 1e6,
+      limits.budgetCeilingUsd * 1e6,
+      limits.answerBudgetUsd * 1e6,
+    ),
+    checkUnit(
+      "unpricedTokens",
+      limits.startingBudgetTokens,
+      limits.budgetCeilingTokens,
+      limits.answerBudgetTokens,
+    ),
   ];
   return (sighting) => {
     for (const check of checks) check(sighting);
   };
 }
 
-function checkUnit(unit: keyof Spend, starting: number, ceiling: number): Check {
+function checkUnit(unit: keyof Spend, starting: number, ceiling: number, forOneMessage: number): Check {
   const inFlight = new Map<number, number>();
   let budget = Math.round(Math.min(starting, ceiling));
   let spent = 0;
+  const talking = new Map<number, number>();
+  let spentOnTalk = 0;
   return ({ event, started, click, after }) => {
     const subject = click?.hold.subject;
     if (subject?.kind === "budget" && click?.choice.name === "continue") budget += subject.extension[unit];
@@ -28,20 +42,27 @@ function checkUnit(unit: keyof Spend, starting: number, ceiling: number): Check 
       );
       budget = Math.max(budget, subject.grant.budget[unit]);
     }
-    if (event.type === "effectStarted" && started) {
+    if (event.type === "effectStarted" && started && talk.includes(started.job.kind)) {
+      const most = started.loop.spent[unit] + event.worstCase[unit];
+      demand(4, most <= forOneMessage, "a message can cost more than its own budget");
+      talking.set(started.id, event.worstCase[unit]);
+    } else if (event.type === "effectStarted" && started) {
       demand(4, !inFlight.has(started.id), "one attempt began twice");
       inFlight.set(started.id, event.worstCase[unit]);
     }
     if (event.type === "effectFinished" || event.type === "effectLost") {
-      const worstCase = inFlight.get(event.effectId);
+      const worstCase = inFlight.get(event.effectId) ?? talking.get(event.effectId);
       demand(4, worstCase !== undefined, "a result was taken for an attempt that was not in flight");
-      spent += event.type === "effectFinished" && event.cost ? event.cost[unit] : worstCase;
+      const cost = event.type === "effectFinished" && event.cost ? event.cost[unit] : worstCase;
+      if (talking.delete(event.effectId)) spentOnTalk += cost;
+      else spent += cost;
       inFlight.delete(event.effectId);
     }
     let atRisk = spent;
     for (const worstCase of inFlight.values()) atRisk += worstCase;
     demand(4, atRisk <= budget, "spend can pass the budget");
     demand(4, after.spent[unit] === spent, "the task's account of its spend is wrong");
+    demand(4, after.spentOnTalk[unit] === spentOnTalk, "the account of what talk has cost is wrong");
     demand(4, after.budget[unit] === budget, "the budget changed without a click");
   };
 }

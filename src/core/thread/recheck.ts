@@ -1,0 +1,53 @@
+import { sentence, type Text } from "../../text/sentence.js";
+import type { Answers } from "../jobs.js";
+import { clip, type Decision, sure } from "../kernel/decision.js";
+import type { Ref } from "../kernel/ref.js";
+import { dropJobs, need } from "../kernel/scheduling.js";
+import type { Task } from "../task.js";
+import type { Constraint } from "./constraints.js";
+
+const maxConflicts = 5;
+
+/**
+ * Has all work that predates a new constraint checked against it. A draft meets it in its review,
+ * so a review that is under way starts again. Work that is past review is rechecked at the gate.
+ */
+export function checkEarlierWork(d: Decision, constraint: Ref<Constraint>): void {
+  const { task } = d;
+  const states = (task.stage?.steps ?? []).map(({ state }) => state);
+  dropJobs(d, ({ kind }) => kind === "review" || kind === "recheck");
+  for (const state of states) {
+    if (state.phase === "reviewing") state.first = null;
+    if (state.phase === "checking") state.recalledScore = null;
+  }
+  const pastReview = states.some(({ phase }) => phase === "merging" || phase === "passed");
+  if (!pastReview && task.closed.length === 0) return;
+  task.recheck = { constraints: [...(task.recheck?.constraints ?? []), constraint], conflicts: null };
+}
+
+/** Asked once a stage's steps are over. True when the gate has nothing to wait for. */
+export function advanceRecheck(d: Decision): boolean {
+  const { task } = d;
+  const conflicts = task.recheck?.conflicts;
+  // A stage with conflicts can only have been left by an overrule, which stands.
+  if (conflicts && conflicts.stage < task.closed.length) task.recheck = null;
+  if (!task.recheck || conflicts?.tree === task.set.tree) return true;
+  need(d, { kind: "recheck" });
+  return false;
+}
+
+export function rechecked({ task }: Decision, { risks }: Answers["recheck"]): void {
+  const found = risks
+    .filter(({ severity }) => severity === "high")
+    .slice(0, maxConflicts)
+    .map(({ location, problem }) =>
+      sentence("talk.againstChange", { location: clip(location, 200), problem: clip(problem, 300) }),
+    );
+  const conflicts = { stage: task.closed.length, tree: task.set.tree, found };
+  task.recheck = found.length === 0 ? null : { ...sure(task.recheck, "a recheck"), conflicts };
+}
+
+/** Each of these turns the gate red. */
+export function conflictsWithChanges({ recheck }: Task): Text[] {
+  return recheck?.conflicts?.found ?? [];
+}

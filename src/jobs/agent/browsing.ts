@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { grantedRepositories } from "../../core/intake/repositories.js";
+import type { Job } from "../../core/jobs.js";
+import type { Browsed, Effect } from "../../core/kernel/effect.js";
+import { named } from "../../core/policy.js";
+import { parseAnswer } from "../../models/parse-answer.js";
+import type { Attempt } from "../../runtime/runner.js";
+import { isWithin } from "../../workspace/paths.js";
+import { threadFolder } from "../../workspace/workspace.js";
+import type { JobContext } from "../context.js";
+import { repositoryInView } from "../inputs/repository-in-view.js";
+import type { Role } from "../prompts/library.js";
+import { toolAttempt } from "./tool-turn.js";
+import { lastTurn } from "./transcript.js";
+
+/** The jobs that may look at one of the channel's repositories while the task has none of its own. */
+const browsers: Job["kind"][] = ["intake", "quick", "answer"];
+
+/** The context with the browsed commit as its files, for as long as the channel is granted that repository. */
+export function browsing(context: JobContext, base: Browsed | null): JobContext {
+  const { task, policy, workspace } = context;
+  if (!base || workspace.base || !grantedRepositories(task, policy).includes(base.repository)) return context;
+  const sandbox = named(policy.repositories, base.repository)?.sandbox ?? workspace.sandbox;
+  return { ...context, workspace: { ...workspace, base, sandbox } };
+}
+
+/**
+ * A batch of tools, which first fetches the repository in view if it is the job's first batch to
+ * need it. So a request that is not about the repository never waits for it, or fails with it.
+ */
+export async function browsingToolAttempt(context: JobContext, effect: Effect, role: Role): Promise<Attempt> {
+  const attempt = await toolAttempt(context, effect, role);
+  const wanted =
+    browsers.includes(effect.job.kind) && !context.workspace.base && !(await staysInThread(context, effect));
+  const repository = wanted ? await repositoryInView(context, effect.job) : null;
+  if (repository === null) return attempt;
+  return {
+    worstCase: attempt.worstCase,
+    async run(signal) {
+      const browsed = { repository, commit: await context.workspaces.fetch(repository, signal) };
+      const { result, ...rest } = await (await toolAttempt(browsing(context, browsed), effect, role)).run(
+        signal,
+      );
+      return { ...rest, result: result.type === "toolsRan" ? { ...result, browsed } : result };
+    },
+  };
+}
+
+const AtPath = z.looseObject({ path: z.string() });
+
+async function staysInThread({ blobs }: JobContext, { loop }: Effect): Promise<boolean> {
+  const turn = loop.transcript === null ? null : await lastTurn(blobs, loop.transcript);
+  return (turn?.from === "model" ? turn.toolCalls : []).every(({ input }) => {
+    const parsed = parseAnswer(input, AtPath);
+    return parsed.ok && isWithin(parsed.value.path, threadFolder);
+  });
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { grantedRepositories } from "../../core/intake/repositories.js";
+import type { Job } from "../../core/jobs.js";
+import { Constraint } from "../../core/thread/constraints.js";
+import { readAll } from "../../store/read-blobs.js";
+import type { JobContext } from "../context.js";
+
+/** The task's own repository, else the channel's only one, else the one that people named last. */
+export async function repositoryInView(context: JobContext, job: Job): Promise<string | null> {
+  const { task, blobs, policy } = context;
+  if (task.base) return task.base.repository;
+  const granted = grantedRepositories(task, policy);
+  if (granted.length <= 1) return granted[0] ?? null;
+  const said = [
+    ...(await readAll(blobs, task.requests, z.string())),
+    ...(await readAll(blobs, task.constraints, Constraint)).map(({ text }) => text),
+    ...(await readAll(
+      blobs,
+      task.exchanges.map(({ question }) => question),
+      z.string(),
+    )),
+    ...(await readAll(blobs, job.kind === "answer" ? [job.question] : task.requests.slice(-1), z.string())),
+  ];
+  // The longest name first, so that "app-docs" is not taken for "app".
+  const names = granted.toSorted((a, b) => b.length - a.length);
+  const nameIn = (text: string): string[] =>
+    names.filter((name) => text.toLowerCase().includes(name.toLowerCase()));
+  return said.toReversed().flatMap(nameIn)[0] ?? null;
+}
