@@ -16,6 +16,11 @@ export interface SmallJob {
   /** The turns that find the place to change. */
   looking: ToolCalls[];
   change: ToolCalls;
+  /** What the models write about the work. Only `summary` is also the agent's. */
+  title: string;
+  criteria: string[];
+  evidence: { evidence: string; quote: string };
+  summary: string;
 }
 
 export const testCommand = "node --test";
@@ -97,6 +102,17 @@ export const newFunction: SmallJob = {
   hiddenCheck: 'assert.equal(subject.parseDuration("1m 1s"), 61_000);',
   looking: [],
   change: Object.entries(written).map(([path, content]) => ({ name: "write", input: { path, content } })),
+  title: "Parse durations",
+  criteria: [
+    "parseDuration turns a duration in d, h, m, s and ms into milliseconds, and throws on anything else.",
+    "duration.test.js covers each unit, a sum of parts and bad input, and passes.",
+  ],
+  evidence: {
+    evidence: "Each part is matched, its unit is checked for order, and the four tests that cover this pass.",
+    quote: "total += Number(amount) * units.get(unit);",
+  },
+  summary:
+    "Wrote parseDuration in duration.js, and four tests. Fractions are rounded to a whole millisecond.",
 };
 
 const path = "src/prices.js";
@@ -148,4 +164,13 @@ export const repositoryFix: SmallJob = {
     [{ name: "read", input: { path, fromLine: 10 * faulty - 34, toLine: 10 * faulty + 45 } }],
   ],
   change: [{ name: "edit", input: { path, oldText: bodyOf(faulty), newText: fixedBody } }],
+  title: "Charge for at least one seat",
+  criteria: [
+    `priceOfPlan${faulty} charges for one seat when given none, and every other price is unchanged.`,
+  ],
+  evidence: {
+    evidence: "The number of seats is raised to one before it is priced, and the 1,000 existing tests pass.",
+    quote: "const billed = Math.max(seats, 1);",
+  },
+  summary: `priceOfPlan${faulty} now bills at least one seat. No other plan has changed.`,
 };

@@ -1,10 +1,14 @@
 import { growth } from "./growth.js";
 import { withInstallation } from "./installation.js";
+import { versusOneAgent } from "./one-agent.js";
+import { newFunction, repositoryFix } from "./small-jobs.js";
 import { idleHeap } from "./waiting.js";
 import { wallTime, writerDelaysMs } from "./wall.js";
 
 /** The most that each figure may be. docs/benchmarks.md defines them. */
 export const targets = {
+  smallTaskVsOneAgent: 2,
+  repositoryFixVsOneAgent: 2,
   wallVsIdeal: 1.05,
   bytesGrowth: 1.2,
   contextTokensAdded: 1200,
@@ -31,10 +35,13 @@ export const quickSizes: Sizes = { ...fullSizes, wokenShare: 0.1 };
 export function measureTargets(sizes: Sizes): Promise<Record<Key, Measured>> {
   return withInstallation(undefined, async (installation) => {
     // What is not timed runs side by side. The timed plan then has the machine to itself, with warm code.
-    const [grown, idleHeapMb] = await Promise.all([
+    const [grown, idleHeapMb, smallTaskVsOneAgent, repositoryFixVsOneAgent] = await Promise.all([
       growth(installation, sizes),
       withInstallation(undefined, (other) => idleHeap(other, sizes)),
+      versusOneAgent(newFunction),
+      versusOneAgent(repositoryFix),
     ]);
-    return { ...grown, idleHeapMb, wallVsIdeal: await wallTime(installation, sizes) };
+    const wallVsIdeal = await wallTime(installation, sizes);
+    return { smallTaskVsOneAgent, repositoryFixVsOneAgent, wallVsIdeal, ...grown, idleHeapMb };
   });
 }

@@ -16,7 +16,7 @@ export const armNames = ["single", "no-review", "full"] as const;
 export type Arm = (typeof armNames)[number];
 
 /** The roles that the single agent takes the place of, by the kind of result. */
-export const agentRoles = { code: "coder", document: "writer" } as const;
+const agentRoles = { code: "coder", document: "writer" } as const;
 
 /** Puts the `agent` prompt and every worker's tools in those roles, which keep their models and limits. */
 export function agentLibrary(library: Library): Library {

@@ -22,7 +22,7 @@ export const taskLists = {
   ofChannel: (channel: string): string => `tasks/channel/${channel}`,
 };
 
-export function laneOf(effect: Effect): Lane {
+function laneOf(effect: Effect): Lane {
   return callsModel(effect) ? "model" : "workspace";
 }
 

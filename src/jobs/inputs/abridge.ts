@@ -4,7 +4,7 @@ import { tableProfile } from "./table-profile.js";
 /** In bytes. Prose is allowed more, since it is mostly given to be read from end to end. */
 const wholeUpTo = { table: 4000, prose: 24_000, other: 6000 };
 
-export const isTable = (path: string): boolean => /\.(csv|tsv)$/i.test(path);
+const isTable = (path: string): boolean => /\.(csv|tsv)$/i.test(path);
 const isProse = (path: string): boolean => /\.(md|markdown|txt|rst|adoc)$/i.test(path);
 
 /**
