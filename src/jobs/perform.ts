@@ -2,11 +2,12 @@ import type { Result } from "../core/events.js";
 import type { Answer } from "../core/jobs.js";
 import { JobFault } from "../core/kernel/fault.js";
 import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
+import { sentence } from "../text/sentence.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
 import { browsing, browsingToolAttempt } from "./agent/browsing.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
-import type { JobContext, Services } from "./context.js";
+import type { Services } from "./context.js";
 import { definitionOf } from "./table.js";
 
 /** Does every effect: a job that code does, one request to a job's model, or one batch of its tools. */
@@ -26,8 +27,7 @@ export function performerOf(services: Services): Performer {
     }
     const name = await roleNameFor(context, job);
     const role = services.library.roles.get(name);
-    if (!role)
-      return refuse(`The role "${name}" has no prompt file any more. Put it back, or change the plan.`);
+    if (!role) return refuse(sentence("runtime.roleGone", { role: name }));
     if (effect.loop.tools) {
       const { worstCase, run } = await browsingToolAttempt(context, effect, role);
       const failed = (error: unknown): Finished => ({

@@ -5,10 +5,11 @@ import { BytesRef } from "../core/kernel/ref.js";
 import type { StageSummary } from "../core/plan/stage.js";
 import type { Constraint } from "../core/thread/constraints.js";
 import type { Blobs } from "../store/blobs.js";
+import { sentence, type Sentence } from "../text/sentence.js";
 import { readTree } from "../workspace/tree.js";
 import MarkdownIt from "markdown-it";
 
-/** What a lesson says, before it is put in a channel's book. */
+/** What a lesson says, before it is added to a channel's lessons. */
 export const Note = z.object({
   source: z.enum(["answer", "rejection", "sendBack", "change", "stuck", "guidance", "reflection"]),
   body: z.string(),
@@ -19,23 +20,12 @@ const bodyLength = 400;
 const maxReflections = 10;
 const maxReflectionBytes = 100_000;
 
-const leads: Record<Note["source"], string> = {
-  answer: "Decided in",
-  rejection: "A plan was rejected in",
-  sendBack: "Work was sent back in",
-  change: "A change was asked for in",
-  stuck: "A step got stuck in",
-  guidance: "Guidance for a stuck step in",
-  reflection: "Learnt in",
-};
-
 export function note(source: Note["source"], body: string): Note {
   return { source, body: clip(body, bodyLength) };
 }
 
-/** A lesson names its task's title, so that it stands alone. */
-export function lessonText({ source, title, body }: Note & { title: string }): string {
-  return `${leads[source]} "${title}": ${body}`;
+export function lessonText({ source, title, body }: Note & { title: string }): Sentence {
+  return sentence(`lessons.${source}`, { title, body });
 }
 
 /** Equal for notes that differ only in case, spacing or the marks that end sentences. */

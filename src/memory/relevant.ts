@@ -4,6 +4,7 @@ import type { Task } from "../core/task.js";
 import type { Memory } from "../jobs/context.js";
 import type { Embedder } from "../models/embedder.js";
 import type { Store } from "../store/store.js";
+import { say } from "../text/sentence.js";
 import { channelNamed, type KeptLesson, readLessons } from "./lessons.js";
 import { lessonText } from "./notes.js";
 import type { LessonSettings } from "./settings.js";
@@ -42,7 +43,7 @@ export function lessonFinder(sources: LessonSources): Memory["relevantLessons"] 
     return fuse([worded, close ?? []])
       .slice(0, limit)
       .flatMap((id) => lessons.get(id) ?? [])
-      .map(lessonText);
+      .map((lesson) => say(lessonText(lesson)));
   };
 }
 

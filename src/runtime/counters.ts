@@ -48,13 +48,13 @@ export function runningCounter(store: Store, person: string): Promise<Counter<nu
   return readCounter(store, `running/${person}`, z.number(), 0);
 }
 
-function runner(task: Task): string | null {
+function runningFor(task: Task): string | null {
   return task.phase.name === "ended" || task.paused ? null : task.requester;
 }
 
 /** A task counts against its requester while it is neither paused nor ended. */
 export async function runningChanges(store: Store, before: Task, after: Task): Promise<RecordChange[]> {
-  const [from, to] = [runner(before), runner(after)];
+  const [from, to] = [runningFor(before), runningFor(after)];
   if (from === to) return [];
   const move = async (person: string | null, by: number): Promise<RecordChange[]> => {
     if (person === null) return [];

@@ -31,7 +31,7 @@ export type Failure =
 export type Outcome<T> = { ok: true; value: T } | Failure;
 
 export interface CallOptions {
-  /** Use spare allowance only, and leave the reserve to calls that someone is waiting for. */
+  /** Low priority: leaves part of the rate limit free for calls that someone is waiting for. */
   progress?: boolean;
 }
 
@@ -69,7 +69,7 @@ export const slackApiUrl = "https://slack.com/api/";
 const timeoutMs = 15_000;
 const retryAfterUnstatedMs = 10_000;
 const identityWaitsMs = [250, 1000];
-/** A trigger lasts three seconds, so these cannot wait for a turn or for the store. */
+/** A modal's trigger id lasts three seconds, so these cannot wait for the rate limiter. */
 const unpaced = new Set<Method>(["views.open", "views.push", "views.update", "auth.test"]);
 /** Slack's reference warns that some of the operation may have succeeded before these. */
 const inconclusive = new Set(["internal_error", "fatal_error", "service_unavailable", "request_timeout"]);

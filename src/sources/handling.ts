@@ -3,7 +3,6 @@ import type { Input as TaskInput } from "../runtime/tasks.js";
 import type { Failure } from "../slack/api.js";
 import type { Message } from "../slack/cards/card.js";
 import type { Commit } from "../store/store.js";
-import { en } from "../text/en/index.js";
 import type { Context } from "./context.js";
 import { type Entry, finished, loadEntry } from "./entries.js";
 import { refusalMessage } from "./refusals.js";
@@ -44,11 +43,11 @@ export async function applyToTask(
   const { tasks } = handling;
   const applied = await tasks.apply(taskId, event, {
     also: ({ task }) =>
-      finishing(handling, clickWaits(task, event) ? note(en.talk.clickWaits) : confirmation),
+      finishing(handling, clickWaits(task, event) ? note(handling.t.talk.clickWaits) : confirmation),
   });
   if (applied.ok) return;
   const { refusal } = applied;
-  if (refusal.reason === "superseded") return finish(handling, goneMessage());
+  if (refusal.reason === "superseded") return finish(handling, goneMessage(handling.t));
   // Talk that needs no answer gets none, but a click is never left without one.
   if (refusal.reason === "ignored" && handling.entry.state.input.kind !== "intent")
     return finish(handling, null);

@@ -4,7 +4,7 @@ import type { Failure } from "../slack/api.js";
 import type { Message } from "../slack/cards/card.js";
 import { type Inline, line, quote, richText } from "../slack/cards/lines.js";
 import { failureText } from "../slack/failure-text.js";
-import { type Catalog, en } from "../text/en/index.js";
+import type { Catalog } from "../text/en/index.js";
 import { say } from "../text/sentence.js";
 
 /** A message for one person alone. */
@@ -26,7 +26,7 @@ export function detailedNote(text: string, detail: Inline, t: Catalog): Message 
   return { text, blocks: richText([line(t.refusals.withDetail({ why: text, detail }))]) };
 }
 
-export function inviteMessage(t: Catalog = en): Message {
+export function inviteMessage(t: Catalog): Message {
   return detailedNote(t.replies.notInvited, t.replies.notInvitedDetail, t);
 }
 
@@ -39,14 +39,14 @@ export function troubleMessage(failure: Failure | null, t: Catalog): Message {
   );
 }
 
-export function goneMessage(t: Catalog = en): Message {
+export function goneMessage(t: Catalog): Message {
   return note(t.replies.taskDeleted);
 }
 
 const longestEcho = 8000;
 
 /** A command leaves no message behind, so one that is refused is quoted back to its author. */
-export function withRequest(message: Message, request: string, t: Catalog = en): Message {
+export function withRequest(message: Message, request: string, t: Catalog): Message {
   if (request.length > longestEcho) return message;
   return { ...message, blocks: [...message.blocks, ...richText([line(t.replies.youAsked), quote(request)])] };
 }

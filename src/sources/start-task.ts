@@ -39,12 +39,12 @@ export async function startTask(handling: Handling, request: NewTask): Promise<H
   const { tasks, people, channels, entry } = handling;
   const { user, thread, text, beginning, confirmation = null } = request;
   const refuse = (why: Message): Promise<void> =>
-    finish(handling, request.echoesIfRefused ? withRequest(why, text) : why);
+    finish(handling, request.echoesIfRefused ? withRequest(why, text, handling.t) : why);
 
   const channel = await channels.info(request.channel);
   if (!channel.ok && channel.kind !== "refused") return channel;
-  if (!channel.ok || !channel.value.botIsMember) return refuse(inviteMessage());
-  if (channel.value.archived) return refuse(note("This channel is archived, so Tiller cannot post in it."));
+  if (!channel.ok || !channel.value.botIsMember) return refuse(inviteMessage(handling.t));
+  if (channel.value.archived) return refuse(note(handling.t.replies.archived));
   const by = await people.identify(user, request.channel);
   if (!by.ok) return by;
   if (by.value.standing === "bot") return finish(handling, null);

@@ -73,3 +73,11 @@ export function mapWords(text: Text, change: (words: string) => string): Text {
   const args = Object.entries(text.args).map(([key, value]) => [key, mapped(value)]);
   return { ...text, args: Object.fromEntries(args) };
 }
+
+/** A copy of plain data with each sentence in it as English text, for a template to be filled with. */
+export function inEnglish(value: unknown): unknown {
+  if (isSentence(value)) return say(value);
+  if (Array.isArray(value)) return value.map(inEnglish);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inEnglish(item)]));
+}

@@ -1,5 +1,6 @@
 import { Registry } from "prom-client";
 import { describe, expect, it, vi } from "vitest";
+import { say } from "../../src/text/sentence.js";
 import { openInsight } from "../../src/cli/insight.js";
 import { figuresOf } from "../../src/reports/figures.js";
 import { registerMetrics } from "../../src/reports/prometheus.js";
@@ -122,7 +123,7 @@ describe("the failure archive", () => {
     expect(await insight.failures("C2", 10)).toEqual([]);
     expect(await insight.allFailures(1)).toHaveLength(1);
     expect(await insight.totals()).toMatchObject({ tasks: { failed: 1, cancelled: 0 }, steps: { stuck: 1 } });
-    expect((await insight.lessons("C1", 10)).map(({ text }) => text)).toEqual([
+    expect((await insight.lessons("C1", 10)).map(({ text }) => say(text))).toEqual([
       'Guidance for a stuck step in "A policy": draft → Name the manager',
       'A step got stuck in "A policy": draft → line 1: No approver is named',
     ]);

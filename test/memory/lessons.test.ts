@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { say } from "../../src/text/sentence.js";
 import type { Channel } from "../../src/core/thread/channel.js";
 import { addLessons } from "../../src/memory/lessons.js";
 import { note } from "../../src/memory/notes.js";
@@ -17,7 +18,7 @@ const teach = async (world: World, text = reason) =>
   (await world.start({ title: "Leave rules" })).finish(reject(text), cancel);
 const ask = async (world: World, query: string, from = channel) =>
   world.insight.relevantLessons(await (await world.start({ channel: from })).get(), query, 3);
-const texts = async ({ insight }: World) => (await insight.lessons("C1", 1000)).map(({ text }) => text);
+const texts = async ({ insight }: World) => (await insight.lessons("C1", 1000)).map(({ text }) => say(text));
 
 describe("making lessons", () => {
   it("keeps answers and reasons when the task ends, and no assumption", async () => {

@@ -8,7 +8,7 @@ import { outputs } from "../../core/model-outputs.js";
 import { SetupError } from "../../core/setup-error.js";
 import { FileKind } from "../../core/step/tree.js";
 import { tiers } from "../../models/settings.js";
-import { isSentence, say } from "../../text/sentence.js";
+import { inEnglish } from "../../text/sentence.js";
 import { builtInTools } from "../../tools/built-in.js";
 
 const FrontMatter = z.strictObject({
@@ -140,11 +140,4 @@ function checked<T>(path: string, value: unknown, schema: z.ZodType<T>): T {
   if (!error) return data;
   const problems = error.issues.map((issue) => `${z.core.toDotPath(issue.path)}: ${issue.message}`);
   throw new SetupError(`${path}: ${problems.join("; ")}.`);
-}
-
-function inEnglish(value: unknown): unknown {
-  if (isSentence(value)) return say(value);
-  if (Array.isArray(value)) return value.map(inEnglish);
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inEnglish(item)]));
 }

@@ -14,6 +14,7 @@ import { TrailEntry } from "../../runtime/trail.js";
 import { Blobs } from "../../store/blobs.js";
 import { readAll } from "../../store/read-blobs.js";
 import type { Store } from "../../store/store.js";
+import { inEnglish } from "../../text/sentence.js";
 import { durationText, spendText } from "../amounts.js";
 import { callsOf } from "./calls.js";
 import { stepsOf } from "./steps.js";
@@ -57,7 +58,7 @@ export async function exportTask(store: Store, taskId: string): Promise<string |
     steps: await stepsOf(blobs, trail),
     calls: await callsOf(blobs, trail),
   };
-  return z.string().parse(liquid.renderFileSync("page", page));
+  return z.string().parse(liquid.renderFileSync("page", inEnglish(page) as object));
 }
 
 async function proposalsOf(

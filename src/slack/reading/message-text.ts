@@ -1,6 +1,6 @@
 import { blockText } from "./blocks.js";
 import { codeBlock, joined, link, oneLine, quote } from "./markdown.js";
-import { Message, type SlackAttachment, type SlackFile, shownAttachments } from "./message.js";
+import { SlackMessage, type SlackAttachment, type SlackFile, shownAttachments } from "./message.js";
 import { mrkdwnText, type Names } from "./mrkdwn.js";
 
 /**
@@ -8,7 +8,7 @@ import { mrkdwnText, type Names } from "./mrkdwn.js";
  * `fileNames` gives, by file id, the names under which the files are kept.
  */
 export function messageText(message: unknown, names: Names, fileNames: Names = new Map()): string {
-  const { data } = Message.safeParse(message);
+  const { data } = SlackMessage.safeParse(message);
   if (!data) return "";
   const file = (each: SlackFile): string => fileText(each, fileNames);
   return joined(

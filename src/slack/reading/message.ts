@@ -88,7 +88,7 @@ export const SlackAttachment = z.object({
 });
 export type SlackAttachment = z.infer<typeof SlackAttachment>;
 
-export const Message = z.object({
+export const SlackMessage = z.object({
   ts: text,
   user: text,
   bot_id: text,
@@ -101,13 +101,13 @@ export const Message = z.object({
   files: listOf(SlackFile),
   reactions: listOf(z.object({ name: z.string(), count })),
 });
-export type Message = z.infer<typeof Message>;
+export type SlackMessage = z.infer<typeof SlackMessage>;
 
 /** A pasted permalink's preview shows another thread. A forward was put here to be read. */
-export function shownAttachments(message: Message): SlackAttachment[] {
+export function shownAttachments(message: SlackMessage): SlackAttachment[] {
   return message.attachments.filter((attachment) => attachment.is_share || !attachment.is_msg_unfurl);
 }
 
-export function filesOf(message: Message): SlackFile[] {
+export function filesOf(message: SlackMessage): SlackFile[] {
   return [...message.files, ...shownAttachments(message).flatMap((attachment) => attachment.files)];
 }

@@ -8,7 +8,7 @@ import { Channels } from "../channels.js";
 import { failureText } from "../failure-text.js";
 import { People, type Profile } from "../people.js";
 import { isDeleted, readFiles } from "./files.js";
-import { filesOf, Message } from "./message.js";
+import { filesOf, SlackMessage } from "./message.js";
 import { namesIn } from "./names.js";
 import { patiently } from "./patience.js";
 import { transcript } from "./transcript.js";
@@ -87,17 +87,17 @@ async function listMessages(
   channel: string,
   thread: string,
   signal: AbortSignal,
-): Promise<{ ok: true; messages: Message[] } | Refusal> {
+): Promise<{ ok: true; messages: SlackMessage[] } | Refusal> {
   const { botUser, botId } = api.identity;
   // Slack repeats the root on every page.
-  const byTs = new Map<string, Message>();
+  const byTs = new Map<string, SlackMessage>();
   let cursor: string | undefined;
   for (let page = 0; page < maxPages; page++) {
     const args = { channel, ts: thread, limit: pageSize, cursor };
     const reply = await patiently(() => api.call("conversations.replies", args), signal);
     if (!reply.ok) return refusalFor(reply);
     for (const raw of reply.value.messages ?? []) {
-      const message = Message.parse(raw);
+      const message = SlackMessage.parse(raw);
       if (message.user !== botUser && message.bot_id !== botId) byTs.set(message.ts, message);
     }
     if (byTs.size > limits.messages) break;
@@ -110,7 +110,7 @@ async function listMessages(
 
 /** One lookup for each person, at low priority: a crowded thread must not hold up someone's click. */
 async function authorsOf(
-  messages: Message[],
+  messages: SlackMessage[],
   people: People,
   signal: AbortSignal,
 ): Promise<Map<string, Outcome<Profile>>> {

@@ -1,7 +1,7 @@
 import type { Identity, Outcome } from "../api.js";
 import type { Profile } from "../people.js";
 import { joined, oneLine, quote } from "./markdown.js";
-import type { Message } from "./message.js";
+import type { SlackMessage } from "./message.js";
 import { messageText } from "./message-text.js";
 import { dateText, type Names } from "./mrkdwn.js";
 
@@ -21,7 +21,7 @@ const standings = { member: "", guest: "guest", external: "outside the organisat
  * A heading for each message, with all that its author controls quoted beneath it. Only Tiller
  * writes outside a quote, so no message can pass for another person's.
  */
-export function transcript(messages: Message[], context: Transcribing): string {
+export function transcript(messages: SlackMessage[], context: Transcribing): string {
   return messages
     .map((message) => {
       const facts = [
@@ -38,7 +38,7 @@ export function transcript(messages: Message[], context: Transcribing): string {
     .join("\n\n");
 }
 
-function authorOf(message: Message, { authors }: Transcribing): string {
+function authorOf(message: SlackMessage, { authors }: Transcribing): string {
   // People choose their names. As a JSON string, a name cannot imitate the marks that follow it.
   const label = (name: string, marks: string[]): string =>
     `${JSON.stringify(oneLine(name))} (${joined(marks, ", ")})`;
@@ -49,7 +49,7 @@ function authorOf(message: Message, { authors }: Transcribing): string {
   return label(name, [id, deactivated ? "deactivated" : standings[standing]]);
 }
 
-function permalink({ ts }: Message, { identity, channel, thread }: Transcribing): string {
+function permalink({ ts }: SlackMessage, { identity, channel, thread }: Transcribing): string {
   const address = `${identity.workspaceUrl}archives/${channel}/p${ts.replace(".", "")}`;
   return ts === thread ? address : `${address}?thread_ts=${thread}&cid=${channel}`;
 }

@@ -1,56 +1,57 @@
 import { createHash } from "node:crypto";
 import { StoreUnavailable } from "../../store/store.js";
+import { sentence } from "../../text/sentence.js";
 import type { CallOptions, Failure, Outcome } from "../api.js";
 import type { Card, Content, File, Message } from "../cards/card.js";
-import { callOff, land, takeOff } from "./pending-posts.js";
+import { type SendAttempt, type Stop, stopFor, wait } from "./attempt.js";
 import { markOf } from "./look-up.js";
-import { type Obstacle, obstacleOf, type Pass, threadDeleted, wait } from "./pass.js";
-import type { Flight, Place, Shown } from "./record.js";
+import { abandonPost, beginPost, confirmPost } from "./pending-posts.js";
+import type { PendingPost, Place, Shown } from "./record.js";
 import { stageFile } from "./upload.js";
 
 const maxRenderFailures = 6;
 
 /** Shows a card for the first time. */
-export async function post(pass: Pass, card: Card, options: CallOptions): Promise<Obstacle | null> {
-  const { task } = pass;
-  const content = await rendered(pass, card);
+export async function post(attempt: SendAttempt, card: Card, options: CallOptions): Promise<Stop | null> {
+  const { task } = attempt;
+  const content = await rendered(attempt, card);
   const inThread = { channel: task.channel.id, thread: task.thread };
   switch (content?.kind) {
     case undefined:
-      return record(pass, card, { refused: "rendering_failed" });
+      return record(attempt, card, { refused: "rendering_failed" });
     case "message":
-      return postMessage(pass, card, content, inThread, options);
+      return postMessage(attempt, card, content, inThread, options);
     case "direct":
-      return postMessage(pass, card, content, { channel: content.person, thread: null }, options);
+      return postMessage(attempt, card, content, { channel: content.person, thread: null }, options);
     case "upload":
-      return upload(pass, card, content.files, inThread, options);
+      return upload(attempt, card, content.files, inThread, options);
     case "reaction": {
       const args = { channel: task.channel.id, timestamp: content.message, name: content.emoji };
-      const added = await pass.api.call("reactions.add", args, options);
-      // Adding one twice is harmless, and one that is refused is not worth a word.
-      return added.ok || added.kind === "refused" ? record(pass, card, {}) : obstacleOf(pass, added);
+      const added = await attempt.api.call("reactions.add", args, options);
+      // Adding a reaction twice is harmless, and nobody needs to be told that one was refused.
+      return added.ok || added.kind === "refused" ? record(attempt, card, {}) : stopFor(attempt, added);
     }
   }
 }
 
 export async function update(
-  pass: Pass,
+  attempt: SendAttempt,
   card: Card,
   shown: Shown & { ts: string },
-): Promise<Obstacle | null> {
-  const { api, task, tasks } = pass;
+): Promise<Stop | null> {
+  const { api, task, tasks } = attempt;
   const { ts } = shown;
-  const content = await rendered(pass, card);
-  if (content?.kind !== "message") return record(pass, card, { ts, refused: "rendering_failed" });
+  const content = await rendered(attempt, card);
+  if (content?.kind !== "message") return record(attempt, card, { ts, refused: "rendering_failed" });
   const hash = hashOf(content);
-  if (hash === shown.hash) return record(pass, card, { ts, hash });
+  if (hash === shown.hash) return record(attempt, card, { ts, hash });
 
   const progress = card.urgency === "progress";
   const { text, blocks } = content;
   const args = { channel: task.channel.id, ts, text, blocks, parse: "none" } as const;
   const updated = await api.call("chat.update", args, { progress });
   if (updated.ok) {
-    await pass.record.note((sent) => {
+    await attempt.record.note((sent) => {
       // The card may have been deleted since, and be waiting to be posted again.
       if (sent.cards[card.key]?.ts === ts)
         sent.cards[card.key] = { ts, stamp: card.stamp, hash, refused: null };
@@ -60,25 +61,32 @@ export async function update(
     return null;
   }
   if (updated.kind === "refused" && updated.error === "message_not_found") {
-    await pass.record.note((sent) => delete sent.cards[card.key]);
-    return wait(pass, 0);
+    await attempt.record.note((sent) => delete sent.cards[card.key]);
+    return wait(attempt, 0);
   }
-  // It may show either version now, so whatever the task comes to, it is sent.
-  if (updated.kind === "unknown") await record(pass, card, { ts, stamp: "" });
-  return failed(pass, card, updated, ts);
+  // Slack may now show the old or the new version. An empty stamp matches neither, which forces an update.
+  if (updated.kind === "unknown") await record(attempt, card, { ts, stamp: "" });
+  return failed(attempt, card, updated, ts);
 }
 
 async function postMessage(
-  pass: Pass,
+  attempt: SendAttempt,
   card: Card,
   message: Message,
   place: Place,
   options: CallOptions,
-): Promise<Obstacle | null> {
-  const { api, task, tasks } = pass;
+): Promise<Stop | null> {
+  const { api, task, tasks } = attempt;
   const { key, stamp } = card;
-  const flight: Flight = { key, stamp, hash: hashOf(message), place, fileIds: [], sinceMs: tasks.now() };
-  if (!(await takeOff(pass, flight))) return wait(pass, 0);
+  const pending: PendingPost = {
+    key,
+    stamp,
+    hash: hashOf(message),
+    place,
+    fileIds: [],
+    sinceMs: tasks.now(),
+  };
+  if (!(await beginPost(attempt, pending))) return wait(attempt, 0);
   const posted = await api.call(
     "chat.postMessage",
     {
@@ -93,100 +101,116 @@ async function postMessage(
     },
     options,
   );
-  if (!posted.ok) return grounded(pass, card, flight, posted);
+  if (!posted.ok) return postFailed(attempt, card, pending, posted);
   const { ts = null, message: echo } = posted.value;
-  if (place.thread !== null && ts !== null && !echo?.thread_ts && (await isGone(pass, place.thread))) {
+  if (place.thread !== null && ts !== null && !echo?.thread_ts && (await isGone(attempt, place.thread))) {
     // Slack puts a reply to a deleted message at the top level, where it makes no sense.
     await api.call("chat.delete", { channel: place.channel, ts });
-    await callOff(pass, flight);
-    return { kind: "lost", cause: threadDeleted };
+    await abandonPost(attempt, pending);
+    return { kind: "lost", cause: sentence("sender.threadDeleted") };
   }
-  await land(pass, flight, ts);
+  await confirmPost(attempt, pending, ts);
   return null;
 }
 
-async function isGone({ api, task }: Pass, thread: string): Promise<boolean> {
+async function isGone({ api, task }: SendAttempt, thread: string): Promise<boolean> {
   const read = await api.call("conversations.replies", { channel: task.channel.id, ts: thread, limit: 1 });
   return !read.ok && read.kind === "refused" && read.error === "thread_not_found";
 }
 
 async function upload(
-  pass: Pass,
+  attempt: SendAttempt,
   card: Card,
   files: File[],
   place: Place,
   options: CallOptions,
-): Promise<Obstacle | null> {
+): Promise<Stop | null> {
   const { key, stamp } = card;
-  const staged = await stageAll(pass, key, files, options);
-  if (!staged.ok) return failed(pass, card, staged, null);
+  const staged = await stageAll(attempt, key, files, options);
+  if (!staged.ok) return failed(attempt, card, staged, null);
   const fileIds = staged.value;
   const [first, ...rest] = fileIds.map((id, i) => ({ id, title: files[i]?.name ?? id }));
-  if (!first) return record(pass, card, {});
+  if (!first) return record(attempt, card, {});
 
-  const flight: Flight = { key, stamp, hash: first.id, place, fileIds, sinceMs: pass.tasks.now() };
-  if (!(await takeOff(pass, flight))) return wait(pass, 0);
-  const shared = await pass.api.call(
+  const pending: PendingPost = { key, stamp, hash: first.id, place, fileIds, sinceMs: attempt.tasks.now() };
+  if (!(await beginPost(attempt, pending))) return wait(attempt, 0);
+  const shared = await attempt.api.call(
     "files.completeUploadExternal",
     { ...addressOf(place), channel_id: place.channel, files: [first, ...rest] },
     options,
   );
-  if (!shared.ok) return grounded(pass, card, flight, shared);
-  await land(pass, flight, null);
+  if (!shared.ok) return postFailed(attempt, card, pending, shared);
+  await confirmPost(attempt, pending, null);
   return null;
 }
 
 /** Each id is recorded, so that a rate limit between two files does not send the first again. */
 async function stageAll(
-  pass: Pass,
+  attempt: SendAttempt,
   key: string,
   files: File[],
   options: CallOptions,
 ): Promise<Outcome<string[]>> {
-  const { staged } = pass.record.value;
+  const { staged } = attempt.record.value;
   const fileIds = staged?.key === key ? [...staged.fileIds] : [];
   for (const file of files.slice(fileIds.length)) {
-    const id = await stageFile(pass.api, file, options);
+    const id = await stageFile(attempt.api, file, options);
     if (!id.ok) return id;
     fileIds.push(id.value);
-    await pass.record.note((sent) => void (sent.staged = { key, fileIds: [...fileIds] }));
+    await attempt.record.note((sent) => void (sent.staged = { key, fileIds: [...fileIds] }));
   }
   return { ok: true, value: fileIds };
 }
 
-async function grounded(pass: Pass, card: Card, flight: Flight, failure: Failure): Promise<Obstacle | null> {
-  if (failure.kind !== "unknown") await callOff(pass, flight);
-  // Staged files do not keep for as long as a thread may stay lost.
-  if (failure.kind === "refused") await pass.record.note((sent) => void (sent.staged = null));
-  return failed(pass, card, failure, null);
+async function postFailed(
+  attempt: SendAttempt,
+  card: Card,
+  pending: PendingPost,
+  failure: Failure,
+): Promise<Stop | null> {
+  if (failure.kind !== "unknown") await abandonPost(attempt, pending);
+  // Slack discards files that are never shared, so a much later attempt must upload them again.
+  if (failure.kind === "refused") await attempt.record.note((sent) => void (sent.staged = null));
+  return failed(attempt, card, failure, null);
 }
 
-async function failed(pass: Pass, card: Card, failure: Failure, ts: string | null): Promise<Obstacle | null> {
-  const obstacle = await obstacleOf(pass, failure);
+async function failed(
+  attempt: SendAttempt,
+  card: Card,
+  failure: Failure,
+  ts: string | null,
+): Promise<Stop | null> {
+  const stop = await stopFor(attempt, failure);
   // A direct message that cannot be sent says nothing about the thread.
-  const ownFault = obstacle === null || (obstacle.kind === "lost" && card.kind === "direct");
-  if (failure.kind !== "refused" || !ownFault) return obstacle;
-  pass.logger.warn({ taskId: pass.task.id, card: card.key, error: failure.error }, "Slack refused a card");
-  return record(pass, card, { ts, refused: failure.error });
+  const ownFault = stop === null || (stop.kind === "lost" && card.kind === "direct");
+  if (failure.kind !== "refused" || !ownFault) return stop;
+  attempt.logger.warn(
+    { taskId: attempt.task.id, card: card.key, error: failure.error },
+    "Slack refused a card",
+  );
+  return record(attempt, card, { ts, refused: failure.error });
 }
 
-async function record(pass: Pass, { key, stamp }: Card, shown: Partial<Shown>): Promise<null> {
-  await pass.record.note((sent) => {
+async function record(attempt: SendAttempt, { key, stamp }: Card, shown: Partial<Shown>): Promise<null> {
+  await attempt.record.note((sent) => {
     sent.cards[key] = { ts: null, stamp, hash: "", refused: null, ...shown };
   });
   return null;
 }
 
-/** Null once a card has failed too often to be let hold up the rest. */
-async function rendered(pass: Pass, card: Card): Promise<Content | null> {
+/** Null once rendering has failed too often, so that one broken card does not block the cards after it. */
+async function rendered(attempt: SendAttempt, card: Card): Promise<Content | null> {
   try {
     return await card.render();
   } catch (error) {
     if (error instanceof StoreUnavailable) throw error;
-    await pass.record.note((sent) => void (sent.failures += 1));
-    if (pass.record.value.failures < maxRenderFailures) throw error;
-    await pass.record.note((sent) => void (sent.failures = 0));
-    pass.logger.error({ taskId: pass.task.id, card: card.key, err: error }, "A card could not be rendered");
+    await attempt.record.note((sent) => void (sent.failures += 1));
+    if (attempt.record.value.failures < maxRenderFailures) throw error;
+    await attempt.record.note((sent) => void (sent.failures = 0));
+    attempt.logger.error(
+      { taskId: attempt.task.id, card: card.key, err: error },
+      "A card could not be rendered",
+    );
     return null;
   }
 }

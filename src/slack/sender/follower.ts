@@ -4,7 +4,7 @@ import type { Follower } from "../../runtime/tasks.js";
 import { statusContent } from "../cards/status.js";
 import { sendDue, unpostedHolds } from "./record.js";
 
-/** Due work is taken oldest first, so this much of a lead puts a hold before any queued progress. */
+/** Due work is taken oldest first, so backdating a hold by this much puts it before any queued progress. */
 const holdLeadMs = 60 * 60_000;
 
 /** Makes the sender due when a change to a task is one that its thread shows. */

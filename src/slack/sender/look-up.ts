@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { CallOptions, Outcome, SlackApi } from "../api.js";
 import type { Card } from "../cards/card.js";
 import { Channels } from "../channels.js";
-import type { Flight } from "./record.js";
+import type { PendingPost } from "./record.js";
 
 const eventType = "tiller_card";
 const pageSize = 500;
@@ -36,25 +36,25 @@ export interface Copies {
   timestamps: string[];
 }
 
-/** The messages in Slack that this flight, or another for the same card, turned into. */
+/** The messages in Slack that came of this post, or of another post of the same card. */
 export async function copiesOf(
   api: SlackApi,
   taskId: string,
-  flight: Flight,
+  pending: PendingPost,
   options: CallOptions = {},
 ): Promise<Outcome<Copies>> {
   const { botUser, botId } = api.identity;
   const isCopy = ({ user, bot_id: bot, metadata, files }: Marked): boolean =>
     (user === botUser || bot === botId) &&
-    (files.some(({ id }) => flight.fileIds.includes(id)) ||
-      (metadata?.event_payload.task === taskId && metadata.event_payload.card === flight.key));
+    (files.some(({ id }) => pending.fileIds.includes(id)) ||
+      (metadata?.event_payload.task === taskId && metadata.event_payload.card === pending.key));
 
-  const conversation = await conversationOf(api, flight.place.channel);
+  const conversation = await conversationOf(api, pending.place.channel);
   if (!conversation.ok) return conversation;
   const channel = conversation.value;
-  if (channel === null) return { ok: true, value: { channel: flight.place.channel, timestamps: [] } };
+  if (channel === null) return { ok: true, value: { channel: pending.place.channel, timestamps: [] } };
 
-  const { thread } = flight.place;
+  const { thread } = pending.place;
   const found = new Set<string>();
   let cursor: string | undefined;
   for (let page = 0; page < maxPages; page++) {
@@ -67,7 +67,7 @@ export async function copiesOf(
     for (const message of messages.filter(isCopy)) found.add(message.ts);
     cursor = reply.value.response_metadata?.next_cursor;
     // A channel's history runs backwards in time.
-    const past = thread === null && Number(messages.at(-1)?.ts) * 1000 < flight.sinceMs - clockSlackMs;
+    const past = thread === null && Number(messages.at(-1)?.ts) * 1000 < pending.sinceMs - clockSlackMs;
     if (!cursor || past) break;
   }
   return { ok: true, value: { channel, timestamps: [...found].sort((a, b) => Number(a) - Number(b)) } };

@@ -1,72 +1,73 @@
 import type { IndexChange } from "../../store/store.js";
 import { copiesOf } from "./look-up.js";
-import { type Obstacle, obstacleOf, type Pass, wait } from "./pass.js";
-import { type Flight, openingIn, type Sent } from "./record.js";
+import { type Stop, stopFor, type SendAttempt, wait } from "./attempt.js";
+import { type PendingPost, openingIn, type Sent } from "./record.js";
 
 /** Time for Slack to show a post whose reply was lost. */
 const settleMs = 1000;
-/** When a repeated post is checked for a twin. The second is past any call's timeout. */
-const doubtAfterMs = [3000, 45_000];
+/** When a repeated post is checked for a duplicate. The second is past any call's timeout. */
+const duplicateCheckAfterMs = [3000, 45_000];
 
-function opensThread({ task }: Pass, { place }: Flight): boolean {
+function opensThread({ task }: SendAttempt, { place }: PendingPost): boolean {
   return place.thread === null && place.channel === task.channel.id && task.thread === null;
 }
 
-export function opening({ task }: Pick<Pass, "task">, atMs: number | null): IndexChange {
+export function opening({ task }: Pick<SendAttempt, "task">, atMs: number | null): IndexChange {
   return { index: openingIn(task.channel.id), member: task.id, score: atMs };
 }
 
-/** False if another sender has got in first, in which case nothing may be sent. */
-export async function takeOff(pass: Pass, flight: Flight): Promise<boolean> {
-  if (pass.record.value.flight) return false;
-  const indexes = opensThread(pass, flight) ? [opening(pass, flight.sinceMs)] : [];
-  return pass.record.claim((sent) => void (sent.flight = flight), indexes);
+/** Records a post before it is sent. False if another sender has got in first, in which case nothing may be sent. */
+export async function beginPost(attempt: SendAttempt, pending: PendingPost): Promise<boolean> {
+  if (attempt.record.value.pending) return false;
+  const indexes = opensThread(attempt, pending) ? [opening(attempt, pending.sinceMs)] : [];
+  return attempt.record.claim((sent) => void (sent.pending = pending), indexes);
 }
 
-export function land(pass: Pass, flight: Flight, ts: string | null): Promise<void> {
-  const { key, stamp, hash } = flight;
-  return pass.record.note((sent) => {
-    clear(sent, flight);
+export function confirmPost(attempt: SendAttempt, pending: PendingPost, ts: string | null): Promise<void> {
+  const { key, stamp, hash } = pending;
+  return attempt.record.note((sent) => {
+    clear(sent, pending);
     sent.failures = 0;
     sent.staged = null;
-    // A sender that outlived its turn comes back to find that another has posted the card too.
-    if (sent.cards[key]?.ts && sent.cards[key].ts !== ts) return void sent.doubts.push({ flight, atMs: 0 });
-    const updatable = flight.fileIds.length === 0 && flight.place.channel === pass.task.channel.id;
+    // A sender that stalled past its lease can find that another sender has posted the same card.
+    if (sent.cards[key]?.ts && sent.cards[key].ts !== ts)
+      return void sent.duplicateChecks.push({ pending, atMs: 0 });
+    const updatable = pending.fileIds.length === 0 && pending.place.channel === attempt.task.channel.id;
     sent.cards[key] = { ts: updatable ? ts : null, stamp, hash, refused: null };
-    if (opensThread(pass, flight)) sent.root ??= ts;
+    if (opensThread(attempt, pending)) sent.root ??= ts;
   });
 }
 
-/** For a flight that is known not to have happened. */
-export function callOff(pass: Pass, flight: Flight): Promise<void> {
-  return pass.record.note((sent) => clear(sent, flight), [opening(pass, null)]);
+/** For a post that is known not to have reached Slack. */
+export function abandonPost(attempt: SendAttempt, pending: PendingPost): Promise<void> {
+  return attempt.record.note((sent) => clear(sent, pending), [opening(attempt, null)]);
 }
 
-function clear(sent: Sent, { key, sinceMs }: Flight): void {
-  if (sent.flight?.key === key && sent.flight.sinceMs === sinceMs) sent.flight = null;
+function clear(sent: Sent, { key, sinceMs }: PendingPost): void {
+  if (sent.pending?.key === key && sent.pending.sinceMs === sinceMs) sent.pending = null;
 }
 
 /** Finds out what became of a post whose outcome is unknown, which must be known before any other. */
-export async function resolveFlight(pass: Pass): Promise<Obstacle | null> {
-  const { api, task, record, tasks } = pass;
-  const { flight } = record.value;
-  if (!flight) return null;
-  const earlyByMs = flight.sinceMs + settleMs - tasks.now();
-  if (earlyByMs > 0) return wait(pass, earlyByMs);
+export async function resolvePendingPost(attempt: SendAttempt): Promise<Stop | null> {
+  const { api, task, record, tasks } = attempt;
+  const { pending } = record.value;
+  if (!pending) return null;
+  const earlyByMs = pending.sinceMs + settleMs - tasks.now();
+  if (earlyByMs > 0) return wait(attempt, earlyByMs);
 
-  const copies = await copiesOf(api, task.id, flight);
-  const obstacle = copies.ok ? null : await obstacleOf(pass, copies);
-  if (obstacle?.kind === "wait") return obstacle;
-  const [first, ...twins] = copies.ok ? copies.value.timestamps : [];
-  if (first === undefined || twins.length > 0) {
-    const doubts = doubtAfterMs.map((ms) => ({ flight, atMs: tasks.now() + ms }));
-    await record.note((sent) => void sent.doubts.push(...doubts));
+  const copies = await copiesOf(api, task.id, pending);
+  const stop = copies.ok ? null : await stopFor(attempt, copies);
+  if (stop?.kind === "wait") return stop;
+  const [first, ...duplicates] = copies.ok ? copies.value.timestamps : [];
+  if (first === undefined || duplicates.length > 0) {
+    const duplicateChecks = duplicateCheckAfterMs.map((ms) => ({ pending, atMs: tasks.now() + ms }));
+    await record.note((sent) => void sent.duplicateChecks.push(...duplicateChecks));
   }
-  if (first !== undefined) await land(pass, flight, first);
+  if (first !== undefined) await confirmPost(attempt, pending, first);
   else {
     await record.note((sent) => {
-      clear(sent, flight);
-      // Slack shares a file once, so these ids may be spent.
+      clear(sent, pending);
+      // Slack shares a file id only once, and the lost call may have used these.
       sent.staged = null;
     });
   }
@@ -74,39 +75,39 @@ export async function resolveFlight(pass: Pass): Promise<Obstacle | null> {
 }
 
 /** Deletes what was posted twice. */
-export async function settleDoubts(pass: Pass): Promise<Obstacle | null> {
-  const { record, tasks, task } = pass;
-  // Doubts about a lost thread keep until it is back.
-  const pending = (): Sent["doubts"] =>
-    record.value.doubts.filter(
-      ({ flight }) => task.paused?.why !== "threadLost" || flight.place.channel !== task.channel.id,
+export async function checkForDuplicates(attempt: SendAttempt): Promise<Stop | null> {
+  const { record, tasks, task } = attempt;
+  // Checks in a lost thread wait until the thread can be reached again.
+  const checks = (): Sent["duplicateChecks"] =>
+    record.value.duplicateChecks.filter(
+      ({ pending }) => task.paused?.why !== "threadLost" || pending.place.channel !== task.channel.id,
     );
-  for (const doubt of pending().filter(({ atMs }) => atMs <= tasks.now())) {
-    const obstacle = await deleteTwins(pass, doubt.flight);
-    if (obstacle?.kind === "wait") return obstacle;
+  for (const check of checks().filter(({ atMs }) => atMs <= tasks.now())) {
+    const stop = await deleteDuplicates(attempt, check.pending);
+    if (stop?.kind === "wait") return stop;
     await record.note((sent) => {
-      sent.doubts = sent.doubts.filter(
-        ({ flight, atMs }) => atMs !== doubt.atMs || flight.key !== doubt.flight.key,
+      sent.duplicateChecks = sent.duplicateChecks.filter(
+        ({ pending, atMs }) => atMs !== check.atMs || pending.key !== check.pending.key,
       );
     });
   }
-  const nextMs = Math.min(...pending().map(({ atMs }) => atMs));
+  const nextMs = Math.min(...checks().map(({ atMs }) => atMs));
   return Number.isFinite(nextMs) ? { kind: "wait", untilMs: nextMs } : null;
 }
 
-async function deleteTwins(pass: Pass, flight: Flight): Promise<Obstacle | null> {
-  const { api, task, record } = pass;
-  const copies = await copiesOf(api, task.id, flight, { progress: true });
-  if (!copies.ok) return obstacleOf(pass, copies);
+async function deleteDuplicates(attempt: SendAttempt, pending: PendingPost): Promise<Stop | null> {
+  const { api, task, record } = attempt;
+  const copies = await copiesOf(api, task.id, pending, { progress: true });
+  if (!copies.ok) return stopFor(attempt, copies);
   const { channel, timestamps } = copies.value;
-  const shown = record.value.cards[flight.key];
-  // A repeated upload has new files, so every message with the old ones is a twin.
-  const replaced = flight.fileIds.length > 0 && shown?.refused === null && shown.hash !== flight.hash;
+  const shown = record.value.cards[pending.key];
+  // A repeated upload has new files, so every message with the old ones is a duplicate.
+  const replaced = pending.fileIds.length > 0 && shown?.refused === null && shown.hash !== pending.hash;
   const kept = replaced ? null : (shown?.ts ?? timestamps[0]);
   for (const ts of timestamps.filter((each) => each !== kept && each !== task.thread)) {
     const deleted = await api.call("chat.delete", { channel, ts });
-    const obstacle = deleted.ok ? null : await obstacleOf(pass, deleted);
-    if (obstacle) return obstacle;
+    const stop = deleted.ok ? null : await stopFor(attempt, deleted);
+    if (stop) return stop;
   }
   return null;
 }

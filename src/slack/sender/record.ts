@@ -25,7 +25,7 @@ const Shown = z.object({
 export type Shown = z.infer<typeof Shown>;
 
 /** A post or an upload that may have happened. */
-const Flight = z.object({
+const PendingPost = z.object({
   key: z.string(),
   stamp: z.string(),
   hash: z.string(),
@@ -33,16 +33,16 @@ const Flight = z.object({
   fileIds: z.array(z.string()),
   sinceMs: z.number(),
 });
-export type Flight = z.infer<typeof Flight>;
+export type PendingPost = z.infer<typeof PendingPost>;
 
 /** What the sender knows Slack to show of one task. */
 const Sent = z.object({
   cards: z.record(z.string(), Shown).default({}),
   /** The message with which the sender opened the thread. */
   root: z.string().nullable().default(null),
-  flight: Flight.nullable().default(null),
-  /** Flights that were not found and so were repeated. They are looked for again, in case they landed late. */
-  doubts: z.array(z.object({ flight: Flight, atMs: z.number() })).default([]),
+  pending: PendingPost.nullable().default(null),
+  /** Posts that were not found and so were repeated. They are looked for again, in case Slack showed them late. */
+  duplicateChecks: z.array(z.object({ pending: PendingPost, atMs: z.number() })).default([]),
   /** Files that Slack has taken for a card, and that are not shared yet. */
   staged: z
     .object({ key: z.string(), fileIds: z.array(z.string()) })
@@ -117,7 +117,7 @@ export class SentRecord {
   }
 }
 
-/** Has the card that was this message posted again, if it was one. */
+/** If the deleted message was a card, has it posted again. */
 export async function cardDeleted(store: Store, taskId: string, ts: string, atMs: number): Promise<void> {
   const record = await SentRecord.load(store, taskId);
   const key = Object.keys(record.value.cards).find((each) => record.value.cards[each]?.ts === ts);

@@ -106,9 +106,9 @@ async function readNext(context: Context): Promise<IndexChange[]> {
   const later = [{ index: unread, member: next.member, score }, catchUpDue(now() + retryMs)];
   const task = (await context.tasks.get(next.member))?.task;
   if (task?.thread === null) {
-    const { flight, root } = (await SentRecord.load(store, task.id)).value;
+    const { pending, root } = (await SentRecord.load(store, task.id)).value;
     // Its thread may be there, with replies, though the sender has yet to say so.
-    if (flight || root) return later;
+    if (pending || root) return later;
   }
   const missed = task?.thread ? await missedIn(context, task, task.thread) : null;
   if (missed && !missed.ok && missed.kind === "limited") return [catchUpDue(now() + missed.retryAfterMs)];

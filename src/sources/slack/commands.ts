@@ -23,7 +23,7 @@ export async function handleCommand(
       return finish(handling, helpMessage(t));
     case "list": {
       const overview = await overviewOf(handling, user);
-      return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity)) : overview;
+      return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity, t)) : overview;
     }
     case "stats":
       return report(handling, author, async () => statsMessage(await insight.stats(channel, t), t));

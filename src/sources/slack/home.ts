@@ -8,10 +8,10 @@ import type { Identity, Outcome } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, type Line, line, richText, type Span } from "../../slack/cards/lines.js";
 import { plain, shortened, taskState } from "../../slack/cards/text.js";
-import { en } from "../../text/en/index.js";
+import type { Catalog } from "../../text/en/index.js";
 import type { Context } from "../context.js";
 import { note } from "../replies.js";
-import { waysIn } from "./wording.js";
+import { waysToStart } from "./wording.js";
 
 /** One person's tasks, newest first. */
 export interface Overview {
@@ -68,9 +68,10 @@ export function threadLink(
   channel: string,
   thread: string | null,
   title: string,
+  t: Catalog,
 ): Span {
   const url = `${workspaceUrl}archives/${channel}${thread === null ? "" : `/p${thread.replace(".", "")}`}`;
-  return { type: "link", url, text: shortened(title, 80) || "Task" };
+  return { type: "link", url, text: shortened(title, 80) || t.home.untitled };
 }
 
 interface Section {
@@ -78,42 +79,44 @@ interface Section {
   lines: Line[];
 }
 
-const membersOnly = note("Only full members of this workspace can use Tiller.");
-
-function sections(overview: Overview, identity: Identity, atMost: number): Section[] {
+function sections(overview: Overview, identity: Identity, atMost: number, t: Catalog): Section[] {
   const row = (task: Task): Line =>
     bullet(
-      threadLink(identity, task.channel.id, task.thread, task.title),
-      task.channel.name === "" ? "" : ` in #${task.channel.name}`,
-      `\n${taskState(task, en)}. Spent ${en.amounts.spend(spentInAll(task))}.`,
+      t.home.task({
+        link: threadLink(identity, task.channel.id, task.thread, task.title, t),
+        channel: task.channel.name,
+        state: taskState(task, t),
+        spent: t.amounts.spend(spentInAll(task)),
+      }),
     );
   const section = (heading: string, tasks: Task[], none: string, more: boolean): Section => ({
     heading,
     lines: [
       ...(tasks.length === 0 ? [line(none)] : tasks.slice(0, atMost).map(row)),
-      ...(more && tasks.length > atMost ? [line(`And ${tasks.length - atMost} more.`)] : []),
+      ...(more && tasks.length > atMost ? [line(t.home.more({ count: tasks.length - atMost }))] : []),
     ],
   });
   return [
-    section("Waiting for you", overview.waiting, "Nothing needs you.", true),
-    section("Running", overview.running, "Nothing is running.", true),
-    section("Recently finished", overview.finished, "Nothing yet.", false),
+    section(t.home.waiting, overview.waiting, t.home.noneWaiting, true),
+    section(t.home.running, overview.running, t.home.noneRunning, true),
+    section(t.home.finished, overview.finished, t.home.noneFinished, false),
   ];
 }
 
-export function overviewMessage(overview: Overview | null, identity: Identity): Message {
-  if (!overview) return membersOnly;
-  const blocks = sections(overview, identity, 10).flatMap(({ heading, lines }) =>
+export function overviewMessage(overview: Overview | null, identity: Identity, t: Catalog): Message {
+  if (!overview) return note(t.home.membersOnly);
+  const blocks = sections(overview, identity, 10, t).flatMap(({ heading, lines }) =>
     richText([line(bold(heading)), ...lines]),
   );
-  return { text: "Your tasks", blocks };
+  return { text: t.home.title, blocks };
 }
 
-export function homeView(overview: Overview | null, identity: Identity): View {
-  if (!overview) return { type: "home", blocks: membersOnly.blocks };
-  const parts = [...sections(overview, identity, 25), { heading: "Start a task", lines: waysIn }].map(
-    ({ heading, lines }): KnownBlock[] => [{ type: "header", text: plain(heading) }, ...richText(lines)],
-  );
+export function homeView(overview: Overview | null, identity: Identity, t: Catalog): View {
+  if (!overview) return { type: "home", blocks: note(t.home.membersOnly).blocks };
+  const parts = [
+    ...sections(overview, identity, 25, t),
+    { heading: t.help.start, lines: waysToStart(t) },
+  ].map(({ heading, lines }): KnownBlock[] => [{ type: "header", text: plain(heading) }, ...richText(lines)]);
   return {
     type: "home",
     blocks: parts.flatMap((blocks, i) => (i === 0 ? blocks : [{ type: "divider" }, ...blocks])),

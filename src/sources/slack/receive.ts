@@ -1,7 +1,7 @@
 import type { ReceiverEvent } from "@slack/bolt";
 import { Turns } from "../../runtime/turns.js";
 import { threadQueue } from "../arrival.js";
-import type { Context } from "../context.js";
+import { type Context, speakingTo } from "../context.js";
 import { receiveClick, receiveSubmission } from "./clicks.js";
 import { type SlackArrival, storeArrival } from "./input.js";
 import { contentOf, eventArrival, MessageEvent } from "./messages.js";
@@ -44,7 +44,9 @@ async function receiveCommand(context: Context, command: Command, ack: ReceiverE
   await storeArrival(context, { key: `command/${trigger_id}`, queue: `${channel}/${user}`, input });
   await ack();
   // If the form does not open, the help that the inbox sends still says how to start.
-  if (text.trim() === "") await context.api.call("views.open", { trigger_id, view: requestForm(author) });
+  if (text.trim() !== "") return;
+  const { t } = await speakingTo(context, user);
+  await context.api.call("views.open", { trigger_id, view: requestForm(author, t) });
 }
 
 function threadOf(event: unknown): string | undefined {

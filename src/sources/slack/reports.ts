@@ -49,7 +49,7 @@ export function failuresMessage(
   const rows = failures.flatMap(({ taskId, title, thread, step, diagnosis }) => [
     line(
       t.replies.failure({
-        task: threadLink(identity, channel, thread, title),
+        task: threadLink(identity, channel, thread, title, t),
         step: step && shortened(step, 80),
         id: taskId,
       }),

@@ -2,7 +2,7 @@ import type { View } from "@slack/types";
 import { z } from "zod";
 import { bold, line, richText } from "../../slack/cards/lines.js";
 import { plain } from "../../slack/cards/text.js";
-import { type Catalog, en } from "../../text/en/index.js";
+import type { Catalog } from "../../text/en/index.js";
 import { AuthorInChannel, type InputOf } from "./input.js";
 import type { Submission } from "./payloads.js";
 import { waysToStart } from "./wording.js";
@@ -10,7 +10,7 @@ import { waysToStart } from "./wording.js";
 const requestFormId = "request";
 
 /** A submission names no channel, so the form carries the command's. */
-export function requestForm(author: InputOf<"form">["author"], t: Catalog = en): View {
+export function requestForm(author: InputOf<"form">["author"], t: Catalog): View {
   return {
     type: "modal",
     callback_id: requestFormId,

@@ -44,24 +44,19 @@ export async function startOrMention(handling: Handling, request: Request): Prom
     files: [] as string[],
     by: by.value,
   } as const;
-  return applyToTask(
-    handling,
-    taskId,
-    event,
-    note("That thread already has a task, so Tiller passed this on to it."),
-  );
+  return applyToTask(handling, taskId, event, note(handling.t.replies.passedOn));
 }
 
 export function start(handling: Handling, { message, ...request }: Request): Promise<Handled> {
   const { thread, text } = request;
   const { input, atMs } = handling.entry.state;
   const nowTs = thread === null ? "0" : (atMs / 1000).toFixed(6);
-  // A linked thread may be far out of sight.
+  // A command can link to an old thread, whose new card the person would not see, so they are told.
   const linked = input.kind === "command" && thread !== null;
   return startTask(handling, {
     ...request,
     beginning: { request: message, afterTs: input.kind === "message" && message !== null ? message : nowTs },
-    confirmation: linked ? note("Tiller has taken up that thread.") : null,
+    confirmation: linked ? note(handling.t.replies.takenUp) : null,
     echoesIfRefused: message === null && text !== takeUpThread,
   });
 }

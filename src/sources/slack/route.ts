@@ -1,6 +1,7 @@
 import type { Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { Author } from "../arrival.js";
+import { speakingTo } from "../context.js";
 import { applyToTask, finish, type Handled, type Handling } from "../handling.js";
 import { goneMessage, type Reply } from "../replies.js";
 import { handleCommand, handleLessonDeletion } from "./commands.js";
@@ -70,9 +71,10 @@ async function publishHome(handling: Handling, user: string): Promise<Handled> {
   const { api } = handling;
   const overview = await overviewOf(handling, user);
   if (!overview.ok) return overview;
+  const { t } = await speakingTo(handling, user);
   const published = await api.call("views.publish", {
     user_id: user,
-    view: homeView(overview.value, api.identity),
+    view: homeView(overview.value, api.identity, t),
   });
   return published.ok ? finish(handling, null) : published;
 }

@@ -1,8 +1,8 @@
 import { knownMessage } from "../../core/thread/messages.js";
-import { filesOf, Message } from "../../slack/reading/message.js";
-import { threadDeleted } from "../../slack/sender/pass.js";
+import { filesOf, SlackMessage } from "../../slack/reading/message.js";
 import { cardDeleted, openingIn } from "../../slack/sender/record.js";
 import { readText } from "../../store/read-blobs.js";
+import { sentence } from "../../text/sentence.js";
 import { beginningOf } from "../beginning.js";
 import { applyToTask, finish, type Handled, type Handling } from "../handling.js";
 import { conversationBefore } from "./conversation.js";
@@ -19,7 +19,7 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   const { tasks, people } = handling;
   const { channel, thread, ts, author, mentionsTiller, content } = input;
   if (await isPastHorizon(tasks.store, input.editedTs ?? ts)) return finish(handling, null);
-  // Asked first: the commit that ends an opening is the one that gives the thread its task.
+  // Read first: one commit both clears this mark and gives the thread its task, so the other order could miss both.
   const opening = await mayBeOpening(handling, input);
   const taskId = await tasks.idOfThread(channel, thread);
   if (taskId === null)
@@ -31,7 +31,7 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   const { afterTs } = await beginningOf(tasks.store, taskId);
   if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
   const text = (await textOf(handling, content)) || (mentionsTiller ? takeUpThread : "");
-  const files = filesOf(Message.parse(content)).map(({ id }) => id);
+  const files = filesOf(SlackMessage.parse(content)).map(({ id }) => id);
   return applyToTask(handling, taskId, {
     type: "said",
     messageId: ts,
@@ -53,7 +53,8 @@ async function startFrom(handling: Handling, input: InputOf<"message">): Promise
   const { channel, thread, ts, author } = input;
   if (!input.mentionsTiller) return finish(handling, null);
   const text = await textOf(handling, input.content);
-  if (text.toLowerCase() === "help" || (text === "" && thread === ts)) return finish(handling, helpMessage());
+  if (text.toLowerCase() === "help" || (text === "" && thread === ts))
+    return finish(handling, helpMessage(handling.t));
   const request = { user: author.user, channel, thread, message: ts, text: text || takeUpThread };
   if (!channel.startsWith("D") || thread !== ts) return start(handling, request);
   const conversation = await conversationBefore(handling, channel, ts);
@@ -91,7 +92,7 @@ export async function handleDeletion(
     handling,
     taskId,
     ts === thread
-      ? { type: "threadLost", cause: threadDeleted }
+      ? { type: "threadLost", cause: sentence("sender.threadDeleted") }
       : { type: "messageChanged", messageId: ts, text: null, author: null },
   );
 }

@@ -1,7 +1,7 @@
 import type { Task } from "../../core/task.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bullet, headed, type Line, line, richText } from "../../slack/cards/lines.js";
-import { type Catalog, en } from "../../text/en/index.js";
+import type { Catalog } from "../../text/en/index.js";
 import { detailedNote } from "../replies.js";
 import type { Intent } from "./input.js";
 
@@ -9,9 +9,7 @@ export function waysToStart(t: Catalog): Line[] {
   return t.help.waysToStart.map((way) => bullet(way));
 }
 
-export const waysIn = waysToStart(en);
-
-export function helpMessage(t: Catalog = en): Message {
+export function helpMessage(t: Catalog): Message {
   const { summary, start, otherCommands, commands } = t.help;
   const passages = [
     [line(summary)],
