@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Survey } from "../core/intake/survey.js";
 import type { CheckRuns } from "./check-runs.js";
+import { suggestSettings } from "./checks/suggestions.js";
 import { cutMiddle } from "./cut.js";
 import type { FileSet } from "./file-set.js";
 import { modes } from "./git/mirror.js";
@@ -14,10 +15,14 @@ const maxFailureCharacters = 600;
 export async function survey(files: FileSet, checks: CheckRuns, signal: AbortSignal): Promise<Survey> {
   const checkCommands = files.base?.mirror.settings.checks ?? [];
   const failingAlready: string[] = [];
+  const runs: NonNullable<Survey["trial"]>["runs"] = [];
   for (const command of checkCommands) {
-    const { exitCode, tests } = await checks.onBase(files, command, signal);
+    const { exitCode, tests, output } = await checks.onBase(files, command, signal);
     const failed = tests?.failed ?? [];
-    if (exitCode === 0 && failed.length === 0) continue;
+    const passes = exitCode === 0 && failed.length === 0;
+    const failure = passes ? null : output.trimEnd().slice(-maxFailureCharacters);
+    runs.push({ command, tests: tests && tests.passed + failed.length, failure });
+    if (passes) continue;
     const status = exitCode === null ? "is stopped at a limit" : `exits with status ${exitCode}`;
     const line = `${command} ${status}${failed.length > 0 ? `; failing: ${failed.join(", ")}` : ""}`;
     failingAlready.push(cutMiddle(line, maxFailureCharacters).replace(/\s+/g, " "));
@@ -27,6 +32,7 @@ export async function survey(files: FileSet, checks: CheckRuns, signal: AbortSig
     instructions: cutMiddle(await instructions(files), maxInstructionCharacters),
     checkCommands,
     failingAlready,
+    trial: { runs, suggested: await suggestSettings(files) },
   };
 }
 

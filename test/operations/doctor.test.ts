@@ -79,22 +79,40 @@ test("it lists each mistake in tiller.yml, and says that it checked no further",
 });
 
 test.skipIf(noNative)("it runs each repository's setup and checks, and tries the GitHub token", async () => {
-  const { remote } = temporaryRepository({ "README.md": "An app.\n", ".gitignore": "built\n" });
+  const { remote } = temporaryRepository({
+    "README.md": "An app.\n",
+    ".gitignore": "built\n",
+    "go.mod": "",
+    "go.sum": "",
+  });
   const github = await startGitHub({ remote });
   const base = { path: remote, channels: ["*"] };
   const repositories = {
-    sound: { ...base, setup: "touch built", checks: ["test -f built"], github: github.repository },
+    sound: {
+      ...base,
+      setup: "touch built",
+      checks: ["test -f built", "echo 1..2; echo ok 1; echo ok 2"],
+      github: github.repository,
+    },
     unbuilt: { ...base, setup: "exit 3" },
-    red: { ...base, checks: ["test -f built"], github: "acme/another" },
+    bare: base,
+    red: { ...base, checks: ["ls built"], github: "acme/another" },
   };
   const { stdout } = await doctor(
     { GITHUB_TOKEN: github.token, GITHUB_API_URL: github.apiUrl },
     { repositories },
   );
 
-  expect(stdout).toMatch(/^ok +sound +Its checks pass\.\nok +sound +GITHUB_TOKEN reads/m);
+  expect(stdout).toMatch(
+    /^ok +sound +test -f built passes, uncounted.*\n.* 2 tests\.\nok +sound +GITHUB_TOKEN reads/m,
+  );
+  expect(stdout).toMatch(
+    /^note +bare .*setup: "go mod vendor".*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
+  );
   expect(stdout).toMatch(/^FAIL +unbuilt .*exit 3.*tiller\.yml/m);
-  expect(stdout).toMatch(/^FAIL +red .*test -f built exits with status 1.*repositories\.red\.checks/m);
+  expect(stdout).toMatch(
+    /^FAIL +red .*ls built exits with status \d.*repositories\.red\.checks.*No such file/m,
+  );
   expect(stdout).toMatch(/^FAIL +red +GitHub answered HTTP 404: set GITHUB_TOKEN/m);
 });
 

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { readTests } from "../../src/workspace/checks/tests.js";
 import { countTests } from "../support/count-tests.js";
 import { lacks, onPath } from "../support/needs.js";
 
@@ -132,4 +133,69 @@ FAIL
     skipped: 1,
     failed: ["example.com/g > TestTable > two_words", "example.com/g/bad"],
   });
+});
+
+const namesIn = (output: string) =>
+  readTests(output, [])?.results.map(({ outcome, name }) => `${outcome} ${name}`);
+
+test("names mocha's tests, and tells a hook's failure from a test's", () => {
+  const output = `
+  ✔ top
+  sum
+a print
+    ✔ adds (52ms)
+    1) fails
+    - later
+    deep
+      ✔ inner
+
+  hooked
+    2) "before all" hook for "never"
+
+
+  3 passing (9ms)
+  1 pending
+  2 failing
+
+  1) sum
+       fails:
+     Error: no
+      at Context.<anonymous> (a.js:1:90)
+
+  2) hooked
+       "before all" hook for "never":
+     Error: hook
+`;
+  expect(namesIn(output)).toEqual([
+    "passed top",
+    "passed sum > adds",
+    "skipped sum > later",
+    "passed sum > deep > inner",
+    "failed sum > fails",
+    'broke hooked > "before all" hook for "never"',
+  ]);
+});
+
+test("names cargo's tests, and a documentation test without its line", () => {
+  const output = `     Running unittests src/lib.rs (target/debug/deps/c-1f2e)
+test tests::later ... ignored, slow
+test tests::bad ... FAILED
+test tests::panics - should panic ... ok
+test result: FAILED. 1 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.00s
+   Doc-tests c
+test src/lib.rs - a (line 1) ... ok
+test result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.20s
+`;
+  expect(namesIn(output)).toEqual([
+    "skipped src/lib.rs > tests > later",
+    "failed src/lib.rs > tests > bad",
+    "passed src/lib.rs > tests > panics",
+    "passed src/lib.rs - a",
+  ]);
+});
+
+test("a JUnit file cannot stand in for the output that the base's tests were read from", () => {
+  const file = { path: "r.xml", text: '<testsuite><testcase name="a"/></testsuite>' };
+  expect(readTests("", [file], "runner")?.results).toEqual([]);
+  expect(readTests("", [file], "junit")?.results).toHaveLength(1);
 });

@@ -4,7 +4,7 @@ import { isFailure, shownName } from "../../core/evidence/compare.js";
 import type { Copies, FreshRun } from "../copies/copies.js";
 import { cutMiddle } from "../cut.js";
 import type { FileSet } from "../file-set.js";
-import { withoutPasses } from "./reporters.js";
+import { failuresOnly } from "./failures-only.js";
 import type { Tests } from "./tests.js";
 
 const maxOutputCharacters = 8000;
@@ -52,7 +52,9 @@ export class Observer {
     const source = like?.tests?.results.length ? like.tests.source : undefined;
     const { readTests } = await import("./tests.js");
     const tests = readTests(output, reports, source);
-    return { exitCode, tests, output: cutMiddle(withoutPasses(output), maxOutputCharacters) };
+    // Passing tests would crowd the failures out of an output that must be cut.
+    const shown = tests && output.length > maxOutputCharacters ? failuresOnly(output) : output;
+    return { exitCode, tests, output: cutMiddle(shown, maxOutputCharacters) };
   }
 
   /** A failure may be chance, so it is remembered only for the task that saw it. */

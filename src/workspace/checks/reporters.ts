@@ -75,8 +75,3 @@ export function withReporters(command: string, folder: string): string {
   ];
   return `export ${settings.join(" ")}; ${command}`;
 }
-
-/** The lines that those settings add for passing tests would crowd the failures out of a shortened output. */
-export function withoutPasses(output: string): string {
-  return output.replace(/^(?:=== (?:RUN|PAUSE|CONT) .*| *--- PASS: .*|\w+ \([\w.]+\) \.\.\. ok)\n/gm, "");
-}

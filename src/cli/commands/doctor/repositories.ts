@@ -1,3 +1,5 @@
+import type { Suggested } from "../../../core/intake/survey.js";
+import { sure } from "../../../core/kernel/decision.js";
 import { Octokit } from "@octokit/core";
 import { publicApiUrl } from "../../../workspace/git/remote.js";
 import type { RepositorySettings } from "../../../workspace/settings.js";
@@ -25,17 +27,37 @@ export async function checkRepository(
   if (sandbox === "native" && workspaces.nativeMissing !== null)
     return [fail(`Its commands need the native sandbox. ${workspaces.nativeMissing}`)];
   const { commit, survey } = await workspaces.prepare(name, sandbox, new AbortController().signal);
-  const failing = survey.failingAlready.map((line) =>
-    fail(`On the base, ${line}. Repair it, or correct repositories.${name}.checks in tiller.yml.`),
-  );
-  const passing =
-    settings.checks.length > 0
-      ? ok("Its checks pass.")
-      : note(`It has no checks: add repositories.${name}.checks.`);
+  const { runs, suggested } = sure(survey.trial, "the trial of a survey that was just made");
+  const failing = [...survey.failingAlready];
+  const tried = runs.map(({ command, tests, failure }) => {
+    if (failure !== null) {
+      const printed = failure === "" ? "It printed nothing." : `Its output ends: ${failure}`;
+      return fail(
+        `On the base, ${failing.shift()}. Repair it, or correct repositories.${name}.checks in tiller.yml. ${printed}`,
+      );
+    }
+    return tests
+      ? ok(`${command} passes: ${tests} ${tests === 1 ? "test" : "tests"}.`)
+      : ok(`${command} passes, uncounted: it reports no tests, so only its exit status is judged.`);
+  });
   return [
     ok(`Fetched ${commit.slice(0, 12)}${settings.setup ? ", and its setup command passes" : ""}.`),
-    ...(failing.length > 0 ? failing : [passing]),
+    ...tried,
+    ...missingSettings(name, settings, suggested),
   ];
+}
+
+/** The suggestions are in YAML's one-line form, so that they can be pasted into tiller.yml. */
+function missingSettings(name: string, settings: RepositorySettings, suggested: Suggested): Finding[] {
+  const yaml = (key: keyof Suggested): string => `${key}: ${JSON.stringify(suggested[key])}`;
+  const notes: Finding[] = [];
+  if (!settings.setup && suggested.setup)
+    notes.push(note(`It has no setup. Its manifests suggest ${yaml("setup")} and ${yaml("setupHosts")}`));
+  if (settings.checks.length === 0) {
+    const hint = suggested.checks.length > 0 ? ` Its manifests suggest ${yaml("checks")}` : "";
+    notes.push(note(`It has no checks: add repositories.${name}.checks.${hint}`));
+  }
+  return notes;
 }
 
 export async function checkGitHub(repository: string, variables: Variables): Promise<Finding[]> {

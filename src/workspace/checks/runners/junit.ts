@@ -46,8 +46,8 @@ function caseResults(test: Element, suites: string[]): Results {
   // Node gives every test the class "test".
   const group = test["@_classname"] ?? "test";
   const path = [...(group === "test" ? suites : [group]), name];
-  // Pytest gives a module that does not load no class, and Maven gives a class that does not start no name.
-  const isTest = !namesFile(name) && group !== "" && name !== "" && name !== "initializationError";
+  // Pytest gives a module that does not load no class, and a Java class that does not start is a case of its own.
+  const isTest = !namesFile(name) && group !== "" && !["", group, "initializationError"].includes(name);
   if (test.skipped) return [result("skipped", ...path)];
   if (test.failure ?? test.error) return [result(isTest ? "failed" : "broke", ...path)];
   return namesFile(name) ? [] : [result("passed", ...path)];

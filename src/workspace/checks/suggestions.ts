@@ -1,0 +1,81 @@
+import type { Suggested } from "../../core/intake/survey.js";
+import type { FileSet } from "../file-set.js";
+import { scriptsOf } from "./scripts.js";
+
+const npmHosts = ["registry.npmjs.org"];
+const pythonHosts = ["pypi.org", "files.pythonhosted.org"];
+
+/** The `setup` and `checks` that the manifests at a repository's root point to, for an operator to start from. */
+export async function suggestSettings(files: FileSet): Promise<Suggested> {
+  const all = [await forNode(files), forPython(files), ...forOthers(files)].filter((one) => one !== null);
+  const checks = all.flatMap((one) => one.checks);
+  const hasMakeTest = /^test:/m.test(String(await files.read("Makefile")));
+  return {
+    setup: all.flatMap(({ setup }) => setup || []).join(" && "),
+    setupHosts: [...new Set(all.flatMap(({ setup, setupHosts }) => (setup ? setupHosts : [])))],
+    checks: checks.length === 0 && hasMakeTest ? ["make test"] : checks,
+  };
+}
+
+async function forNode(files: FileSet): Promise<Suggested | null> {
+  if (!files.version("package.json")) return null;
+  const scripts = await scriptsOf(files);
+  // `npm init` writes a test script that only fails.
+  const names = ["test", "lint", "typecheck"].filter(
+    (name) => scripts.get(name)?.includes("no test specified") === false,
+  );
+  const using = (manager: string, setup: string, setupHosts = npmHosts): Suggested => ({
+    setup,
+    setupHosts,
+    checks: names.map((name) => (name === "test" ? `${manager} test` : `${manager} run ${name}`)),
+  });
+  if (files.version("pnpm-lock.yaml")) return using("pnpm", "pnpm install --frozen-lockfile");
+  if (files.version("yarn.lock")) return using("yarn", "yarn install", [...npmHosts, "registry.yarnpkg.com"]);
+  if (files.version("package-lock.json")) return using("npm", "npm ci");
+  const hasDependencies = /"(?:devD|d)ependencies"/.test(String(await files.read("package.json")));
+  return using("npm", hasDependencies ? "npm install" : "");
+}
+
+function forPython(files: FileSet): Suggested | null {
+  const lists = files.paths().filter((path) => /^[\w-]*requirements[\w-]*\.txt$/.test(path));
+  const projects = ["pyproject.toml", "setup.py"].filter((path) => files.version(path));
+  const wanted = [...lists.map((path) => `-r ${path}`), ...(projects.length > 0 ? ["-e ."] : [])];
+  if (wanted.length === 0) return null;
+  // Pytest also runs the tests that are written for unittest.
+  return {
+    setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted.join(" ")} pytest`,
+    setupHosts: pythonHosts,
+    checks: [".venv/bin/python -m pytest"],
+  };
+}
+
+function forOthers(files: FileSet): Suggested[] {
+  const gradle: Suggested = {
+    setup: "gradle --no-daemon -g .gradle/home test",
+    setupHosts: ["repo.maven.apache.org", "plugins.gradle.org"],
+    checks: ["gradle --no-daemon --offline -g .gradle/home cleanTest test"],
+  };
+  const byManifest: Record<string, Suggested> = {
+    "go.mod": {
+      setup: files.version("go.sum") ? "go mod vendor" : "",
+      setupHosts: ["proxy.golang.org", "sum.golang.org"],
+      checks: ["go test ./..."],
+    },
+    "Cargo.toml": {
+      setup: "CARGO_HOME=$PWD/.cache/cargo cargo fetch",
+      setupHosts: ["index.crates.io", "static.crates.io"],
+      checks: ["CARGO_HOME=$PWD/.cache/cargo cargo test --offline --no-fail-fast"],
+    },
+    "pom.xml": {
+      // Maven fetches its test runner only when a test runs.
+      setup: "mvn -B -Dmaven.repo.local=.cache/m2 -Dmaven.test.failure.ignore test && rm -rf target",
+      setupHosts: ["repo.maven.apache.org"],
+      checks: ["mvn -B -o -Dmaven.repo.local=.cache/m2 test"],
+    },
+    "build.gradle": gradle,
+    "build.gradle.kts": gradle,
+  };
+  return Object.entries(byManifest).flatMap(([manifest, suggested]) =>
+    files.version(manifest) ? suggested : [],
+  );
+}
