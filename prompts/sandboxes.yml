@@ -2,11 +2,9 @@
 native: >-
   Commands run in bash, in the workspace, with the listed toolchain. There is no network, so nothing can be
   installed, and there is no git repository. Only files in the workspace last: $HOME, $TMPDIR and background
-  processes end with each command. Tests count only when the runner prints TAP or JUnit XML, or is one of
-  `python3 -m unittest -v`, `npx jest` and `go test -v`. Use `node --test --test-reporter=tap`, `npx vitest run --reporter=tap`,
-  `npx mocha --reporter tap`, or
-  `python3 -m pytest --junitxml=$TMPDIR/r.xml; s=$?; cat $TMPDIR/r.xml; exit $s`. Print a report file in the same
-  way for Rust (cargo nextest) or Maven (surefire-reports).
+  processes end with each command. Tests count under the usual command of `node --test`, vitest, Jest,
+  mocha, pytest, unittest, `go test`, `cargo test`, Maven and Gradle. Any other runner must print TAP or write
+  JUnit XML.
   Node runs TypeScript directly only from version 22.18. Unix sockets are refused, so write `node --import tsx`
   in place of `tsx`.
 embedded: >-

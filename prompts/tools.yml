@@ -32,5 +32,7 @@ report_gap: >-
 finish: >-
   Hands in your files for checks and review. Call it in the same turn as your last write or edit.
   summary: what you did, and what you could not do or verify.
+  tests is normally empty. In it, give the title of each existing test that you had to remove, skip or
+  rename, and the reason, which people will read.
 
 search_lessons: Searches the decisions and mistakes of this channel's earlier tasks. Try it before report_gap.

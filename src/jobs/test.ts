@@ -1,12 +1,14 @@
 import type { CodeJob } from "./definition.js";
 import { checkWithEarlier } from "./inputs/checked-files.js";
+import { expectationsOfGate } from "./inputs/expectations.js";
 
 /** Runs the checks at a gate, on the tree that the steps were merged into. */
 export const testJob: CodeJob<"test"> = {
-  run(context, _job, signal) {
+  async run(context, _job, signal) {
     const { tree, tests } = context.task.set;
     const checks = tests.map((command) => ({ kind: "tests", command }) as const);
     const operatorChecks = context.task.brief?.result === "code";
-    return checkWithEarlier(context, { tree, outputs: [], checks, operatorChecks }, null, signal);
+    const expectations = await expectationsOfGate(context);
+    return checkWithEarlier(context, { tree, outputs: [], checks, operatorChecks, expectations }, null, signal);
   },
 };

@@ -1,7 +1,7 @@
 import { isProse, isSource } from "../core/step/file-kinds.js";
 import type { FileKind } from "../core/step/tree.js";
 import { type FileSet, isRegular } from "./file-set.js";
-import { isAutomation, isManifest, isTest, isWithin } from "./paths.js";
+import { isAutomation, isDependency, isManifest, isTest, isWithin } from "./paths.js";
 import { threadFolder } from "./workspace.js";
 
 /** Whether a role may write or remove a path, by tool or by command, and what the file then counts as. */
@@ -18,6 +18,11 @@ export function permission(
   if (version && !isRegular(version)) {
     return {
       problem: `${path} is a symbolic link or a submodule, and cannot be changed. Change the real file.`,
+    };
+  }
+  if (!version && isDependency(path)) {
+    return {
+      problem: `${path} is among the installed dependencies, which cannot be changed. Change the manifest if you need another version.`,
     };
   }
   const current = files.entry(path)?.kind ?? version?.kind;

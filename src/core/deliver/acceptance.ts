@@ -7,7 +7,7 @@ import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
 import { toStep } from "../plan/new-steps.js";
-import type { StepSpec } from "../plan/plan.js";
+import { noStepTests, type StepSpec } from "../plan/plan.js";
 import { type Assessment, coverageProblem, quoteProblem } from "../step/review.js";
 import { openStage, stageName } from "../task.js";
 import { constrain } from "../thread/constraints.js";
@@ -121,6 +121,7 @@ function requestChange(d: Decision, change: string, by: string): void {
     outputs: [],
     criteria: [change],
     checks: tests.map((command) => ({ kind: "tests", command })),
+    tests: noStepTests,
     serves: [],
     critical: true,
     risky: false,

@@ -3,6 +3,18 @@ import { sentence, Text } from "../../text/sentence.js";
 import { Check } from "../evidence/check.js";
 import { named, type Policy } from "../policy.js";
 
+/** What a step is to do to the tests, which code then holds it to. */
+const StepTests = z.object({
+  /** Tests that must pass once it is done. */
+  mustPass: z.array(z.string()),
+  /** Existing tests that it is to change or remove. */
+  changing: z.array(z.string()),
+  /** Some test must fail on the code as it was before this step, and pass after it. */
+  fixesBug: z.boolean(),
+});
+
+export const noStepTests: z.infer<typeof StepTests> = { mustPass: [], changing: [], fixesBug: false };
+
 export const StepSpec = z.object({
   id: z.string(),
   title: z.string(),
@@ -16,6 +28,8 @@ export const StepSpec = z.object({
   outputs: z.array(z.string()),
   criteria: z.array(z.string()),
   checks: z.array(Check),
+  // Vendors' strict schemas require every field, so they are not shown that this one has a default.
+  tests: StepTests.default(noStepTests).meta({ default: undefined }),
   /** Numbers of the brief's acceptance criteria, from 1. */
   serves: z.array(z.number()),
   critical: z.boolean(),

@@ -9,6 +9,7 @@ export function beginDraft({ task, policy }: Decision, earlier: Draft | null): D
     tree: task.set.tree,
     summary: null,
     checked: null,
+    reasons: [],
     round: earlier?.round ?? 1,
     lastRound: earlier?.lastRound ?? policy.limits.roundsPerStep,
     rounds: earlier?.rounds ?? [],

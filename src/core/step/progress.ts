@@ -115,6 +115,7 @@ function pass(d: Decision, step: Step, merged: TreeRef): void {
     summary,
     checked,
     rounds,
+    reasons: draft.reasons,
     open: draft.open.map(({ id }) => id),
   } satisfies StepRecord);
   step.state = { phase: "passed", pass, rounds: rounds.length, caught, record };

@@ -1,5 +1,6 @@
 import { say, sentence } from "../../text/sentence.js";
 import type { Result } from "../events.js";
+import type { TestReason } from "../evidence/expectations.js";
 import { failedChecks, hasFailingTests } from "../evidence/verdict.js";
 import { type Answers, type Job, stepOf } from "../jobs.js";
 import { clip, type Decision, storeBlob, sure } from "../kernel/decision.js";
@@ -58,8 +59,10 @@ export function recalled(d: Decision, job: Job, result: Extract<Result, { type: 
   step.state = { phase: "checking", draft, recalledScore: result.score };
 }
 
-export function workDone(d: Decision, step: Step, summary: string): void {
+export function workDone(d: Decision, step: Step, summary: string, reasons: TestReason[] = []): void {
   const draft = { ...draftIn(step), summary: storeBlob(d, clip(summary, 1000)), checked: null };
+  const short = reasons.map(({ test, reason }) => ({ test: clip(test, 500), reason: clip(reason, 300) }));
+  if (short.length > 0) draft.reasons = [...draft.reasons, storeBlob(d, short)];
   step.state = { phase: "checking", draft, recalledScore: null };
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CheckReport } from "../evidence/check.js";
+import type { TestReason } from "../evidence/expectations.js";
 import { refTo, TextRef } from "../kernel/ref.js";
 import type { StepSpecs } from "../plan/plan.js";
 import { Question } from "../thread/question.js";
@@ -54,8 +55,12 @@ const Version = z.object({
     .nullable(),
 });
 
+/** Why the worker let tests go, from each round in which it said so. */
+const reasons = z.array(refTo<TestReason[]>()).default([]);
+
 /** A step's work in progress. */
 export const Draft = Version.extend({
+  reasons,
   round: z.number(),
   lastRound: z.number(),
   rounds: z.array(refTo<RoundRecord>()),
@@ -86,6 +91,7 @@ export type PassResult = z.infer<typeof PassResult>;
 
 /** A passed step, as it is stored. */
 export const StepRecord = Version.extend({
+  reasons,
   rounds: z.array(refTo<RoundRecord>()),
   /** Ids of the issues that were still open. */
   open: z.array(z.string()).default([]),

@@ -1,9 +1,9 @@
 import type { CheckReport } from "../../core/evidence/check.js";
 import type { Answers } from "../../core/jobs.js";
-import type { StepSpec } from "../../core/plan/plan.js";
 import { StageSummary } from "../../core/plan/stage.js";
 import { earlierChecks } from "../../core/step/earlier-checks.js";
 import { isPatched } from "../../core/step/file-kinds.js";
+import type { Step } from "../../core/step/step.js";
 import type { TreeRef } from "../../core/step/tree.js";
 import type { Task } from "../../core/task.js";
 import { Blobs } from "../../store/blobs.js";
@@ -19,7 +19,7 @@ export async function checkWithEarlier(
   signal: AbortSignal,
 ): Promise<Answers["check"]> {
   const changes = await workspaces.changes(workspace, since, request.tree);
-  const passed = await passedSpecs(task, blobs);
+  const passed = await Promise.all((await passedSteps(task, blobs)).map((step) => readSpec(blobs, step)));
   const { firm, soft, kept } = earlierChecks(passed, request.checks, changes, task.set.deliverables);
   // A step answers only for the deliverables that it touched, and a gate for them all.
   const outputs =
@@ -35,14 +35,13 @@ export async function checkWithEarlier(
       checks: [...request.checks, ...firm],
       operatorChecks: request.operatorChecks || changes.some(isPatched),
     }),
-    earlier: await run({ outputs, checks: soft }),
+    earlier: await run({ outputs, checks: soft, expectations: undefined }),
   };
 }
 
-async function passedSpecs({ closed, stage }: Task, blobs: Blobs): Promise<StepSpec[]> {
+/** Of every stage so far, oldest first. */
+export async function passedSteps({ closed, stage }: Task, blobs: Blobs): Promise<Step[]> {
   const summaries = await Promise.all(closed.map(({ summary }) => blobs.read(summary, StageSummary)));
   const steps = [...summaries.flatMap((summary) => summary.steps), ...(stage?.steps ?? [])];
-  return Promise.all(
-    steps.filter(({ state }) => state.phase === "passed").map((step) => readSpec(blobs, step)),
-  );
+  return steps.filter(({ state }) => state.phase === "passed");
 }

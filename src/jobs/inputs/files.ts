@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { CheckReport, type Run } from "../../core/evidence/check.js";
-import { type RunVerdict, runVerdict } from "../../core/evidence/verdict.js";
+import { labelOf, reservations, type RunVerdict, runVerdict } from "../../core/evidence/verdict.js";
 import { sure } from "../../core/kernel/decision.js";
 import type { BytesRef, Ref } from "../../core/kernel/ref.js";
 import type { FileKind, TreeRef } from "../../core/step/tree.js";
@@ -8,6 +8,7 @@ import { type Attachment, Material, type Unreadable } from "../../core/thread/ma
 import { readText } from "../../store/read-blobs.js";
 import { fileNameOf, messagesFile } from "../../workspace/task-workspace.js";
 import { threadFolder } from "../../workspace/workspace.js";
+import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
 
 /** A null text is a file that is missing, a folder, or not text. */
@@ -74,14 +75,17 @@ export interface ChecksInput {
   files: CheckReport["files"];
   runs: (Run & { verdict: RunVerdict["kind"] })[];
   sensitive: string[];
+  /** What the runs leave unproven, though it fails no check. */
+  reservations: string[];
 }
 
 export async function checksInput({ blobs }: JobContext, ref: Ref<CheckReport> | null): Promise<ChecksInput> {
-  if (ref === null) return { files: [], runs: [], sensitive: [] };
+  if (ref === null) return { files: [], runs: [], sensitive: [], reservations: [] };
   const report = await blobs.read(ref, CheckReport);
   return {
     ...report,
-    runs: report.runs.map((run) => ({ ...run, output: gist(run.output), verdict: runVerdict(run).kind })),
+    reservations: reservations(report).map((text) => say(text)),
+    runs: report.runs.map((run) => ({ ...run, command: labelOf(run), output: gist(run.output), verdict: runVerdict(run).kind })),
   };
 }
 

@@ -1,5 +1,5 @@
 import type { SubjectOf } from "../../core/hold.js";
-import { ancestors, type PlanRecord, type StepSpec } from "../../core/plan/plan.js";
+import { ancestors, noStepTests, type PlanRecord, type StepSpec } from "../../core/plan/plan.js";
 import { named, type Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
@@ -42,6 +42,7 @@ export function original({ plan, subject, task }: Editing, key: number): StepSpe
       outputs: [],
       criteria: [],
       checks: [],
+      tests: noStepTests,
       serves: [],
       // A person added this step, so if it gets stuck they are asked, and it is not set aside.
       critical: true,

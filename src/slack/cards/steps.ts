@@ -34,7 +34,16 @@ export function stepLines(step: StepSpec, label: string, after: string[], t: Cat
     ...markdown(step.action),
     ...step.criteria.flatMap(item),
     ...step.checks.map((check) => bullet(t.steps.check({ check: checkText(check, t) }))),
+    ...testLines(step.tests, t),
   ];
+}
+
+function testLines({ mustPass, changing, fixesBug }: StepSpec["tests"], t: Catalog): Line[] {
+  return [
+    mustPass.length > 0 && t.steps.mustPass({ names: mustPass }),
+    changing.length > 0 && t.steps.changing({ names: changing }),
+    fixesBug && t.steps.fixesBug(),
+  ].flatMap((spans) => (spans ? [bullet(spans)] : []));
 }
 
 /** Numbered steps. `others` are the stage's steps outside this list, which these may wait for. */

@@ -92,7 +92,7 @@ export const rules = {
   // Why work failed a round or a gate
   stoppedAtLimit: "It was stopped at its time or memory limit.",
   exited: ({ exitCode }: { exitCode: number }): string => `It exited with ${exitCode}.`,
-  noTestsCounted: "It ran no tests that could be counted from TAP or JUnit XML.",
+  noTestsCounted: "It ran no tests that could be counted.",
   testsFailed: ({ count, names }: { count: number; names: string[] }): string =>
     `${count} failed: ${names.join("; ")}`,
   conflict:
