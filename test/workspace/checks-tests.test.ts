@@ -3,9 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { withReporters, writeReporters } from "../../src/workspace/checks/reporters.js";
 import { readTests } from "../../src/workspace/checks/tests.js";
 import { countTests } from "../support/count-tests.js";
 import { lacks, onPath } from "../support/needs.js";
+import { temporaryFolder } from "../support/store.js";
 
 function outputOf(command: string, files: Record<string, string>) {
   const cwd = mkdtempSync(join(tmpdir(), "runner-"));
@@ -198,4 +200,15 @@ test("a JUnit file cannot stand in for the output that the base's tests were rea
   const file = { path: "r.xml", text: '<testsuite><testcase name="a"/></testsuite>' };
   expect(readTests("", [file], "runner")?.results).toEqual([]);
   expect(readTests("", [file], "junit")?.results).toHaveLength(1);
+});
+
+test("vitest's usual command is made to write a report that names the passes", async () => {
+  const reporters = await writeReporters(join(temporaryFolder(), "a folder's name"));
+  const vitest = `node "${resolve("node_modules/vitest/vitest.mjs")}" run --globals >/dev/null 2>&1`;
+  const text = outputOf(`${withReporters(vitest, reporters)}; cat .tiller-reports/*`, { "a.test.mjs": suite });
+  const { results } = readTests("", [{ path: ".tiller-reports/vitest-1.report", text }])!;
+  expect(results.filter(({ outcome }) => outcome === "passed").map(({ name }) => name)).toEqual([
+    expect.stringMatching(/a\.test\.mjs > outer > passes$/),
+    expect.stringMatching(/a\.test\.mjs > outer > inner > passes too$/),
+  ]);
 });

@@ -12,6 +12,9 @@ const packageSettings =
   "scripts config workspaces jest mocha ava tap c8 nyc babel eslintConfig prettier".split(" ");
 const pythonSettings =
   /^\[(?:tool[.:])?(?:pytest|tox|coverage|mypy|ruff|flake8|pylint|pyright|black)\b.*(?:\n(?!\[).*)*/gm;
+const testHelper = /(^|\/)(test[-_]?(utils?|helpers?|support|setup)|__fixtures__)[./]/i;
+/** Rust keeps a file's unit tests in a module at its end. */
+const rustTests = /^#\[cfg\(test\)\]\s*mod \w+ \{[\s\S]*/m;
 const loadedByPath = /\.(?:[cm]?[jt]sx?|py|rb|php|json)$/;
 const maxRenames = 50;
 
@@ -33,6 +36,7 @@ export async function harnessOf(
   return (path) => {
     if (runners.has(path) || settingsFile.test(path) || isDependency(path)) return "runner";
     if (isManifest(path)) return null;
+    if (testHelper.test(path) && base.version(path)) return "test";
     // A new folder such as src/spec may be part of the product, which must stay whole.
     const mayBeProduct = !base.version(path) && /\/specs?\//.test(path) && !isTest(posix.basename(path));
     return isTest(path) && !mayBeProduct ? "test" : null;
@@ -54,9 +58,9 @@ export async function originals(
   const isRestored = (path: string): boolean =>
     roleOf(path) === "runner" || (tests && roleOf(path) === "test");
   const restored = files.only(({ path }) => !isRestored(path));
-  const packages = await originalPackages(files);
-  if (restored.entries().length === files.entries().length && packages.length === 0) return null;
-  return { files: restored, overrides: [...packages, ...(await renames(restored))] };
+  const partly = [...(await originalPackages(files)), ...(tests ? await originalRustTests(restored) : [])];
+  if (restored.entries().length === files.entries().length && partly.length === 0) return null;
+  return { files: restored, overrides: [...partly, ...(await renames(restored))] };
 }
 
 async function originalPackages(files: FileSet): Promise<Overrides> {
@@ -69,6 +73,18 @@ async function originalPackages(files: FileSet): Promise<Overrides> {
     const merged = { ...now, ...Object.fromEntries(packageSettings.map((key) => [key, before[key]])) };
     const indent = /^[ \t]+/m.exec(String(await base.read(path)))?.[0];
     overrides.push({ path, text: `${JSON.stringify(merged, null, indent)}\n` });
+  }
+  return overrides;
+}
+
+async function originalRustTests(files: FileSet): Promise<Overrides> {
+  const base = files.only(() => false);
+  const overrides: Overrides = [];
+  for (const { path, blob } of files.entries()) {
+    if (!path.endsWith(".rs") || blob === null) continue;
+    const [tests] = rustTests.exec(String(await base.read(path))) ?? [];
+    const now = String(await files.read(path));
+    if (tests && !now.endsWith(tests)) overrides.push({ path, text: now.replace(rustTests, "") + tests });
   }
   return overrides;
 }
