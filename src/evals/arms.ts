@@ -2,7 +2,7 @@ import type { Brief } from "../core/intake/brief.js";
 import type { Answer, Answers, Job } from "../core/jobs.js";
 import { sure } from "../core/kernel/decision.js";
 import { holdsOf } from "../core/kernel/waiting.js";
-import type { StepSpec } from "../core/plan/plan.js";
+import { noStepTests, type StepSpec } from "../core/plan/plan.js";
 import { issuesToMark } from "../core/step/rounds.js";
 import { stepById, type Task } from "../core/task.js";
 import { Question } from "../core/thread/question.js";
@@ -135,6 +135,7 @@ function stepOf({ name, request, result, outputs }: SuiteTask, version: number):
     outputs,
     criteria: [request],
     checks: [],
+    tests: noStepTests,
     serves: [1],
     critical: true,
     risky: false,

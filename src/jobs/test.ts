@@ -9,6 +9,11 @@ export const testJob: CodeJob<"test"> = {
     const checks = tests.map((command) => ({ kind: "tests", command }) as const);
     const operatorChecks = context.task.brief?.result === "code";
     const expectations = await expectationsOfGate(context);
-    return checkWithEarlier(context, { tree, outputs: [], checks, operatorChecks, expectations }, null, signal);
+    return checkWithEarlier(
+      context,
+      { tree, outputs: [], checks, operatorChecks, expectations },
+      null,
+      signal,
+    );
   },
 };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CheckReport, Run } from "../core/evidence/check.js";
-import { type Expectations, noExpectations } from "../core/evidence/expectations.js";
+import { noExpectations } from "../core/evidence/expectations.js";
 import { runVerdict } from "../core/evidence/verdict.js";
 import { type Pair, shortfallsOf } from "./checks/comparisons.js";
 import { checkFiles } from "./checks/files.js";
@@ -28,11 +28,7 @@ export class CheckRuns {
     this.#observer = new Observer(copies);
   }
 
-  async report(
-    files: FileSet,
-    request: CheckRequest & { expectations?: Expectations },
-    signal: AbortSignal,
-  ): Promise<CheckReport> {
+  async report(files: FileSet, request: CheckRequest, signal: AbortSignal): Promise<CheckReport> {
     // Documents are not delivered with the code, so they can neither break its tests nor make them pass.
     const code = files.only((entry) => entry.kind !== "document");
     const commands = commandsOf(files, request);

@@ -1,4 +1,5 @@
 import type { Check, CheckReport } from "../core/evidence/check.js";
+import type { Expectations } from "../core/evidence/expectations.js";
 import type { Survey } from "../core/intake/survey.js";
 import type { BytesRef } from "../core/kernel/ref.js";
 import type { Change, FileKind, TreeRef } from "../core/step/tree.js";
@@ -28,6 +29,8 @@ export interface CheckRequest {
   checks: Check[];
   /** Also run the repository's own check commands. */
   operatorChecks: boolean;
+  /** Left out when no plan or worker said anything of the tests. */
+  expectations?: Expectations;
 }
 
 export type ActionRequest =

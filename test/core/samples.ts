@@ -83,6 +83,7 @@ export function step(id: string, rest: Partial<StepSpec> = {}): StepSpec {
     outputs: [`${id}.md`],
     criteria: ["It is complete"],
     checks: code ? [{ kind: "tests", command: "npm test" }] : [],
+    tests: { mustPass: [], changing: [], fixesBug: false },
     serves: [],
     critical: true,
     risky: false,

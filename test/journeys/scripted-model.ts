@@ -46,6 +46,7 @@ export const step = (id: string, changes: Partial<StepSpec> = {}): StepSpec => (
   outputs: [`${id}.md`],
   criteria: [`The ${id} can be followed.`],
   checks: [],
+  tests: { mustPass: [], changing: [], fixesBug: false },
   serves: [],
   critical: true,
   risky: false,

@@ -205,7 +205,9 @@ test("a JUnit file cannot stand in for the output that the base's tests were rea
 test("vitest's usual command is made to write a report that names the passes", async () => {
   const reporters = await writeReporters(join(temporaryFolder(), "a folder's name"));
   const vitest = `node "${resolve("node_modules/vitest/vitest.mjs")}" run --globals >/dev/null 2>&1`;
-  const text = outputOf(`${withReporters(vitest, reporters)}; cat .tiller-reports/*`, { "a.test.mjs": suite });
+  const text = outputOf(`${withReporters(vitest, reporters)}; cat .tiller-reports/*`, {
+    "a.test.mjs": suite,
+  });
   const { results } = readTests("", [{ path: ".tiller-reports/vitest-1.report", text }])!;
   expect(results.filter(({ outcome }) => outcome === "passed").map(({ name }) => name)).toEqual([
     expect.stringMatching(/a\.test\.mjs > outer > passes$/),

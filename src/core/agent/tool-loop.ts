@@ -33,7 +33,7 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
     const draft = sure(draftOf(step), "a draft");
     if (draft.tree !== result.tree) earlier = [];
     draft.tree = result.tree;
-    if (result.end?.kind === "finished") return workDone(d, step, result.end.summary);
+    if (result.end?.kind === "finished") return workDone(d, step, result.end.summary, result.end.tests);
     if (result.end?.kind === "gap") return gapReported(d, step, result.end.question);
   }
   if (loop.turn >= maxTurns(d.policy.limits, job)) return endLoop(d, effect);

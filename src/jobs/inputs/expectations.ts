@@ -20,7 +20,8 @@ export async function expectationsOfStep(context: JobContext, step: Step): Promi
 
 async function ownExpectations({ blobs }: JobContext, step: Step): Promise<Expectations> {
   const { tests } = await readSpec(blobs, step);
-  const work = step.state.phase === "passed" ? await blobs.read(step.state.record, StepRecord) : draftIn(step);
+  const work =
+    step.state.phase === "passed" ? await blobs.read(step.state.record, StepRecord) : draftIn(step);
   const reasons = await Promise.all(work.reasons.map((ref) => blobs.read(ref, z.array(TestReason))));
   return {
     mustPass: tests.mustPass,

@@ -85,7 +85,12 @@ export async function checksInput({ blobs }: JobContext, ref: Ref<CheckReport> |
   return {
     ...report,
     reservations: reservations(report).map((text) => say(text)),
-    runs: report.runs.map((run) => ({ ...run, command: labelOf(run), output: gist(run.output), verdict: runVerdict(run).kind })),
+    runs: report.runs.map((run) => ({
+      ...run,
+      command: labelOf(run),
+      output: gist(run.output),
+      verdict: runVerdict(run).kind,
+    })),
   };
 }
 

@@ -42,7 +42,8 @@ export const steps = {
     command: ({ command }: { command: string }): Span[] => rich`${code(command)} succeeds`,
     tests: ({ command }: { command: string }): Span[] => rich`${code(command)} passes its tests`,
   },
-  mustPass: ({ names }: { names: string[] }): Span[] => rich`${italic("Tests that must pass: ")}${names.join("; ")}`,
+  mustPass: ({ names }: { names: string[] }): Span[] =>
+    rich`${italic("Tests that must pass: ")}${names.join("; ")}`,
   changing: ({ names }: { names: string[] }): Span[] =>
     rich`${italic("Existing tests that will change or go: ")}${names.join("; ")}`,
   fixesBug: (): Span[] => rich`${italic("Check: ")}a test fails without the fix, and passes with it`,

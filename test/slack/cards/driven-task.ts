@@ -49,6 +49,7 @@ export function step(id: string, more: Partial<StepSpec> = {}): StepSpec {
     outputs: [`${id}.md`],
     criteria: ["It is complete"],
     checks: [],
+    tests: { mustPass: [], changing: [], fixesBug: false },
     serves: [],
   };
   return { id, title: `Write ${id}`, role: "writer", action: `Draft ${id}.`, ...lists, ...flags, ...more };
