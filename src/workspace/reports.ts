@@ -1,5 +1,5 @@
 import { CheckReport, type Run } from "../core/evidence/check.js";
-import { runVerdict } from "../core/evidence/verdict.js";
+import { labelOf, notShown as notShownBy, runVerdict } from "../core/evidence/verdict.js";
 import { Brief } from "../core/intake/brief.js";
 import { sure } from "../core/kernel/decision.js";
 import { Post, postRef } from "../core/post.js";
@@ -38,10 +38,12 @@ function verdictOf(run: Run): string {
   }
 }
 
-export function testReport({ runs }: CheckReport): string {
-  const sections = runs.map((run, i) =>
-    [`## Run ${i + 1}`, fenced(run.command), verdictOf(run), fenced(run.output)].join("\n\n"),
+export function testReport(report: CheckReport): string {
+  const unproven = notShownBy(report).map((text) => say(text));
+  const sections = report.runs.map((run, i) =>
+    [`## Run ${i + 1}`, fenced(labelOf(run)), verdictOf(run), fenced(run.output)].join("\n\n"),
   );
+  if (unproven.length > 0) sections.unshift(`## Not shown\n\n${fenced(unproven.join("\n"))}`);
   return `${["# Test report", "Tiller ran these itself, on exactly the code in the patch.", ...sections].join("\n\n")}\n`;
 }
 
@@ -74,7 +76,7 @@ export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string>
     "## Acceptance criteria",
     fenced(rows.join("\n")),
     "## Tests that Tiller ran",
-    fenced(runs.map((run) => `${run.command}\n  ${verdictOf(run)}`).join("\n") || "None."),
+    fenced(runs.map((run) => `${labelOf(run)}\n  ${verdictOf(run)}`).join("\n") || "None."),
     ...section("## Open findings", findings),
   ].join("\n\n");
 }

@@ -77,6 +77,7 @@ export const plan = {
     outputs: "outputs",
     criteria: "criteria",
     checks: "checks",
+    tests: "expected tests",
     serves: "criteria served",
     critical: switched("critical"),
     risky: switched("risky"),

@@ -47,7 +47,8 @@ function caseResults(test: Element, suites: string[]): Results {
   const group = test["@_classname"] ?? "test";
   const path = [...(group === "test" ? suites : [group]), name];
   // Pytest gives a module that does not load no class, and a Java class that does not start is a case of its own.
-  const isTest = !namesFile(name) && group !== "" && !["", group, "initializationError"].includes(name);
+  const isTest =
+    !namesFile(name) && group !== "" && !["", group, "initializationError", "classMethod"].includes(name);
   if (test.skipped) return [result("skipped", ...path)];
   if (test.failure ?? test.error) return [result(isTest ? "failed" : "broke", ...path)];
   return namesFile(name) ? [] : [result("passed", ...path)];
