@@ -8,7 +8,7 @@ import { type Entry, finished, loadEntry } from "./entries.js";
 import { refusalMessage } from "./refusals.js";
 import { goneMessage, note } from "./replies.js";
 
-/** One input's turn. */
+/** The context for handling one input. */
 export interface Handling extends Context {
   entry: Entry<"queued">;
 }
@@ -48,7 +48,7 @@ export async function applyToTask(
   if (applied.ok) return;
   const { refusal } = applied;
   if (refusal.reason === "superseded") return finish(handling, goneMessage(handling.t));
-  // Talk that needs no answer gets none, but a click is never left without one.
+  // A message that changed nothing gets no reply, but a click always gets one.
   if (refusal.reason === "ignored" && handling.entry.state.input.kind !== "intent")
     return finish(handling, null);
   const task = (await tasks.get(taskId))?.task ?? null;

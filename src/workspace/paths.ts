@@ -14,7 +14,7 @@ const automation =
 const manifest =
   /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]+\.lockb?|[^/]*(requirements|constraints)([^/]*|\/[^/]+)\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|go\.(mod|sum|work)|Cargo\.toml|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
 
-/** Gives the one spelling of a path inside the workspace. The workspace itself is "". */
+/** Normalises a path inside the workspace. The workspace itself is "". */
 export function parsePath(given: string): { path: string } | { problem: string } {
   const path = posix.normalize(given).replace(/^\.(\/|$)|\/$/g, "");
   const refuse = (why: string): { problem: string } => ({

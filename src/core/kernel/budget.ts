@@ -65,11 +65,11 @@ export function dailyFault(
   const setting =
     after.unpricedTokens + today.reserved.unpricedTokens > daily.unpricedTokens ? "Tokens" : "Usd";
   const cause = sentence("rules.dailyBudgetUsed", { setting });
-  // Other tasks' reservations are mostly given back within minutes.
+  // If only other tasks' reservations are in the way, a retry may fit: most of each is given back in minutes.
   return fits(after, daily) ? { kind: "passing", cause, retryAfterMs: null } : { kind: "lasting", cause };
 }
 
-/** Lets starved calls try again once they fit, and asks for more only when no call in flight can free any. */
+/** Lets calls that did not fit the budget start once they do. Asks for more only when no running call can free any. */
 export function advanceBudget(d: Decision, estimateRest: (d: Decision) => Spend): void {
   const { task } = d;
   let largest: Spend | null = null;

@@ -13,7 +13,7 @@ export function invalid(problems: Text[]): Fault {
   return { kind: "invalid", cause: sentence("rules.problems", { problems: problems.slice(0, 10) }) };
 }
 
-/** The first level of failure, for an effect that has left the task: retry by rule, else ask a person. */
+/** Retries a failed effect if its kind of fault allows, and else asks a person. The effect has already left the task. */
 export function handleFault(
   d: Decision,
   effect: Effect,

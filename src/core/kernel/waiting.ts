@@ -84,7 +84,7 @@ export function wakeAtMs(task: Task, limits: Limits): number | null {
   return deadlines.length > 0 ? Math.min(...deadlines) : null;
 }
 
-/** Time reminds and pauses. It never decides. */
+/** Sends reminders, and pauses a task that has waited too long. A deadline never settles a hold. */
 export function wake(d: Decision): void {
   const { task, atMs } = d;
   const { limits } = d.policy;

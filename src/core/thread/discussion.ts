@@ -169,7 +169,7 @@ function updateQuestion(
 ): void {
   const { state } = question;
   const clicked = state.status === "answered" && state.message === null;
-  // A disagreement, and a decider's own click, give way only to a decider.
+  // Only a decider can settle a disagreement, or replace an answer that a decider clicked.
   const reserved = state.status === "disputed" || (clicked && state.decides);
   if (status === "answered" && source && (source.decides || !reserved)) {
     question.state = {
@@ -204,7 +204,7 @@ export function advanceQuestions(d: Decision): void {
 }
 
 export function assume(d: Decision, holdId: number, subject: Discussion, by: string): void {
-  // Whoever ends the wait wants a plan, not another round.
+  // Someone who chooses the assumptions wants a plan now, so intake may ask no more questions.
   if (!subject.step) d.task.questionRounds = d.policy.limits.questionRounds;
   conclude(d, holdId, subject, by);
 }

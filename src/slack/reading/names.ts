@@ -7,8 +7,7 @@ import type { Names } from "./mrkdwn.js";
 const maxLookups = 100;
 
 /**
- * The names that `messageText` needs for these messages; for a command, pass `[{ text }]`. A name is
- * a nicety, so it uses spare allowance only, and one that cannot be found is left out.
+ * The names that `messageText` needs for these messages; for a command, pass `[{ text }]`. Names are not essential, so they are looked up at low priority, and one that cannot be found is left out.
  */
 export async function namesIn(messages: unknown[], people: People, channels: Channels): Promise<Names> {
   const mentioned = new Set<string>();

@@ -50,7 +50,7 @@ export const Input = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("intent"), author: Author, taskId: z.string(), intent: Intent }),
   z.object({ kind: z.literal("deleteLesson"), author: AuthorInChannel, lesson: z.string() }),
   z.object({ kind: z.literal("home"), user: z.string() }),
-  /** It was refused as it arrived, and only the telling is left. */
+  /** It was refused as it arrived, and the person has yet to be told. */
   z.object({ kind: z.literal("refused"), author: Author, message: Reply }),
 ]);
 export type Input = z.infer<typeof Input>;
