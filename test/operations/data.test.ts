@@ -47,7 +47,7 @@ async function everythingStored({ folder }: Tiller, redis: TestRedis | null) {
         if read then all[key] = redis.call(unpack(read)) end
       end
       return cjson.encode(all)`;
-    return redis.command("EVAL", dump, "0");
+    return (await redis.command("EVAL", dump, "0")).replaceAll("\\/", "/");
   }
   const db = new Database(`file:${join(folder, ".tiller/tiller.db")}?mode=ro`);
   const tables = ["records", "events", "entries", "blobs"];

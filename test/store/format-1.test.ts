@@ -27,6 +27,7 @@ import { Bucket } from "../../src/slack/pacing.js";
 import { SentRecord } from "../../src/slack/sender/record.js";
 import { beginningOf } from "../../src/sources/beginning.js";
 import { loadEntry } from "../../src/sources/entries.js";
+import { CatchUpState } from "../../src/sources/slack/catch-up.js";
 import { Blobs } from "../../src/store/blobs.js";
 import { blobKey, ownerOf, type Store } from "../../src/store/store.js";
 import { lacksRedis } from "../support/redis.js";
@@ -54,7 +55,7 @@ const recordReaders: Record<string, Reader> = {
   "sent/": (store, key) => SentRecord.load(store, nameOf(key)),
   "pace:": Bucket,
   "beginning/": (store, key) => beginningOf(store, nameOf(key)),
-  "catchUp/state": z.object({ listedToMs: z.number().nullable() }),
+  "catchUp/state": CatchUpState,
   "inbox/horizon": z.number(),
   "inbox/": (store, key) => loadEntry(store, key.slice("inbox/".length)),
 };

@@ -16,7 +16,7 @@ import { deletionArrival, editArrival, messageArrival, Posted } from "./messages
 const unread = "catchUp/unread";
 const stateKey = "catchUp/state";
 /** How far the open tasks have been listed, by when they were made. Null once they all are. */
-const State = z.object({ listedToMs: z.number().nullable() });
+export const CatchUpState = z.object({ listedToMs: z.number().nullable() });
 
 const listAtOnce = 100;
 /** Puts a thread behind every thread with an open question. */
@@ -73,7 +73,7 @@ export class CatchUpRequests {
 export async function catchUp(context: Context): Promise<void> {
   const { store, now } = context.tasks;
   const stored = await store.get(stateKey);
-  const { listedToMs } = State.parse(stored?.value ?? { listedToMs: null });
+  const { listedToMs } = CatchUpState.parse(stored?.value ?? { listedToMs: null });
   const record = { key: stateKey, version: stored?.version ?? 0 };
   if (listedToMs === null) {
     await store.commit({ records: [{ op: "check", ...record }], indexes: await readNext(context) });
