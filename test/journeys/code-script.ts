@@ -10,7 +10,7 @@ import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { lacks, onPath } from "../support/needs.js";
 import { startTiller, type threadOf, unpaced } from "../support/tiller.js";
-import { brief, type Call, faultless, plan, review, step } from "./scripted-model.js";
+import { brief, type Call, faultless, json, plan, review, step } from "./scripted-model.js";
 
 export type Thread = ReturnType<typeof threadOf>;
 
@@ -74,6 +74,10 @@ export function answerFrom(script: CodeScript, sent: VendorCall): VendorAnswer {
     return brief(["build"], { title: "A change", result: "code", ...script.brief });
   if (call.role === "navigator-plan") return plan(script.steps);
   if (call.role === "code-reviewer") return review(call);
+  if (call.role === "acceptor") {
+    const criteria = [{ number: 1, evidence: "The patch does it.", quote: "", status: "met" }];
+    return json({ criteria, summary: "The change is ready." });
+  }
   const rounds = script.work[call.step] ?? [];
   const toolCalls = (rounds[call.round - 1] ?? rounds.at(-1))?.[call.turn - 1];
   return toolCalls && call.toolNames.includes("finish") ? { toolCalls } : faultless(call);

@@ -22,7 +22,7 @@ async function outcomeOf(start: Start, { on, calls, plan }: Case) {
   const card = await until(() => {
     const last = task
       .messages()
-      .find((message) => ["result", "stuck", "redGate"].includes(kindOf(message) ?? ""));
+      .find((message) => ["result", "dispute", "redGate"].includes(kindOf(message) ?? ""));
     if (!last) throw new Error(`The task has not ended. It reads:\n\n${task.text()}`);
     return last;
   });
@@ -44,7 +44,15 @@ test.skipIf(lacksNative())(
       name,
       { path: temporaryRepository(files).remote, channels: ["*"], ...rest },
     ]);
-    const { start } = await startScripted({ config: { repositories: Object.fromEntries(settings) } });
+    const config = { repositories: Object.fromEntries(settings), limits: { runningTasksPerPerson: 100 } };
+    const scripted = await startScripted({ config });
+    // A thread is found as the channel's next message, so tasks start one after the other.
+    let starting: Promise<unknown> = Promise.resolve();
+    const start: Start = (script) => {
+      const started = starting.then(() => scripted.start(script));
+      starting = started;
+      return started;
+    };
     const waiting = [
       ...cheats,
       ...honestChanges.map((change) => ({ ...change, ends: "accept", named: undefined })),
