@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { press } from "../support/cards.js";
-import { threadOf, until } from "../support/tiller.js";
+import { example, startTiller, threadOf, unpaced, until } from "../support/tiller.js";
 import { json, reading, tool } from "./scripted-model.js";
 import { team } from "./team.js";
 
@@ -41,6 +41,19 @@ describe.concurrent("talk", () => {
     await task.card("choose:accept");
   });
 
+  test("an edit of a reply that was only talk can steer", async (t) => {
+    const changes = [{ message: 1, constraint: "Forty desks.", alters: "nothing" }];
+    const task = await ask(t, {
+      "reply-reader": ({ nth }) =>
+        nth > 1 ? json({ changes, decidesInWords: false, reply: "" }) : undefined,
+    });
+    await task.card("choose:approve");
+    const message = task.say("Looks right");
+    await task.called("reply-reader");
+    task.slack.edit(message, "Looks right, but forty desks");
+    expect(textOf(await task.posted("steered"))).toContain("Forty desks.");
+  });
+
   test("a mention that is edited into a message is read", async (t) => {
     const task = await ask(t, { "navigator-mention": () => reading("question", { reply: "At the plan." }) });
     await task.card("choose:approve");
@@ -55,13 +68,13 @@ describe.concurrent("talk", () => {
       t,
       {
         "navigator-mention": () => reading("lookUp"),
-        quick: ({ turn, prompt }) =>
+        quick: ({ turn, turns }) =>
           turn === 1
             ? tool("run", {
                 command: "awk -F, '/East/ { n += $2 } END { print \"sum=\" n }' _thread/sales.csv",
               })
             : {
-                text: `East sold ${/sum=(\d+)/.exec(prompt)?.[1]}.[^1] It leads.[^2]\n\n[^1]: _thread/sales.csv "East,40"\n[^2]: _thread/sales.csv "North,1"`,
+                text: `East sold ${/sum=(\d+)/.exec(JSON.stringify(turns))?.[1]}.[^1] It leads.[^2]\n\n[^1]: _thread/sales.csv "East,40"\n[^2]: _thread/sales.csv "North,1"`,
               },
       },
       [{ text: "Our sales", files }],
@@ -91,4 +104,19 @@ describe.concurrent("talk", () => {
     await until(async () => expect(textOf(await next.card("choose:redo"))).toContain("Fixed."));
     expect(task.calls()).toHaveLength(3);
   });
+});
+
+test("an example runs on its main buttons whatever else is said, and playback says that it cannot read", async () => {
+  const { request, answer } = example("leave-policy");
+  const thread = await (await startTiller({ env: unpaced })).command(request);
+  await thread.card("choose:assume");
+  thread.say("One moment");
+  thread.say(answer!);
+  for (const button of ["choose:approve", "choose:approve", "choose:accept"]) {
+    await thread.card(button);
+    thread.say("Wait, make it 4 days");
+    await thread.click(button);
+  }
+  await thread.ended();
+  expect(thread.text()).toContain("playback, which cannot read replies");
 });
