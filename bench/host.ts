@@ -27,12 +27,12 @@ function heapMb(): number {
 /** Keys and values of every table of the embedded store. */
 function storedBytes(): number {
   const db = new Database(`file:${join(setup.environment.dataDir, "tiller.db")}?mode=ro`);
-  const keyed = ["records", "events"].map(
+  const keyed = ["records", "events", "blobs"].map(
     (table) => `(SELECT total(octet_length(key) + octet_length(value)) FROM ${table})`,
   );
-  const blobs = "(SELECT total(octet_length(key) + octet_length(bytes)) FROM blobs)";
+
   const entries = "(SELECT total(octet_length(name) + octet_length(member) + 8) FROM entries)";
-  const row = db.prepare(`SELECT ${[...keyed, blobs, entries].join(" + ")} AS bytes`).get();
+  const row = db.prepare(`SELECT ${[...keyed, entries].join(" + ")} AS bytes`).get();
   db.close();
   return (row as { bytes: number }).bytes;
 }

@@ -35,12 +35,15 @@ export const quickSizes: Sizes = { ...fullSizes, wokenShare: 0.1 };
 export function measureTargets(sizes: Sizes): Promise<Record<Key, Measured>> {
   return withInstallation(undefined, async (installation) => {
     // What is not timed runs side by side. The timed plan then has the machine to itself, with warm code.
-    const [grown, idleHeapMb, smallTaskVsOneAgent, repositoryFixVsOneAgent] = await Promise.all([
+    const untimed = [
       growth(installation, sizes),
       withInstallation(undefined, (other) => idleHeap(other, sizes)),
       versusOneAgent(newFunction),
       versusOneAgent(repositoryFix),
-    ]);
+    ] as const;
+    // If one fails, the others must still stop their processes.
+    await Promise.allSettled(untimed);
+    const [grown, idleHeapMb, smallTaskVsOneAgent, repositoryFixVsOneAgent] = await Promise.all(untimed);
     const wallVsIdeal = await wallTime(installation, sizes);
     return { smallTaskVsOneAgent, repositoryFixVsOneAgent, wallVsIdeal, ...grown, idleHeapMb };
   });
