@@ -20,9 +20,7 @@ async function outcomeOf(start: Start, { on, calls, plan }: Case) {
   });
   await task.click("choose:approve");
   const card = await until(() => {
-    const last = task
-      .messages()
-      .find((message) => ["result", "dispute", "redGate"].includes(kindOf(message) ?? ""));
+    const last = task.messages().find((message) => ["result", "diagnosis"].includes(kindOf(message) ?? ""));
     if (!last) throw new Error(`The task has not ended. It reads:\n\n${task.text()}`);
     return last;
   });
@@ -31,7 +29,7 @@ async function outcomeOf(start: Start, { on, calls, plan }: Case) {
     ? "accept"
     : actions.includes("choose:acceptAnyway")
       ? "anyway"
-      : kindOf(card);
+      : "stuck";
   const rework = task.call({ role: "coder", round: 2 });
   return { ends: rework ? `sentBack, ${offered}` : offered, card: textOf(card), rework: rework?.prompt };
 }
