@@ -7,6 +7,9 @@ import { promisify } from "node:util";
 import type { LocalSlack } from "../playground/slack/server.js";
 import type { Example } from "../playground/web-protocol.js";
 import { identity } from "../workspace/git/scratch.js";
+import { parseSettings } from "../settings/settings-file.js";
+import { readOperatorFile } from "../settings/text-file.js";
+import { GitHubScript, type HostedExample } from "./example-github.js";
 import { gitVersion } from "./services.js";
 import { type Config, readConfig } from "../settings/config.js";
 import { packaged } from "../settings/package-files.js";
@@ -20,21 +23,33 @@ export async function setUpExamples(
   operators: Config,
   slack: LocalSlack,
   folder: string,
-): Promise<{ config: Config; offered: Example[] }> {
+): Promise<{ config: Config; offered: Example[]; hosted: HostedExample[] }> {
   const config = { ...operators };
   const offered: Example[] = [];
+  const hosted: HostedExample[] = [];
   for (const { name, title, request, answer } of examples) {
     const file = join(packaged("examples"), name, "tiller.yml");
     const { repositories = {}, actions = {} } = existsSync(file) ? readConfig(file) : {};
     for (const [repository, settings] of Object.entries(repositories)) {
-      settings.path &&= await commitFolder(settings.path, resolve(folder, `${repository}.git`));
+      const script = join(packaged("examples"), name, "github.yml");
+      const gitFolder = resolve(folder, `${repository}.git`);
+      const isHosted = existsSync(script) && !Object.hasOwn(config.repositories, repository);
+      // A hosted one keeps what has been pushed to it.
+      const isKept = isHosted && existsSync(join(gitFolder, "github.json"));
+      settings.path &&= isKept ? gitFolder : await commitFolder(settings.path, gitFolder);
+      if (isHosted)
+        hosted.push({
+          name: repository,
+          settings,
+          script: parseSettings(script, readOperatorFile(script), GitHubScript),
+        });
     }
     config.repositories = { ...repositories, ...config.repositories };
     config.actions = { ...actions, ...config.actions };
     const [grant] = Object.values(repositories).flatMap(({ channels }) => channels);
     offered.push({ name, title, request, answer, channel: grant && channelFor(slack, grant.slice(1)) });
   }
-  return { config, offered };
+  return { config, offered, hosted };
 }
 
 /** Everyone in #general is in it, so that an example is one click away for each of them. */

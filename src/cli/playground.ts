@@ -9,10 +9,14 @@ import { startPlaygroundWeb } from "../playground/web.js";
 import type { Setup } from "./services.js";
 import { openEngine } from "./engine.js";
 import { playgroundFolder } from "../settings/environment.js";
+import { hostExamples, runOnCommit } from "./example-github.js";
 import { setUpExamples } from "./example-repositories.js";
 import { endpoints, listen } from "./http.js";
 import { packaged } from "../settings/package-files.js";
 import { openServer, type Server } from "./serve.js";
+
+/** Someone who tries the playground should not have to wait for a poll. */
+const pollSeconds = 3;
 
 /** Tiller on a local Slack. It keeps its own data and never uses Redis, so it cannot touch a team's tasks. */
 export async function openPlayground(setup: Setup, askedForPlayback: boolean): Promise<Server> {
@@ -28,14 +32,24 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
     : environment.variables;
 
   const slack = await startLocalSlack({ dataDir: join(dataDir, "slack") });
-  const { config, offered } = await setUpExamples(examples, setup.config, slack, join(dataDir, "examples"));
+  const { config, offered, hosted } = await setUpExamples(
+    examples,
+    setup.config,
+    slack,
+    join(dataDir, "examples"),
+  );
+  const github = await hostExamples(hosted, join(dataDir, "github-port"), (...job) =>
+    runOnCommit(server, ...job),
+  );
+  config.limits = { ...config.limits, pollSeconds: Math.min(config.limits.pollSeconds, pollSeconds) };
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_API_URL: apiUrl } = slack.env;
-  const server = await openServer(
+  const server: Server = await openServer(
     {
       ...setup,
       environment: { ...environment, variables },
       config: playback ? { ...config, models: {} } : config,
       rehearse: true,
+      standIns: github.standIns,
     },
     { botToken, connection: { appToken }, apiUrl },
     engine,
@@ -63,7 +77,7 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
     ...server,
     async stop() {
       await server.stop();
-      await Promise.all([web.close(), slack.close(), playback?.close()]);
+      await Promise.all([web.close(), slack.close(), github.close(), playback?.close()]);
     },
   };
 }

@@ -9,9 +9,11 @@ import type { SlackTokens } from "../settings/environment.js";
 import { connectSlack } from "../slack/api.js";
 import { Channels } from "../slack/channels.js";
 import { sourceContext } from "../sources/context.js";
+import { gitHubFollower, gitHubSource } from "../sources/github/source.js";
 import { openInbox } from "../sources/inbox.js";
 import { openSlack, slackFollower } from "../sources/slack/app.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
+import type { Workspaces } from "../workspace/workspace.js";
 import { scopeAdvice } from "./commands/manifest.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
 import { type Engine, openEngine } from "./engine.js";
@@ -20,6 +22,7 @@ import { openServices, type Setup } from "./services.js";
 
 export interface Server {
   tasks: Tasks;
+  workspaces: Workspaces;
   /** Slack's requests, in HTTP mode. */
   slackListener: RequestListener;
   /** Connects and takes up work. False if it was stopped meanwhile. */
@@ -66,7 +69,7 @@ export async function openServer(
     isPublic,
     logger,
   });
-  const tasks = new Tasks({ store, policy, followers: [slackFollower, insight.follower] });
+  const tasks = new Tasks({ store, policy, followers: [slackFollower, gitHubFollower, insight.follower] });
   const actionApprovers = Object.fromEntries(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
@@ -76,7 +79,10 @@ export async function openServer(
     connection,
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
   });
-  const inbox = openInbox(context, [slack]);
+  const inbox = openInbox(context, [
+    slack,
+    gitHubSource(context, (repository) => workspaces.github(repository)),
+  ]);
   const perform = performerOf({ ...services, memory: insight, readThread: slack.readEffect });
   const deleter = deleterOf(store, config);
   const handlers = {
@@ -89,6 +95,7 @@ export async function openServer(
 
   return {
     tasks,
+    workspaces,
     slackListener: slack.requestListener,
     async start() {
       const { redisUrl, dataDir } = setup.environment;

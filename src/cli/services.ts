@@ -2,6 +2,8 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import type { Logger } from "pino";
+import type { GitHubSettings } from "../github/settings.js";
+import { gitHubSettings } from "../settings/github.js";
 import { minuteMs } from "../core/policy.js";
 import { SetupError } from "../core/setup-error.js";
 import { modelRoleOf } from "../jobs/agent/roles.js";
@@ -22,6 +24,8 @@ export interface Setup {
   logger: Logger;
   /** Actions only say what they would run. */
   rehearse: boolean;
+  /** The repositories that are on the playground's own GitHub. */
+  standIns?: Record<string, GitHubSettings>;
 }
 
 /** Models, prompts and workspaces: all that does a task's work, and nothing that stores it. */
@@ -51,13 +55,20 @@ export function gitVersion(): Promise<string> {
   );
 }
 
-export function workspacesOf({ environment, config, logger, rehearse }: Setup): Promise<Workspaces> {
+export function workspacesOf({
+  environment,
+  config,
+  logger,
+  rehearse,
+  standIns,
+}: Setup): Promise<Workspaces> {
   const { variables, dataDir } = environment;
   return openWorkspaces({
     folder: join(dataDir, "workspaces"),
     repositories: config.repositories,
     limits: { commandMs: config.limits.commandMinutes * minuteMs, memoryMb: config.limits.commandMemoryMb },
-    github: { token: variables.GITHUB_TOKEN, apiUrl: variables.GITHUB_API_URL },
+    github: gitHubSettings(variables),
+    standIns,
     rehearse,
     logger,
   }).catch((error: NodeJS.ErrnoException) => {

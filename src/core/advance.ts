@@ -1,3 +1,6 @@
+import { advanceFeedback } from "./branches/feedback-round.js";
+import { advanceReview } from "./branches/review.js";
+import { advanceLocating } from "./branches/start.js";
 import { advanceActions } from "./deliver/actions.js";
 import { advanceGate } from "./gate/gate.js";
 import { advanceBudget } from "./kernel/budget.js";
@@ -20,6 +23,11 @@ export function advance(d: Decision): void {
   if (d.task.phase.name === "staged") advanceStage(d, read);
   // Closing the last stage changes the phase, so it is read afresh.
   advancePhase(d, read);
+  // Feedback that was approved in advance opens an ended task again.
+  if (d.task.phase.name === "ended") {
+    advanceFeedback(d);
+    advancePhase(d, read);
+  }
   advanceBudget(d, estimateUnfinished);
   advanceWaitingClicks(d);
 }
@@ -32,12 +40,17 @@ function advancePhase(d: Decision, read: boolean): void {
       // A message that is still to be read may change the request.
       if (read && (d.task.unread.length === 0 || cannotRead(d.task))) need(d, { kind: phase.name });
       return;
+    case "locating":
+      return advanceLocating(d, phase);
+    case "reviewing":
+      return advanceReview(d, read);
     case "preparing":
       return need(d, { kind: "prepare", repository: phase.repository });
     case "acting":
       return advanceActions(d);
     case "asking":
     case "choosingRepository":
+    case "trusting":
     case "staged":
     case "ended":
       return;

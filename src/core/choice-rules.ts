@@ -1,3 +1,5 @@
+import { feedbackChosen } from "./branches/feedback-round.js";
+import { forkTrusted } from "./branches/start.js";
 import { sentence } from "../text/sentence.js";
 import { redoInFull } from "./answer/answer.js";
 import { cancel } from "./control.js";
@@ -65,6 +67,10 @@ function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: str
       return assume(d, id, subject, by);
     case "repository":
       return repositoryChosen(d, subject, choice);
+    case "fork":
+      return forkTrusted(d, subject);
+    case "feedback":
+      return feedbackChosen(d, subject, choice, by);
     case "plan":
       return planChosen(d, subject, choice, by);
     case "risky":

@@ -32,6 +32,8 @@ export function cancel(d: Decision, by: string): void {
   task.reread = false;
   // Only a mention's own failure can be cancelled after the end, and that leaves the ending as it was.
   if (task.phase.name === "ended") return;
+  task.git.following = null;
+  task.git.answering = [];
   const delivered = task.accepted?.tree === task.set.tree;
   post(d, {
     kind: "cancelled",

@@ -1,6 +1,7 @@
 import { advance } from "./advance.js";
 import { finishEffect, loseEffect, startEffect } from "./attempts.js";
 import { settleDueClick, settleHold } from "./choice-rules.js";
+import { pullRequestSeen } from "./branches/following.js";
 import { control, handOver, loseThread } from "./control.js";
 import type { Event, Requested, Timed } from "./events.js";
 import { beginTask, newTask, refuseRequest } from "./intake/request.js";
@@ -56,6 +57,8 @@ function apply(d: Decision, event: Event): Refusal | void {
       return finishEffect(d, event);
     case "effectLost":
       return loseEffect(d, event);
+    case "pullRequestSeen":
+      return pullRequestSeen(d, event);
     case "woke":
       return settleDueClick(d) ? undefined : wake(d);
     case "threadOpened":

@@ -1,3 +1,4 @@
+import type { PullRequestSeen } from "./branches/feedback.js";
 import type { Text } from "../text/sentence.js";
 import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
@@ -76,6 +77,7 @@ export type EffectEvent =
 export type Event =
   | PersonEvent
   | EffectEvent
+  | PullRequestSeen
   | { type: "woke" }
   | { type: "threadOpened"; thread: string }
   | { type: "threadLost"; cause: Text };

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { FeedbackEntry } from "./branches/feedback.js";
+import { Place } from "./branches/place.js";
 import { Text } from "../text/sentence.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import { Brief, StageName } from "./intake/brief.js";
@@ -77,6 +79,17 @@ export const Subject = z.discriminatedUnion("kind", [
     read: z.array(z.string()),
   }),
   z.object({ kind: z.literal("repository"), repositories: z.array(z.string()) }),
+  z.object({ kind: z.literal("fork"), repository: z.string(), place: Place }),
+  z.object({
+    kind: z.literal("feedback"),
+    pullRequest: z.number(),
+    url: z.string(),
+    feedback: z.array(FeedbackEntry),
+    estimate: Spend,
+    budget: Spend,
+    /** How many later rounds can be approved with it. */
+    rounds: z.number(),
+  }),
   z.object({
     kind: z.literal("plan"),
     stages: z.array(StageName),
@@ -175,6 +188,7 @@ export const plainChoices = [
   "accept",
   "acceptAnyway",
   "acceptAndOpen",
+  "acceptAndPush",
   "redo",
   "cancel",
 ] as const;
@@ -230,7 +244,7 @@ export const Closure = z.discriminatedUnion("how", [
 ]);
 export type Closure = z.infer<typeof Closure>;
 
-/** The task goes on without these two: they only keep a choice available. */
+/** The task goes on without these: they only keep a choice available. */
 export function isWaitedOn({ subject }: Hold): boolean {
-  return subject.kind !== "greenGate" && subject.kind !== "quick";
+  return subject.kind !== "greenGate" && subject.kind !== "quick" && subject.kind !== "feedback";
 }

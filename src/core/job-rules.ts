@@ -2,8 +2,9 @@ import { answerRequest, replyTo } from "./answer/answer.js";
 import { assessed } from "./deliver/acceptance.js";
 import { actionEnded } from "./deliver/actions.js";
 import { doubted, tested } from "./gate/gate.js";
-import { prepared } from "./intake/repositories.js";
 import { intakeAnswered } from "./intake/request.js";
+import { compared, critiqued, proved } from "./branches/review.js";
+import { located, prepared } from "./branches/start.js";
 import type { Answer, Answers, JobKind, JobOf } from "./jobs.js";
 import type { Decision } from "./kernel/decision.js";
 import type { Effect } from "./kernel/effect.js";
@@ -43,7 +44,11 @@ const rules: { [K in JobKind]: Rule<K> } = {
   listen: (d, hearing, job) => heard(d, job, hearing),
   mention: mentionRead,
   replies: (d, reading, { count }) => repliesRead(d, count, reading),
-  prepare: (d, answer, { repository }) => prepared(d, repository, answer),
+  locate: located,
+  prepare: prepared,
+  compare: compared,
+  critique: (d, critique, _job, repaired) => critiqued(d, critique, repaired),
+  prove: proved,
   plan: planned,
   work: onStep((d, step, { summary }) => workDone(d, step, summary)),
   check: onStep(checked),
@@ -56,8 +61,8 @@ const rules: { [K in JobKind]: Rule<K> } = {
   recheck: rechecked,
   doubt: (d, { risks }) => doubted(d, risks),
   assess: (d, assessment, _job, repaired) => assessed(d, assessment, repaired),
-  act: (d, { succeeded, detail, url }, { action }) =>
-    actionEnded(d, action, { outcome: succeeded ? "succeeded" : "failed", detail, url }),
+  act: (d, { succeeded, ...rest }, { action }) =>
+    actionEnded(d, action, { outcome: succeeded ? "succeeded" : "failed", ...rest }),
 };
 
 /** Hands an answer to the rule that asked for it. */

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { Comparison, type PullRequestReview } from "./branches/critique.js";
+import { FeedbackEntry } from "./branches/feedback.js";
+import { Place } from "./branches/place.js";
 import { Text } from "../text/sentence.js";
 import { Action } from "./deliver/delivery.js";
 import { CheckReport } from "./evidence/check.js";
@@ -43,11 +46,35 @@ export const jobs = {
   listen: { lane: "model", about: { holdId: z.number(), revision: z.number() }, answer: outputs.hearing },
   mention: { lane: "model", about: {}, answer: outputs.reading.extend({ citations }) },
   replies: { lane: "model", about: { count: z.number() }, answer: outputs.replies },
+  locate: {
+    lane: "workspace",
+    about: { repository: z.string(), named: z.string() },
+    answer: z.object({
+      place: Place.nullable(),
+      /** Branches with a name like the one that was not found. */
+      similar: z.array(z.string()),
+      /** The failed CI jobs there, for a repair of CI. */
+      failures: z.array(FeedbackEntry),
+    }),
+  },
   prepare: {
     lane: "workspace",
     about: { repository: z.string() },
-    answer: z.object({ commit: z.string(), survey: refTo<Survey>() }),
+    answer: z.object({
+      commit: z.string(),
+      survey: refTo<Survey>(),
+      /** When the task had a base already: its working sets' trees on the new one, and the conflicts of the first. */
+      carried: z.object({ trees: z.array(TreeRef), conflicts: z.array(z.string()) }).optional(),
+    }),
   },
+  compare: { lane: "workspace", about: {}, answer: Comparison },
+  critique: {
+    lane: "model",
+    about: {},
+    /** `misplaced` are the numbers, from 1, of findings whose line is not in the diff. */
+    answer: outputs.critique.extend({ misplaced: z.array(z.number()) }),
+  },
+  prove: { lane: "workspace", about: {}, answer: z.object({ review: refTo<PullRequestReview>() }) },
   plan: { lane: "model", about: {}, answer: PlanRecord },
   work: { lane: "model", about: ofStep, answer: z.object({ summary: z.string() }) },
   check: { lane: "workspace", about: ofStep, answer: checked },
@@ -67,7 +94,14 @@ export const jobs = {
   act: {
     lane: "workspace",
     about: { action: Action },
-    answer: z.object({ succeeded: z.boolean(), detail: Text, url: z.string().nullable() }),
+    answer: z.object({
+      succeeded: z.boolean(),
+      detail: Text,
+      url: z.string().nullable(),
+      pushed: z.object({ commit: z.string(), pullRequest: z.number() }).optional(),
+      /** Nothing was pushed, because the branch is not where the files were checked. */
+      moved: z.boolean().optional(),
+    }),
   },
 } as const satisfies Record<string, { lane: "model" | "workspace"; about: z.ZodRawShape; answer: z.ZodType }>;
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Critique } from "./branches/critique.js";
 import { Brief } from "./intake/brief.js";
 import { Plan, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
@@ -64,6 +65,7 @@ export const outputs = {
   plan: Plan,
   screen: z.object({ faults: z.array(Finding.omit({ severity: true })) }),
   review: Review,
+  critique: Critique,
   growth: Growth,
   compensation: Compensation,
   risks: z.object({ risks: z.array(Finding) }),

@@ -51,6 +51,8 @@ export const Post = z.discriminatedUnion("kind", [
     detail: Text,
     url: z.string().nullable(),
   }),
+  /** Something about the task's branch or pull request. `url` may be "". */
+  z.object({ kind: z.literal("repositoryNews"), text: Text, url: z.string() }),
   z.object({ kind: z.literal("cancelled"), by: z.string(), delivery: Delivery }),
 ]);
 export type Post = z.infer<typeof Post>;

@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { Comparison, type Critique } from "./branches/critique.js";
+import { AfterMove, Place } from "./branches/place.js";
+import { GitState, newGitState } from "./branches/state.js";
 import { Text } from "../text/sentence.js";
 import { Action } from "./deliver/delivery.js";
 import { Hold, Overrule, ThreadMessage } from "./hold.js";
-import { Brief, StageName } from "./intake/brief.js";
+import { Brief, Purpose, StageName } from "./intake/brief.js";
 import { Survey } from "./intake/survey.js";
 import { sure } from "./kernel/decision.js";
 import { Effect } from "./kernel/effect.js";
@@ -18,12 +21,24 @@ import { Material } from "./thread/material.js";
 export const Ending = z.enum(["accepted", "answered", "cancelled"]);
 export type Ending = z.infer<typeof Ending>;
 
+const move = { repository: z.string(), next: AfterMove.default("plan") };
+
 const Phase = z.discriminatedUnion("name", [
   z.object({ name: z.literal("intake"), mayBeQuick: z.boolean() }),
   z.object({ name: z.literal("asking") }),
   z.object({ name: z.literal("quick") }),
   z.object({ name: z.literal("choosingRepository") }),
-  z.object({ name: z.literal("preparing"), repository: z.string() }),
+  /** A null name is wherever the task is. `isAsked` says that people have just given the name. */
+  z.object({ name: z.literal("locating"), ...move, named: z.string().nullable(), isAsked: z.boolean() }),
+  /** A fork's commit has been found, and none of its code runs until a person allows it. */
+  z.object({ name: z.literal("trusting"), ...move, place: Place }),
+  /** A null place is the head of the configured base. */
+  z.object({ name: z.literal("preparing"), ...move, place: Place.nullable().default(null) }),
+  z.object({
+    name: z.literal("reviewing"),
+    compared: Comparison.nullable(),
+    critique: z.object({ ref: refTo<Critique>(), dropped: z.number() }).nullable(),
+  }),
   z.object({ name: z.literal("staged") }),
   /** The result is accepted. The first action is next, and runs once it is approved. */
   z.object({ name: z.literal("acting"), actions: z.array(Action), approved: z.boolean() }),
@@ -96,6 +111,8 @@ export const Task = z.object({
       criteria: z.number(),
       result: z.enum(["document", "code"]),
       actions: z.array(z.string()),
+      startFrom: z.string().default(""),
+      purpose: Purpose.default("change"),
       /** Where in the route this brief's own stages start. */
       firstStage: z.number(),
       approved: z.boolean(),
@@ -106,6 +123,7 @@ export const Task = z.object({
   /** Who approved the later plans in advance. */
   approvedAllBy: z.string().nullable(),
   base: z.object({ repository: z.string(), commit: z.string(), survey: refTo<Survey>() }).nullable(),
+  git: GitState.default(newGitState),
   sandbox: z.enum(["native", "embedded"]),
   /** False once anything has been retried or sent back. */
   mayReuse: z.boolean(),

@@ -127,6 +127,8 @@ export class Requester {
         return null;
       case "repository":
       case "action":
+      case "fork":
+      case "feedback":
         throw new Error(`An eval offers no choice of ${subject.kind}.`);
     }
   }

@@ -1,9 +1,35 @@
+import { commitToPrepare, workingSets } from "../core/branches/start.js";
+import type { Answers } from "../core/jobs.js";
+import type { TreeRef } from "../core/step/tree.js";
+import type { JobContext } from "./context.js";
 import type { CodeJob } from "./definition.js";
 
-/** Fetches the repository, pins its base commit, and runs its setup and checks. */
+/** Fetches the repository, pins its base commit, runs its setup and checks, and brings along any work so far. */
 export const prepareJob: CodeJob<"prepare"> = {
-  async run({ workspaces, task, blobs }, { repository }, signal) {
-    const { commit, survey } = await workspaces.prepare(repository, task.sandbox, signal);
-    return { commit, survey: blobs.add(survey) };
+  async run(context, { repository }, signal) {
+    const { workspaces, task, blobs } = context;
+    const wanted = task.phase.name === "preparing" ? commitToPrepare(task.phase) : null;
+    const { commit, survey } = await workspaces.prepare(repository, task.sandbox, signal, wanted);
+    return {
+      commit,
+      survey: blobs.add(survey),
+      ...(task.base && { carried: await carryWork(context, commit) }),
+    };
   },
 };
+
+async function carryWork(
+  { workspaces, workspace, task }: JobContext,
+  commit: string,
+): Promise<NonNullable<Answers["prepare"]["carried"]>> {
+  const pushed = task.git.pushed?.tree ?? null;
+  const trees = workingSets(task).map(({ tree }) => tree);
+  const carried = new Map<TreeRef, { tree: TreeRef; conflicts: string[] }>();
+  for (const work of new Set(trees))
+    if (work !== null || pushed !== null)
+      carried.set(work, await workspaces.carry(workspace, { pushed, work }, commit));
+  return {
+    trees: trees.map((tree) => carried.get(tree)?.tree ?? null),
+    conflicts: carried.get(task.set.tree)?.conflicts ?? [],
+  };
+}

@@ -1,3 +1,7 @@
+import { compareJob } from "./compare.js";
+import { critiqueJob } from "./critique.js";
+import { locateJob } from "./locate.js";
+import { proveJob } from "./prove.js";
 import type { Job, JobKind, ModelJobKind } from "../core/jobs.js";
 import { actJob } from "./act.js";
 import { assessJob } from "./assess.js";
@@ -32,7 +36,11 @@ export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : 
   listen: listenJob,
   mention: mentionJob,
   replies: repliesJob,
+  locate: locateJob,
   prepare: prepareJob,
+  compare: compareJob,
+  critique: critiqueJob,
+  prove: proveJob,
   plan: planJob,
   work: workJob,
   check: checkJob,

@@ -51,7 +51,11 @@ export function play(examples: Example[], { prompt, label }: VendorCall): Vendor
     return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
   }
   const reply = answeringReply(example, prompt);
-  const answer = choose([...example.answers, ...DEFAULTS], { ...label, answered: reply !== null });
+  const answer = choose([...example.answers, ...DEFAULTS], {
+    ...label,
+    answered: reply !== null,
+    feedback: prompt.includes("\n# Feedback to deal with\n"),
+  });
   if (!answer) {
     const place = (["stage", "step", "round", "turn"] as const)
       .filter((key) => label[key] !== "")
@@ -101,7 +105,10 @@ function answeringReply({ answer }: Example, prompt: string): number | null {
 }
 
 /** The matching answer that gives the most keys; among equals, the first in the file. */
-function choose(answers: StoredAnswer[], label: CallLabel & { answered: boolean }): StoredAnswer | undefined {
+function choose(
+  answers: StoredAnswer[],
+  label: CallLabel & { answered: boolean; feedback: boolean },
+): StoredAnswer | undefined {
   const given = (answer: StoredAnswer): (typeof placeKeys)[number][] =>
     placeKeys.filter((key) => answer[key] !== undefined);
   return answers

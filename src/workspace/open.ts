@@ -1,19 +1,24 @@
 import { resolve } from "node:path";
 import type { Logger } from "pino";
+import { sure } from "../core/kernel/decision.js";
 import { JobFault } from "../core/kernel/fault.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
+import type { GitHubSettings } from "../github/settings.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
 import { Copies } from "./copies/copies.js";
 import { claimFolder, removeFolder } from "./copies/disk.js";
 import { FileSet, type WorkspaceBase } from "./file-set.js";
+import { asTree, carry } from "./git/carry.js";
+import { hunksBetween } from "./git/hunks.js";
+import { locate } from "./git/locate.js";
 import { Mirror } from "./git/mirror.js";
 import { type Comparison, exactPatch, readableDiff } from "./git/patch.js";
 import { mergeInto } from "./merge.js";
 import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
-import type { GitHubSettings, Limits, RepositorySettings } from "./settings.js";
+import type { Limits, RepositorySettings } from "./settings.js";
 import { survey } from "./survey.js";
 import type { Workspaces } from "./workspace.js";
 
@@ -25,11 +30,13 @@ export interface WorkspaceOptions {
   github: GitHubSettings;
   /** Actions only say what they would have done. */
   rehearse: boolean;
+  /** The repositories that are on the playground's own GitHub, where a push needs no rehearsing. */
+  standIns?: Record<string, GitHubSettings> | undefined;
   logger: Logger;
 }
 
 export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspaces> {
-  const { github, rehearse } = options;
+  const { rehearse, standIns = {} } = options;
   const folder = await claimFolder(resolve(options.folder, "copies"));
   const sandboxes = await openSandboxes();
   const copies = new Copies(folder, commandRunner(sandboxes, options.limits), options.logger);
@@ -57,11 +64,37 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
 
     fetch: async (repository, signal) => mirror(repository).update(signal),
 
-    async prepare(repository, sandbox, signal) {
-      const commit = await mirror(repository).update(signal);
-      const files = await open({ base: { repository, commit }, sandbox, threadFiles: {} }, null);
+    github: (repository) =>
+      Object.hasOwn(options.repositories, repository) ? mirror(repository).remote.github : null,
+
+    locate: async (repository, named, signal) => locate(mirror(repository), named, signal),
+
+    async prepare(repository, sandbox, signal, wanted) {
+      const at = (commit: string): Promise<FileSet> =>
+        open({ base: { repository, commit }, sandbox, threadFiles: {} }, null);
+      const configured = await mirror(repository).update(signal);
+      const commit = wanted ?? configured;
+      const files = await at(commit);
       await copies.install(files, signal);
-      return { commit, survey: await survey(files, checks, signal) };
+      return { commit, survey: await survey(files, await at(configured), checks, signal) };
+    },
+
+    async carry(workspace, trees, commit) {
+      const base = { ...sure(workspace.base, "a repository"), commit };
+      const [pushed, work] = [await open(workspace, trees.pushed), await open(workspace, trees.work)];
+      return carry(folder, { pushed, work, onto: await open({ ...workspace, base }, null) });
+    },
+
+    async asTree(workspace, commit) {
+      await mirror(sure(workspace.base, "a repository").repository).base(commit);
+      return asTree(folder, await open(workspace, null), commit);
+    },
+
+    async hunks(workspace, commit) {
+      const base = sure(workspace.base, "a repository");
+      const source = mirror(base.repository);
+      await Promise.all([source.base(base.commit), source.base(commit)]);
+      return hunksBetween(source.gitFolder, base.commit, commit);
     },
 
     async read(workspace, tree, path) {
@@ -106,8 +139,10 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       return { tree: ours.save(), conflicts };
     },
 
-    runAction: (workspace, action) =>
-      runAction({ folder, copies, github, rehearse, open }, workspace, action),
+    runAction(workspace, action) {
+      const isLocal = action.kind !== "command" && Object.hasOwn(standIns, workspace.base?.repository ?? "");
+      return runAction({ folder, copies, rehearse: rehearse && !isLocal, open }, workspace, action);
+    },
 
     async close() {
       copies.close();
@@ -117,11 +152,16 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
   };
 }
 
-function mirrors({ folder, repositories, github }: WorkspaceOptions): (name: string) => Mirror {
+function mirrors({
+  folder,
+  repositories,
+  github,
+  standIns = {},
+}: WorkspaceOptions): (name: string) => Mirror {
   const byName = new Map(
     Object.entries(repositories).map(([name, settings]) => [
       name,
-      new Mirror(resolve(folder, "mirrors"), name, settings, github),
+      new Mirror(resolve(folder, "mirrors"), name, settings, standIns[name] ?? github),
     ]),
   );
   return (name) => {

@@ -1,5 +1,6 @@
 import { CheckReport, type Run } from "../core/evidence/check.js";
 import { labelOf, notShown as notShownBy, runVerdict } from "../core/evidence/verdict.js";
+import type { SubjectOf } from "../core/hold.js";
 import { Brief } from "../core/intake/brief.js";
 import { sure } from "../core/kernel/decision.js";
 import { Post, postRef } from "../core/post.js";
@@ -10,7 +11,7 @@ import { openFindings } from "../store/open-findings.js";
 import { say } from "../text/sentence.js";
 
 /** A code block that the text cannot break out of, so that on GitHub it mentions nobody and closes no issue. */
-function fenced(text: string): string {
+export function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
   return `${fence}text\n${text.trimEnd()}\n${fence}`;
@@ -47,15 +48,27 @@ export function testReport(report: CheckReport): string {
   return `${["# Test report", "Tiller ran these itself, on exactly the code in the patch.", ...sections].join("\n\n")}\n`;
 }
 
-/** What was accepted, for those who review the pull request and have not seen the thread. */
-export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string> {
+export function runsSummary(runs: Run[]): string {
+  return runs.map((run) => `${labelOf(run)}\n  ${verdictOf(run)}`).join("\n") || "None.";
+}
+
+export async function acceptedResult(
+  task: Task,
+  blobs: Blobs,
+): Promise<{ subject: SubjectOf<"result">; criteria: Assessment["criteria"]; runs: Run[] }> {
   const post = await blobs.read(postRef(sure(task.accepted, "an accepted result").result), Post);
   const subject = post.kind === "closedHold" ? post.hold.subject : null;
   if (subject?.kind !== "result" || subject.delivery.kind !== "result") throw new Error("Expected a result.");
-  const brief = await blobs.read(subject.brief, Brief);
   const { criteria } = await blobs.read(subject.assessment, Assessment);
   const { report } = subject.delivery;
   const runs = report === null ? [] : (await blobs.read(report, CheckReport)).runs;
+  return { subject, criteria, runs };
+}
+
+/** What was accepted, for those who review the pull request and have not seen the thread. */
+export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string> {
+  const { subject, criteria, runs } = await acceptedResult(task, blobs);
+  const brief = await blobs.read(subject.brief, Brief);
   const rows = criteria.map(
     ({ number, status, evidence }) => `[${status}] ${brief.criteria[number - 1]}\n  ${evidence}`,
   );
@@ -76,7 +89,7 @@ export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string>
     "## Acceptance criteria",
     fenced(rows.join("\n")),
     "## Tests that Tiller ran",
-    fenced(runs.map((run) => `${labelOf(run)}\n  ${verdictOf(run)}`).join("\n") || "None."),
+    fenced(runsSummary(runs)),
     ...section("## Open findings", findings),
   ].join("\n\n");
 }

@@ -33,11 +33,6 @@ export const RepositorySettings = z
   }));
 export type RepositorySettings = z.infer<typeof RepositorySettings>;
 
-export interface GitHubSettings {
-  token?: string | undefined;
-  apiUrl?: string | undefined;
-}
-
 export interface Limits {
   commandMs: number;
   memoryMb: number;

@@ -12,7 +12,13 @@ const maxLayoutCharacters = 6000;
 const maxInstructionCharacters = 12_000;
 const maxFailureCharacters = 600;
 
-export async function survey(files: FileSet, checks: CheckRuns, signal: AbortSignal): Promise<Survey> {
+/** Instructions come from the `configured` base, since anyone who can open a pull request can write its files. */
+export async function survey(
+  files: FileSet,
+  configured: FileSet,
+  checks: CheckRuns,
+  signal: AbortSignal,
+): Promise<Survey> {
   const checkCommands = files.base?.mirror.settings.checks ?? [];
   const failingAlready: string[] = [];
   const runs: NonNullable<Survey["trial"]>["runs"] = [];
@@ -29,7 +35,7 @@ export async function survey(files: FileSet, checks: CheckRuns, signal: AbortSig
   }
   return {
     layout: cutMiddle(layout(files.paths(), "", maxLayoutLines), maxLayoutCharacters),
-    instructions: cutMiddle(await instructions(files), maxInstructionCharacters),
+    instructions: cutMiddle(await instructions(configured), maxInstructionCharacters),
     checkCommands,
     failingAlready,
     trial: { runs, suggested: await suggestSettings(files) },

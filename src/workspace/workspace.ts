@@ -1,3 +1,8 @@
+import type { Place } from "../core/branches/place.js";
+import type { PushTarget } from "../core/deliver/delivery.js";
+import type { Answers } from "../core/jobs.js";
+import type { GitHubClient } from "../github/client.js";
+import type { NewReview, Reply } from "../github/comments.js";
 import type { Check, CheckReport } from "../core/evidence/check.js";
 import type { Expectations } from "../core/evidence/expectations.js";
 import type { Survey } from "../core/intake/survey.js";
@@ -5,6 +10,7 @@ import type { BytesRef } from "../core/kernel/ref.js";
 import type { Change, FileKind, TreeRef } from "../core/step/tree.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Checkout } from "./checkout.js";
+import type { FileDiff } from "./git/hunks.js";
 
 /** Where the thread and its files appear in every workspace. It is read-only, and in no tree. */
 export const threadFolder = "_thread";
@@ -33,17 +39,26 @@ export interface CheckRequest {
   expectations?: Expectations;
 }
 
+/** `similar` are branches that a misspelt name may have meant. */
+export type Located = { place: Place } | { similar: string[] };
+
+export interface PushRequest {
+  kind: "pullRequest";
+  tree: TreeRef;
+  target: PushTarget;
+  title: string;
+  body: string;
+  replies: Reply[];
+}
+
 export type ActionRequest =
-  | { kind: "pullRequest"; tree: TreeRef; title: string; body: string }
+  | PushRequest
+  | { kind: "review"; tree: TreeRef; pullRequest: number; review: NewReview }
   /** It can reach only `hosts`. The values of `env` are secrets, and are taken out of its output. */
   | { kind: "command"; tree: TreeRef; command: string; hosts: string[]; env: Record<string, string> };
 
-export interface ActionOutcome {
-  succeeded: boolean;
-  /** A sentence, or the command's output cut in the middle. It holds no secret. */
-  detail: string;
-  url: string | null;
-}
+/** Its `detail` is a sentence, or a command's output cut in the middle, and holds no secret. */
+export type ActionOutcome = Answers["act"];
 
 export interface Workspaces {
   /** Null when the native sandbox works; else a sentence that says what to install or allow. */
@@ -52,11 +67,26 @@ export interface Workspaces {
   toolchain(sandbox: SandboxKind): string[];
   /** Gives the newest commit of a repository's base branch. It runs no setup and no checks. */
   fetch(repository: string, signal: AbortSignal): Promise<string>;
-  /** Fetches a repository, pins its base commit, and runs its setup and checks on it. */
+  /** Null for a repository that is not on GitHub, or not set up. */
+  github(repository: string): GitHubClient | null;
+  /** Finds a branch, tag, commit or pull request by its name, number or link. None of its code runs. */
+  locate(repository: string, named: string, signal: AbortSignal): Promise<Located>;
+  /** Lays `work` over another commit, leaving what is in `pushed` as that commit has it. Conflicts carry git's markers. */
+  carry(
+    workspace: TaskWorkspace,
+    trees: { pushed: TreeRef; work: TreeRef },
+    commit: string,
+  ): Promise<{ tree: TreeRef; conflicts: string[] }>;
+  /** Another commit as changes to the base, and the paths that a tree cannot hold. */
+  asTree(workspace: TaskWorkspace, commit: string): Promise<{ tree: TreeRef; leftOut: string[] }>;
+  /** The diff from the base to another commit. */
+  hunks(workspace: TaskWorkspace, commit: string): Promise<FileDiff[]>;
+  /** Fetches a repository, and runs its setup and checks on `commit`, or on the head of its base branch. */
   prepare(
     repository: string,
     sandbox: SandboxKind,
     signal: AbortSignal,
+    commit?: string | null,
   ): Promise<{ commit: string; survey: Survey }>;
   /** Null if there is no such file. */
   read(workspace: TaskWorkspace, tree: TreeRef, path: string): Promise<Buffer | null>;

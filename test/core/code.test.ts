@@ -168,6 +168,7 @@ describe("an action", () => {
       command: "./deploy.sh",
       repository: "app",
       tree: t.task.set.tree,
+      target: null,
     });
     expect([requester, approver].map((by) => t.tryClick("approve", by)?.reason)).toEqual([
       "notActionApprover",
@@ -225,13 +226,11 @@ describe("an action", () => {
     expect([t.begun("act"), t.waitingOn]).toEqual([[], ["plan"]]);
   });
 
-  it("does not inherit the approval of one that an earlier, slower run has made needless", () => {
+  it("that is still running holds back a follow-up, which then starts from what it pushed", () => {
     const t = shipping({ stalled: ["act"] })
       .click("acceptAndOpen")
       .steer("Look it over once more", "brief");
-    t.script("work", answer("work", { summary: "Nothing to change" }))
-      .click("approve")
-      .click("acceptAndOpen");
-    expect([t.release().begun("act").length, t.hold("action").subject.action.name]).toEqual([1, "deploy"]);
+    expect([t.task.phase.name, t.begun("locate")]).toEqual(["locating", []]);
+    expect([t.release().task.base?.commit, t.waitingOn]).toEqual([t.task.git.pushed?.commit, ["plan"]]);
   });
 });

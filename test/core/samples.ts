@@ -11,6 +11,7 @@ import { Limits, type Policy } from "../../src/core/policy.js";
 import type { Finding, Review, Severity } from "../../src/core/step/review.js";
 import type { Task } from "../../src/core/task.js";
 import type { Question } from "../../src/core/thread/question.js";
+import * as github from "./github-samples.js";
 
 function person(id: string, rest: Partial<Person> = {}): Person {
   return { id, standing: "member", approver: false, actions: [], ...rest };
@@ -64,6 +65,9 @@ export function brief(stages: StageName[] = ["build"], rest: Partial<Brief> = {}
     result: "document",
     usesRepository: false,
     repository: "",
+    startFrom: "",
+    purpose: "change",
+    otherRepositories: [],
     sandbox: "any",
     actions: [],
     route: stages.map((stage) => ({ stage, goal: `Do the ${stage} stage`, steps: 1 })),
@@ -215,7 +219,15 @@ export function goodResult(task: Task, effect: Effect): Result {
         alters: "nothing",
       });
     case "prepare":
-      return answer("prepare", { commit: "abc123", survey: "survey" });
+      return github.prepared(task);
+    case "locate":
+      return github.located(task, job);
+    case "compare":
+      return answer("compare", { tree: "theirs", report: "report", description: "text", leftOut: 0 });
+    case "critique":
+      return answer("critique", { summary: "Sound", findings: [], misplaced: [] });
+    case "prove":
+      return answer("prove", { review: "review" });
     case "plan":
       return answer("plan", plan([step(`step-${id}`)]));
     case "work":
@@ -248,6 +260,6 @@ export function goodResult(task: Task, effect: Effect): Result {
     case "assess":
       return assessment(task.brief?.criteria ?? 1, "met");
     case "act":
-      return answer("act", { succeeded: true, detail: "Done", url: null });
+      return github.acted(job, id);
   }
 }

@@ -45,7 +45,9 @@ const hasRole = ({ kind }: Job) => jobs[kind].lane === "model";
 // Variables are strict, so a branch that has never been rendered may be a crash that is waiting for a task.
 test("every branch of every template renders from a real task, within its role's cap", async () => {
   const { folder, places: unrendered } = markedTemplates();
-  const workspaces = await replica();
+  // These tasks have no repository on disk to take a pull request's diff from.
+  const hunks = async () => [{ path: "leave.js", lines: [{ number: 1, sign: "+", text: "export {};" }] }];
+  const workspaces = { ...(await replica()), hunks };
   const library = loadLibrary([folder, prompts]);
   const catalogs = ["anthropic:claude-opus-5-5", "ollama:text-only"].map((TILLER_MODEL) =>
     openCatalog({}, { TILLER_MODEL, ANTHROPIC_API_KEY: "dummy" }),

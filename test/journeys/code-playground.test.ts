@@ -108,3 +108,26 @@ test("leave-approval has a channel there, outlasts a kill -9, and only rehearses
     expect(leave.text()).toMatch(/app was only rehearsed[^]*would have run: node scripts\/deploy/),
   );
 });
+
+test("pull-request goes from a review comment and a red CI run to a green push, on a page that shows it", {
+  timeout: 180_000,
+}, async () => {
+  const thread = (await openPlayground(temporaryFolder())).example("pull-request");
+  await thread.start();
+  await thread.click("choose:approve");
+  await thread.click("choose:acceptAndOpen");
+  expect(textOf(await thread.card("choose:approveAll"))).toMatch(
+    /makes the price negative[^]*does not describe: discount/,
+  );
+  await thread.click("choose:approve");
+  await thread.click("choose:acceptAndPush");
+  await thread.ended();
+
+  const address = /http:\/\/127\S+\/pull\/1/.exec(thread.text())![0];
+  const page = await (await fetch(address)).text();
+  expect(page.match(/(?<=docs: )(passed|failed)/g)).toEqual(["failed", "passed"]);
+  expect(page).toMatch(/makes the price negative[^]*now throws a RangeError/);
+  expect((await fetch(address, { method: "POST" })).status).toBe(403);
+  await fetch(address, { method: "POST", headers: { origin: new URL(address).origin } });
+  await until(() => expect(thread.text()).toMatch(/#1 was closed/));
+});

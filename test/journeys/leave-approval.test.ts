@@ -129,8 +129,8 @@ describe.skipIf(lacksNative())("in a private GitHub repository", () => {
     const pushed = git(remote, ["rev-parse", branch]);
     thread.say("@Tiller also update the README");
     await thread.click("choose:approve");
-    await thread.click("choose:acceptAndOpen");
-    await thread.shows(/Updated pull request #1/);
+    await thread.click("choose:acceptAndPush");
+    await thread.posted("acted", 3);
     await thread.ended();
     expect(github.pulls).toMatchObject([
       { body: expect.stringMatching(/Longer leave is approved[^]*# Follow-up/) },

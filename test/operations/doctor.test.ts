@@ -104,7 +104,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
   );
 
   expect(stdout).toMatch(
-    /^ok +sound +test -f built passes, uncounted.*\n.* 2 tests\.\nok +sound +GITHUB_TOKEN reads/m,
+    /^ok +sound +test -f built passes, uncounted.*\n.* 2 tests\.\nok +sound +GITHUB_TOKEN reaches/m,
   );
   expect(stdout).toMatch(
     /^note +bare .*setup: "go mod vendor".*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
@@ -113,7 +113,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
   expect(stdout).toMatch(
     /^FAIL +red .*ls built exits with status \d.*repositories\.red\.checks.*No such file/m,
   );
-  expect(stdout).toMatch(/^FAIL +red +GitHub answered HTTP 404: set GITHUB_TOKEN/m);
+  expect(stdout).toMatch(/^FAIL +red +GitHub refused a request about acme\/another/m);
 });
 
 describe.skipIf(lacksRedis())("on a Redis", () => {

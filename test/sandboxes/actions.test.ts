@@ -1,26 +1,60 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import type { TreeRef } from "../../src/core/step/tree.js";
+import { say } from "../../src/text/sentence.js";
+import { conflictMarker } from "../../src/workspace/git/carry.js";
+import type { PushRequest } from "../../src/workspace/workspace.js";
 import { startGitHub } from "../support/github.js";
-import { git, temporaryRepository } from "../support/repository.js";
+import { type Files, git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { lacksNative, remove, replica, startTask, write } from "../workspace/task.js";
+import { lacksNative, remove, replica, signal, startTask, write } from "../workspace/task.js";
 
 async function onGitHub() {
   const repository = temporaryRepository({ "a.js": "1\n" });
   const github = await startGitHub(repository);
   const folder = temporaryFolder();
   const settings = { url: github.cloneUrl, github: github.repository };
-  const task = await startTask({ repository: settings, github, folder });
-  const propose = (title = "Add a cache", body = "Evidence") =>
-    task.workspaces.runAction(task.workspace, { kind: "pullRequest", tree: task.tree, title, body });
+  const task = await startTask({ repository: settings, github, folder, sandbox: "embedded" });
+  async function propose(request: Partial<PushRequest> = {}) {
+    const outcome = await task.workspaces.runAction(task.workspace, {
+      kind: "pullRequest",
+      tree: task.tree,
+      target: { kind: "open", branch: "tiller/T1", against: null },
+      title: "Add a cache",
+      body: "Evidence",
+      replies: [],
+      ...request,
+    });
+    return { ...outcome, detail: say(outcome.detail) };
+  }
+  /** Moves the task to the head of its branch, as a follow-up does. */
+  async function catchUp(pushed: TreeRef) {
+    const found = await task.workspaces.locate("app", "#1", signal);
+    const commit = "place" in found ? found.place.commit : "";
+    const { tree, conflicts } = await task.workspaces.carry(
+      task.workspace,
+      { pushed, work: task.tree },
+      commit,
+    );
+    task.workspace.base = { repository: "app", commit };
+    task.tree = tree;
+    return conflicts;
+  }
+  function teammatePushes(files: Files) {
+    git(repository.clone, ["fetch"]);
+    git(repository.clone, ["switch", "tiller/T1"]);
+    return repository.commit(files);
+  }
   const onBranch = () => git(repository.remote, ["ls-tree", "--name-only", "tiller/T1"]).split("\n");
-  return { ...repository, github, folder, settings, task, propose, onBranch };
+  return { ...repository, github, folder, settings, task, propose, catchUp, teammatePushes, onBranch };
 }
 
+const target = { kind: "push", branch: "tiller/T1", pullRequest: 1, replies: 0 } as const;
+
 describe("a pull request", () => {
-  it("is a draft of the code and tests, and a follow-up from any replica adds to it", async () => {
-    const { remote, first, github, settings, task, propose, onBranch } = await onGitHub();
+  it("is a draft of the code and tests, and a follow-up from any replica adds to it once", async () => {
+    const { remote, first, github, settings, task, propose, catchUp, onBranch } = await onGitHub();
     expect(await propose()).toMatchObject({
       succeeded: false,
       detail: expect.stringContaining("changed no code"),
@@ -29,13 +63,23 @@ describe("a pull request", () => {
     await task.batch([write("b.js", "b"), write("c.js", "c")]);
     const opened = await propose();
     expect(opened).toMatchObject({ succeeded: true, url: expect.stringMatching(/acme\/app\/pull\/1$/) });
+    expect(await propose()).toEqual(opened);
     expect(onBranch()).toEqual(["a.js", "b.js", "c.js"]);
 
     task.workspaces = await replica({ repository: settings, github });
+    await catchUp(task.tree);
+    expect(await task.changes()).toEqual(["added document design.md"]);
     github.pulls[0]!.body += "\r\nA teammate's note";
+    const { id } = github.hosted.comment(1, "teammate", "Drop c");
     await task.batch([remove("c.js")]);
-    expect(await propose("Drop c", "More")).toMatchObject({ succeeded: true, url: opened.url });
-    expect(await propose("Drop c", "More")).toMatchObject({ succeeded: true, url: opened.url });
+    const followUp = {
+      target,
+      title: "Drop c",
+      body: "More",
+      replies: [{ key: `T1/${id}`, thread: null, body: "Done" }],
+    };
+    expect(await propose(followUp)).toMatchObject({ succeeded: true, url: opened.url });
+    expect(await propose(followUp)).toMatchObject({ succeeded: true, url: opened.url });
     expect(onBranch()).toEqual(["a.js", "b.js"]);
     expect(git(remote, ["log", "--format=%s", "main..tiller/T1"])).toBe("Drop c\nAdd a cache");
     expect(git(remote, ["rev-parse", "main"])).toBe(first);
@@ -43,24 +87,48 @@ describe("a pull request", () => {
       { draft: true, base: "main", head: "tiller/T1", title: "Add a cache" },
     ]);
     expect(github.pulls[0]!.body).toBe("Evidence\r\nA teammate's note\n\n# Follow-up\n\nMore");
+    expect(github.hosted.records.comments.map(({ author }) => author)).toEqual(["teammate", "tiller"]);
   });
 
-  it("keeps a teammate's commits, and pushes nothing over a conflict", async () => {
-    const { remote, clone, commit, task, propose, onBranch } = await onGitHub();
+  it("gets nothing once its branch has moved, and the work is then merged with a teammate's, conflicts marked", async () => {
+    const { remote, task, propose, catchUp, teammatePushes } = await onGitHub();
     await task.batch([write("b.js", "b\n")]);
     await propose();
-    git(clone, ["fetch"]);
-    git(clone, ["switch", "tiller/T1"]);
-    commit({ "a.js": "teammate's\n" });
-    await task.batch([write("c.js", "c\n")]);
-    expect((await propose()).succeeded).toBe(true);
-    expect(onBranch()).toEqual(["a.js", "b.js", "c.js"]);
-    await task.batch([write("a.js", "2\n")]);
-    expect(await propose()).toMatchObject({
-      succeeded: false,
-      detail: expect.stringContaining("conflict in a.js"),
-    });
-    expect(git(remote, ["show", "tiller/T1:a.js"])).toBe("teammate's");
+    await catchUp(task.tree);
+    await task.batch([write("a.js", "2\n"), write("c.js", "c\n")]);
+    const theirs = teammatePushes({ "a.js": "teammate's\n", "b.js": null });
+    expect(await propose({ target })).toMatchObject({ succeeded: false, moved: true });
+    expect(git(remote, ["rev-parse", "tiller/T1"])).toBe(theirs);
+
+    expect(await catchUp(null)).toEqual(["a.js"]);
+    expect(await task.changes()).toEqual(["changed code a.js", "added code c.js"]);
+    expect(await task.text("a.js")).toContain(`${conflictMarker}\nteammate's\n=======\n2\n`);
+  });
+
+  it("keeps a teammate's change to what Tiller pushed", async () => {
+    const { task, propose, catchUp, teammatePushes } = await onGitHub();
+    await task.batch([write("b.js", "b\n")]);
+    await propose();
+    teammatePushes({ "b.js": "better\n" });
+    expect([await catchUp(task.tree), await task.text("b.js")]).toEqual([[], "better\n"]);
+  });
+
+  it.each(["closed", "protected"])("gets no push once it is %s", async (change) => {
+    const { github, task, propose, catchUp, onBranch } = await onGitHub();
+    await task.batch([write("b.js", "b")]);
+    await propose();
+    await catchUp(task.tree);
+    await task.batch([write("c.js", "c")]);
+    if (change === "closed") github.hosted.close(1);
+    else github.hosted.records.protectedBranches.push("tiller/T1");
+    expect([(await propose({ target })).moved, onBranch()]).toEqual([true, ["a.js", "b.js"]]);
+  });
+
+  it("says so when a change to a workflow needs a permission", async () => {
+    const { github, task, propose } = await onGitHub();
+    delete github.access.permissions.workflows;
+    await task.batch([write(".github/workflows/ci.yml", "on: push\n")]);
+    expect((await propose()).detail).toMatch(/without the workflows permission.*tiller doctor/);
   });
 
   it("leaves the token on no disk, and sends it to no other host", async () => {
@@ -84,7 +152,7 @@ describe("a pull request", () => {
 
   it.each([
     [undefined, /^Set GITHUB_TOKEN/],
-    ["expired-dummy", /was pushed, but .*Bad credentials/],
+    ["expired-dummy", /Bad credentials.*GITHUB_TOKEN/],
   ])("says what to do when the token is %s", async (token, detail) => {
     const { remote, github, task, propose } = await onGitHub();
     await task.batch([write("b.js", "b")]);
@@ -103,10 +171,42 @@ it("only says what it would do in a rehearsal", async () => {
   expect((await propose()).detail).toContain("would have pushed tiller/T1");
   expect(git(remote, ["branch"])).toBe("* main");
   const action = { kind: "command" as const, tree: null, command: "exit 1", hosts: [], env: {} };
-  expect(await task.workspaces.runAction(task.workspace, action)).toMatchObject({
-    succeeded: true,
-    detail: expect.stringContaining("would have run: exit 1"),
-  });
+  expect(say((await task.workspaces.runAction(task.workspace, action)).detail)).toContain(
+    "would have run: exit 1",
+  );
+});
+
+it("finds a branch, tag, commit or pull request by name or link, and knows a fork's commit by any name", async () => {
+  const { clone, commit, first, github, task } = await onGitHub();
+  const onNewBranch = (name: string) => {
+    git(clone, ["switch", "--create", name, first]);
+    return commit({ "a.js": name });
+  };
+  const [feature, forked] = [onNewBranch("fix/cache"), onNewBranch("patch-1")];
+  git(clone, ["push", "origin", `${first}:refs/tags/v1`]);
+  github.hosted.open({ title: "Fix", author: "teammate", head: "fix/cache", base: "main" });
+  github.hosted.open({ title: "Patch", author: "stranger", head: "patch-1", base: "main", fork: true });
+  const page = `${github.origin}/acme/app`;
+  const find = (name: string) => task.workspaces.locate("app", name, signal);
+
+  for (const name of ["fix/cache", "#1", `${page}/pull/1/files`, `${page}/tree/fix/cache/src`])
+    expect(await find(name)).toMatchObject({
+      place: {
+        commit: feature,
+        branch: { name: "fix/cache", isProtected: false },
+        pullRequest: { number: 1, mergeBase: first },
+        foreign: false,
+      },
+    });
+  for (const name of ["v1", first.slice(0, 8), `${page}/commit/${first}`])
+    expect(await find(name)).toMatchObject({
+      place: { commit: first, branch: null, inBase: true, foreign: false },
+    });
+  for (const name of ["#2", forked])
+    expect(await find(name)).toMatchObject({ place: { commit: forked, branch: null, foreign: true } });
+  expect(await find("fix-cache")).toEqual({ similar: ["fix/cache"] });
+  for (const name of ["#3", "--upload-pack=x", `${github.origin}/acme/other/pull/1`, "0123456"])
+    expect(await find(name)).toEqual({ similar: [] });
 });
 
 describe.skipIf(await lacksNative())("an operator's command", () => {

@@ -72,7 +72,7 @@ export function assessed(
   const accept: ChoiceName[] = !proven
     ? ["acceptAnyway"]
     : pullRequest
-      ? ["accept", "acceptAndOpen"]
+      ? ["accept", pullRequest.target?.kind === "push" ? "acceptAndPush" : "acceptAndOpen"]
       : ["accept"];
   // Send back is usually on the green gate's card. An overruled gate has none, so the result offers it.
   const back: ChoiceName[] = holdsOf(task, "greenGate").length === 0 ? ["sendBack"] : [];
@@ -102,7 +102,8 @@ export function resultChosen(
   task.accepted = { tree: task.set.tree, brief: subject.brief, result: holdId, stands: !subject.putOff };
   for (const gate of holdsOf(task, "greenGate")) closeHold(d, gate, { how: "done" });
   leaveStage(d, phase.summary);
-  if (choice.name === "acceptAndOpen") approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
+  if (choice.name === "acceptAndOpen" || choice.name === "acceptAndPush")
+    approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
 }
 
 /** Adds a step whose action is the person's own words. Their request is its approval, so no plan is shown. */

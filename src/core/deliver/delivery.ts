@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { PullRequestReview } from "../branches/critique.js";
 import { CheckReport } from "../evidence/check.js";
 import { refTo } from "../kernel/ref.js";
 import { TreeRef } from "../step/tree.js";
@@ -26,11 +27,29 @@ export const Delivery = z.discriminatedUnion("kind", [
 ]);
 export type Delivery = z.infer<typeof Delivery>;
 
-/** Exactly what an approval covers. A null command is the pull request. */
+const PushTarget = z.discriminatedUnion("kind", [
+  /** A branch of the task's own, and a pull request for it. Null is against the configured base. */
+  z.object({ kind: z.literal("open"), branch: z.string(), against: z.string().nullable() }),
+  /** The branch of an open pull request, where `replies` review comments are then answered. */
+  z.object({ kind: z.literal("push"), branch: z.string(), pullRequest: z.number(), replies: z.number() }),
+]);
+export type PushTarget = z.infer<typeof PushTarget>;
+
+const ReviewTarget = z.object({
+  kind: z.literal("review"),
+  pullRequest: z.number(),
+  commit: z.string(),
+  review: refTo<PullRequestReview>(),
+});
+export type ReviewTarget = z.infer<typeof ReviewTarget>;
+
+/** Exactly what an approval covers: an operator's command, or with a null command a change on GitHub. */
 export const Action = z.object({
   name: z.string(),
   command: z.string().nullable(),
   repository: z.string(),
   tree: TreeRef,
+  /** Null with a null command is the task's first pull request, against the configured base. */
+  target: z.union([PushTarget, ReviewTarget]).nullable().default(null),
 });
 export type Action = z.infer<typeof Action>;

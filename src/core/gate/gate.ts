@@ -1,4 +1,5 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
+import { ciVerdict } from "../branches/ci.js";
 import type { CheckReport } from "../evidence/check.js";
 import { failedChecks, reservations } from "../evidence/verdict.js";
 import type { Choice } from "../hold.js";
@@ -41,11 +42,13 @@ function located({ location, problem }: Problem): Text {
 
 export function tested(d: Decision, checked: Answers["test"]): void {
   const { report, changes } = checked;
-  const failures = failedChecks(report, { byTester: false }).map(located);
+  const ci = ciVerdict(d.task, [...report.runs, ...checked.earlier.runs]);
+  const failures = [...failedChecks(report, { byTester: false }).map(located), ...ci.failures];
   const untested = changes.some(isCode) && report.runs.length === 0;
   // A failure reaches a result only over an overruled gate.
   openStage(d.task).notShown = [
     ...failures,
+    ...ci.notShown,
     ...reservations(report),
     ...brokenEarlierChecks(checked).map((problem) =>
       sentence("rules.earlierCheckFails", { failure: located(problem) }),

@@ -14,6 +14,9 @@ export const stageNames = [
 export const StageName = z.enum(stageNames);
 export type StageName = z.infer<typeof StageName>;
 
+/** A review changes nothing. A repair of CI is a change that has to turn a failing check green. */
+export const Purpose = z.enum(["change", "review", "fixCi"]);
+
 export const Brief = z.object({
   title: z.string(),
   language: z.string(),
@@ -27,6 +30,11 @@ export const Brief = z.object({
   usesRepository: z.boolean(),
   /** The repository that the request names, or "". */
   repository: z.string(),
+  /** The branch, commit or pull request that the request names, or "". */
+  startFrom: z.string().default(""),
+  purpose: Purpose.default("change"),
+  /** Repositories that the request would also have changed. */
+  otherRepositories: z.array(z.string()).default([]),
   sandbox: z.enum(["any", "embedded", "native"]),
   actions: z.array(z.string()),
   route: z.array(z.object({ stage: StageName, goal: z.string(), steps: z.number() })),
@@ -38,6 +46,7 @@ export function briefProblems(brief: Brief): Text[] {
   const inOrder = order.every((place, i) => place > (order[i - 1] ?? -1));
   return [
     brief.goal.trim() === "" && sentence("rules.noGoal"),
+    brief.purpose === "review" && brief.startFrom.trim() === "" && sentence("github.nameThePullRequest"),
     brief.criteria.length === 0 && sentence("rules.noCriteria"),
     brief.route.length === 0 && sentence("rules.noStages"),
     !inOrder && sentence("rules.routeOrder", { stages: [...stageNames] }),

@@ -1,7 +1,9 @@
+import { startOn } from "../branches/start.js";
+import { newGitState, setFeedbackAside } from "../branches/state.js";
 import { sentence } from "../../text/sentence.js";
 import type { Choice, SubjectOf } from "../hold.js";
-import type { Answers, Job } from "../jobs.js";
-import type { Decision, Refusal } from "../kernel/decision.js";
+import type { Job } from "../jobs.js";
+import { clip, type Decision, post, type Refusal } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { openHold } from "../kernel/waiting.js";
 import { planRoute } from "../plan/replan.js";
@@ -34,22 +36,33 @@ function needsNative({ nativeMissing }: Policy): Fault | null {
   return { kind: "lasting", cause: sentence("rules.needsNative", { nativeMissing }) };
 }
 
+function hasWork({ set, git }: Task): boolean {
+  return set.tree !== null || git.pushed !== null || git.earlierBases.length > 0;
+}
+
 /** Why a brief cannot be worked on here. It is found before any plan is paid for. */
 export function workspaceFault({ task, policy }: Decision, brief: Brief): Fault | null {
   const { repository } = brief;
   if (repository !== "" && !grantedRepositories(task, policy).includes(repository))
     return notGranted(repository);
-  if (repository !== "" && task.base && task.set.tree !== null && task.base.repository !== repository) {
+  if (repository !== "" && task.base && hasWork(task) && task.base.repository !== repository) {
     const cause = sentence("rules.otherRepository", { inUse: task.base.repository, repository });
     return { kind: "lasting", cause };
   }
+  if (brief.purpose === "review" && (task.stage || task.closed.length > 0))
+    return { kind: "lasting", cause: sentence("github.reviewElsewhere") };
+  if (
+    (brief.startFrom !== "" || brief.purpose !== "change") &&
+    grantedRepositories(task, policy).length === 0
+  )
+    return { kind: "lasting", cause: sentence("github.noRepository") };
   const forAnAction = brief.actions.some((name) => named(policy.actions, name)?.needsNative);
   return brief.sandbox === "native" || forAnAction ? needsNative(policy) : null;
 }
 
 /** Asked before every effect, since a grant can be withdrawn while a task waits. */
 export function repositoryFault({ task, policy }: Decision, job: Job): Fault | null {
-  const repository = job.kind === "prepare" ? job.repository : task.base?.repository;
+  const repository = "repository" in job ? job.repository : task.base?.repository;
   if (repository === undefined || job.kind === "read") return null;
   if (!grantedRepositories(task, policy).includes(repository)) return notGranted(repository);
   return job.kind === "prepare" && task.sandbox === "native" ? needsNative(policy) : null;
@@ -58,10 +71,19 @@ export function repositoryFault({ task, policy }: Decision, job: Job): Fault | n
 /** The repository that the request names, else the channel's only one, else a person's choice. */
 export function chooseWorkspace(d: Decision, brief: Brief): void {
   const { task, policy } = d;
-  if (task.base && task.set.tree !== null) return planRoute(d);
+  setFeedbackAside(task.git);
+  const others = brief.otherRepositories.filter((name) => name !== brief.repository).slice(0, 10);
+  if (others.length > 0) {
+    const text = sentence("github.oneRepository", { others: others.map((name) => clip(name, 100)) });
+    post(d, { kind: "repositoryNews", text, url: "" });
+  }
+  const staysOnBranch = task.git.start !== null && ["", task.base?.repository].includes(brief.repository);
+  if (task.base && (hasWork(task) || staysOnBranch)) return startOn(d, task.base.repository);
   task.base = null;
+  task.git = { ...newGitState(), trusted: task.git.trusted };
   task.sandbox = brief.sandbox === "embedded" || policy.nativeMissing !== null ? "embedded" : "native";
-  const wanted = brief.usesRepository || brief.result === "code" || brief.actions.length > 0;
+  const namesGit = brief.startFrom !== "" || brief.purpose !== "change";
+  const wanted = brief.usesRepository || namesGit || brief.result === "code" || brief.actions.length > 0;
   const repositories =
     brief.repository !== "" ? [brief.repository] : wanted ? grantedRepositories(task, policy) : [];
   const [only] = repositories;
@@ -82,12 +104,7 @@ export function repositoryChosen(
   prepare(d, choice.repository);
 }
 
-function prepare({ task, policy }: Decision, repository: string): void {
-  task.sandbox = named(policy.repositories, repository)?.sandbox ?? task.sandbox;
-  task.phase = { name: "preparing", repository };
-}
-
-export function prepared(d: Decision, repository: string, { commit, survey }: Answers["prepare"]): void {
-  d.task.base = { repository, commit, survey };
-  planRoute(d);
+function prepare(d: Decision, repository: string): void {
+  d.task.sandbox = named(d.policy.repositories, repository)?.sandbox ?? d.task.sandbox;
+  startOn(d, repository);
 }

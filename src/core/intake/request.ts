@@ -1,3 +1,4 @@
+import { newGitState } from "../branches/state.js";
 import { sentence } from "../../text/sentence.js";
 import { answerRequest, maxExchanges } from "../answer/answer.js";
 import type { Requested, Timed } from "../events.js";
@@ -43,6 +44,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     route: [],
     approvedAllBy: null,
     base: null,
+    git: newGitState(),
     sandbox: nativeMissing === null ? "native" : "embedded",
     mayReuse: true,
     closed: [],
@@ -114,6 +116,8 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
     criteria: brief.criteria.length,
     result: brief.result,
     actions: [...new Set(brief.actions)],
+    startFrom: clip(brief.startFrom, 400),
+    purpose: brief.purpose,
     firstStage,
     approved: false,
   };

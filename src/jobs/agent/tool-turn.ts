@@ -3,6 +3,7 @@ import { sure } from "../../core/kernel/decision.js";
 import { barredCommands, type Effect } from "../../core/kernel/effect.js";
 import type { Attempt } from "../../runtime/runner.js";
 import { runBatch, worstCaseOf } from "../../tools/batch.js";
+import type { Checkout } from "../../workspace/checkout.js";
 import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
 import { toolsOf, treesFor } from "./roles.js";
@@ -26,6 +27,7 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
     async run(signal) {
       const { results, cost, failedCalls, ...outcome } = await runBatch(batch, {
         ...(await workspaces.checkOut(workspace, tree)),
+        ...(task.git.start?.foreign && job.kind !== "work" && { runCommand: refuseToRunFork }),
         writes: job.kind === "work" ? (role.writes ?? null) : null,
         since,
         searchLessons: async (query) =>
@@ -36,5 +38,14 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
       const result: Result = { type: "toolsRan", transcript, failedCommands: failedCalls, ...outcome };
       return { result, cost, call: null, cacheKey: null };
     },
+  };
+}
+
+/** Approving a fork's commit covers the task's checks and steps, and not whatever an answer would run. */
+async function refuseToRunFork(): ReturnType<Checkout["runCommand"]> {
+  return {
+    exitCode: null,
+    output: "Not run: this is a fork's code, which an answer may only read.",
+    notes: [],
   };
 }

@@ -11,6 +11,7 @@ import { Constraint } from "../../core/thread/constraints.js";
 import { openFindings } from "../../store/open-findings.js";
 import { readAll, readText } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
+import { commitInput, type CommitInput } from "./commit.js";
 
 /** What every call is told: what was asked, what binds it, and where in the task it stands. */
 export interface TaskInput {
@@ -18,17 +19,20 @@ export interface TaskInput {
   requests: string[];
   constraints: Constraint[];
   brief: Brief | null;
+  commit: CommitInput | null;
   route: string[];
   stage: { name: string; number: number; goal: string; castOfMind: string } | null;
 }
 
-export async function taskInput({ task, blobs, library }: JobContext): Promise<TaskInput> {
+export async function taskInput(context: JobContext): Promise<TaskInput> {
+  const { task, blobs, library } = context;
   const leg = task.phase.name === "staged" ? task.route[task.closed.length] : undefined;
   return {
     date: new Date(task.createdAtMs).toISOString().slice(0, 10),
     requests: await readAll(blobs, task.requests, z.string()),
     constraints: await readAll(blobs, task.constraints, Constraint),
     brief: task.brief && (await blobs.read(task.brief.ref, Brief)),
+    commit: await commitInput(context),
     route: task.route.map(({ name }) => name),
     stage: leg
       ? {

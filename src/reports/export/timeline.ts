@@ -17,6 +17,8 @@ export interface Moment {
 const subjects: Record<Subject["kind"], string> = {
   questions: "Questions",
   repository: "Choice of repository",
+  fork: "Code from a fork",
+  feedback: "Feedback on the pull request",
   plan: "Plan",
   risky: "Risky step",
   fault: "Fault",
@@ -41,6 +43,7 @@ const choices: Record<ChoiceName, string> = {
   replan: "asked for a new plan",
   accept: "accepted",
   acceptAnyway: "accepted, despite what was not shown",
+  acceptAndPush: "accepted, with a push",
   acceptAndOpen: "accepted, with a pull request",
   redo: "asked for a full task",
   cancel: "cancelled",

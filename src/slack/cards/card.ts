@@ -46,8 +46,8 @@ export interface CardSource {
   t: Catalog;
   /** Ids of the people and user groups who may approve each action, for its card to name. */
   actionApprovers?: Record<string, string[]>;
-  /** Makes the files of a delivery. */
-  files(delivery: Delivery): Promise<File[]>;
+  /** Makes the files of the delivery in the hold or post with this id. */
+  files(delivery: Delivery, id: number): Promise<File[]>;
 }
 
 /** The catalog for a task's cards. There is only English so far. */

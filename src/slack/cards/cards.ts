@@ -71,7 +71,7 @@ function holdCards(held: Held, source: CardSource): Card[] {
   const stamp = closure ? "closed" : `open:${source.task.requester}${answersStamp(hold)}`;
   const reasoned = closure?.how === "settled" && closure.detail !== "";
   return [
-    ...(delivery ? [upload(`${id}:files`, urgency, () => source.files(delivery))] : []),
+    ...(delivery ? [upload(`${id}:files`, urgency, () => source.files(delivery, id))] : []),
     upload(`${id}:whole${answersStamp(hold)}`, urgency, () => holdOverflow(hold, source)),
     message(`${id}`, subject.kind, urgency, stamp, () => holdMessage(held, source)),
     ...(reasoned ? [upload(`${id}:reason`, "notice", async () => reasonOverflow(held))] : []),
@@ -81,7 +81,7 @@ function holdCards(held: Held, source: CardSource): Card[] {
 function noticeCards(id: number, post: Notice, source: CardSource): Card[] {
   return [
     ...(post.kind === "cancelled"
-      ? [upload(`${id}:files`, "notice", () => source.files(post.delivery))]
+      ? [upload(`${id}:files`, "notice", () => source.files(post.delivery, id))]
       : []),
     upload(`${id}:whole`, "notice", () => noticeOverflow(id, post, source)),
     message(`${id}`, post.kind, "notice", "final", () => noticeMessage(id, post, source)),

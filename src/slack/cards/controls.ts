@@ -18,7 +18,11 @@ export interface ModalClick {
 }
 export type Click = { kind: "event"; taskId: string; event: ClickEvent } | ModalClick;
 
-function labelOf(choice: ChoiceName, { kind }: Subject, t: Catalog): string {
+function labelOf(choice: ChoiceName, subject: Subject, t: Catalog): string {
+  const { kind } = subject;
+  if (kind === "feedback" && choice === "approveAll") return t.github.approveRounds;
+  if (kind === "action" && subject.action.target?.kind === "review" && choice === "approve")
+    return t.github.postReview;
   if (kind === "budget" && choice === "continue") return t.buttons.extendBudget;
   if (kind === "redGate" && choice === "replan") return t.buttons.haveItFixed;
   return t.buttons.choices[choice];

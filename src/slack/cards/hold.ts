@@ -6,6 +6,7 @@ import type { CardSource, File, Message } from "./card.js";
 import { closureText } from "./closure.js";
 import { holdButtons } from "./controls.js";
 import { gateContent } from "./gate.js";
+import { feedbackContent, forkContent } from "./github.js";
 import type { HoldContent } from "./hold-content.js";
 import {
   budgetContent,
@@ -39,6 +40,10 @@ async function contentOf({ id, subject, choices }: Hold, card: CardSource): Prom
       return questionsContent(subject, source);
     case "repository":
       return repositoryContent(subject, source);
+    case "fork":
+      return forkContent(subject, source);
+    case "feedback":
+      return feedbackContent(subject, source);
     case "plan":
       return planContent(subject, source);
     case "risky":
@@ -94,7 +99,7 @@ function openMessage(hold: Hold, content: HoldContent, { task, t }: CardSource):
 
 function closedMessage(hold: Hold, closure: Closure, { title, parts }: HoldContent, t: Catalog): Message {
   // Questions that were answered and a gate that was passed speak for themselves.
-  const decided = closure.how === "done" ? [] : [line(closureText(closure, t))];
+  const decided = closure.how === "done" ? [] : [line(closureText(closure, t, hold))];
   // The body is fitted as it was when open, so that it is cut exactly when its file was attached.
   const body = noted(fit(parts), wholeName(hold), t).filter(({ type }) => type !== "actions");
   if (body.at(-1)?.type === "divider") body.pop();

@@ -8,6 +8,7 @@ import { say, type Text } from "../../text/sentence.js";
 import { answerParts, answerText } from "./answer.js";
 import type { CardSource, File, Message } from "./card.js";
 import { threadLostButtons } from "./controls.js";
+import { linkLine } from "./github.js";
 import { cutNote, fit, type Part, wholeText } from "./layout.js";
 import { bold, bullet, codeBlock, type Line, line, mention, notification, quote, richText } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
@@ -38,15 +39,16 @@ function acted({ action, outcome, detail, url }: NoticeOf<"acted">, { policy, t 
   const rehearsed = pullRequest ? url === null : named(policy.actions, action.name)?.needsNative === false;
   const ending = outcome === "succeeded" && rehearsed ? "rehearsed" : outcome;
   const ended = (name: string | null): string =>
-    pullRequest
-      ? t.notices.pullRequestEnded({ outcome: ending })
-      : t.notices.actionEnded({ name, outcome: ending });
-  const linkable = url !== null && /^https?:\/\/\S{1,2000}$/.test(url);
+    action.target?.kind === "review"
+      ? t.github.reviewEnded({ posted: ending === "succeeded" })
+      : pullRequest
+        ? t.notices.pullRequestEnded({ outcome: ending })
+        : t.notices.actionEnded({ name, outcome: ending });
 
   return {
     text: ended(null),
     parts: [
-      [line(bold(ended(action.name))), line(linkable ? { type: "link", url } : (url ?? ""))],
+      [line(bold(ended(action.name))), linkLine(url ?? "")],
       [pullRequest ? line(say(detail, t)) : codeBlock(say(detail, t).trim())],
     ],
   };
@@ -111,6 +113,8 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
         t.notices.handedOver({ person: mention(post.to) }),
         line(t.notices.handedOverBy({ by: mention(post.by) })),
       );
+    case "repositoryNews":
+      return { text: t.github.news, parts: [[line(say(post.text, t)), linkLine(post.url)]] };
     case "acted":
       return acted(post, source);
     case "cancelled":

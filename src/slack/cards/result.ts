@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Action } from "../../core/deliver/delivery.js";
 import { CheckReport } from "../../core/evidence/check.js";
 import type { Overrule, SubjectOf } from "../../core/hold.js";
 import { Brief } from "../../core/intake/brief.js";
@@ -9,6 +8,7 @@ import { openFindings } from "../../store/open-findings.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { findingLine, reportParts } from "./evidence.js";
+import { pushLines, reviewContent, treeLine } from "./github.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
@@ -35,11 +35,6 @@ async function overruleLine(
   const decision = t.result.overrule[what]({ by: mention(by), subject });
   if (reason === null) return bullet(decision);
   return bullet(t.result.withReason({ decision, reason: phrase(await blobs.read(reason, z.string())) }));
-}
-
-function treeLine({ repository, tree }: Action, { task, t }: HoldSource): Line {
-  const commit = task.base?.repository === repository ? task.base.commit.slice(0, 12) : null;
-  return line(t.action.target({ repository, commit, tree: tree?.slice(0, 12) ?? null }));
 }
 
 export async function resultContent(subject: SubjectOf<"result">, source: HoldSource): Promise<HoldContent> {
@@ -74,7 +69,7 @@ export async function resultContent(subject: SubjectOf<"result">, source: HoldSo
       ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
       headed(t.result.overruled, await overrules(true)),
       pullRequest && notShown.length === 0
-        ? headed(t.result.pullRequest, [line(t.action.pullRequestEffect), treeLine(pullRequest, source)])
+        ? headed(t.result.pullRequest, pushLines(pullRequest, source))
         : [],
     ],
   };
@@ -86,14 +81,18 @@ function earlierLines(earlier: SubjectOf<"action">["earlier"], t: Catalog): Line
   return [line(bold(what)), quote(say(earlier.detail, t))];
 }
 
-export function actionContent({ action, earlier }: SubjectOf<"action">, source: HoldSource): HoldContent {
+export async function actionContent(
+  { action, earlier }: SubjectOf<"action">,
+  source: HoldSource,
+): Promise<HoldContent> {
   const { t } = source;
-  const { name, command } = action;
+  const { name, command, target } = action;
+  if (target?.kind === "review") return reviewContent(target, earlierLines(earlier, t), source);
   if (command === null) {
     return {
-      title: t.action.pullRequestTitle,
-      ask: t.action.pullRequestAsk,
-      parts: [earlierLines(earlier, t), [line(t.action.pullRequestEffect), treeLine(action, source)]],
+      title: target?.kind === "push" ? t.github.pushTitle : t.action.pullRequestTitle,
+      ask: target?.kind === "push" ? t.github.pushAsk : t.action.pullRequestAsk,
+      parts: [earlierLines(earlier, t), pushLines(action, source)],
       smallPrint: t.action.pullRequestNote,
     };
   }

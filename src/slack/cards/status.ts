@@ -7,6 +7,7 @@ import { spentInAll, type Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
 import { type CardSource, catalogOf, type File, type Message } from "./card.js";
 import { statusButtons } from "./controls.js";
+import { workingOn } from "./github.js";
 import { cutNote, fit, type Fitted, note } from "./layout.js";
 import { bold, joined, type Line, line, mention, richText } from "./lines.js";
 import { markdown } from "./markdown.js";
@@ -58,7 +59,11 @@ function statusView(task: Task, t: Catalog): StatusView {
   const pausedBy = paused?.why === "asked" && task.phase.name !== "ended" ? paused.by : null;
   return {
     text: t.status.notification({ state }),
-    heading: [line(bold(task.title)), line(pausedBy ? t.status.pausedBy({ by: mention(pausedBy) }) : state)],
+    heading: [
+      line(bold(task.title)),
+      line(pausedBy ? t.status.pausedBy({ by: mention(pausedBy) }) : state),
+      ...workingOn(task, t),
+    ],
     requester: task.requester,
     route: routeLine(task, t),
     smallPrint: [spend, ...talk, t.status.taskId(task)].join(" · "),

@@ -32,6 +32,7 @@ export function awaited({ subject, choices }: Hold, t: Catalog): string {
     case "quick":
       return t.awaited.result;
     case "action":
+      if (subject.action.target?.kind === "review") return t.awaited.review;
       return subject.action.command === null ? t.awaited.pullRequest : t.awaited.action;
     default:
       return t.awaited[subject.kind];
@@ -55,6 +56,8 @@ export function taskState(task: Task, t: Catalog): string {
   if (hold) return t.status.waiting({ awaited: awaited(hold, t), others: others.length });
   if (phase.name === "staged" && stage) return stageState(stage, stageName(task) ?? "", t);
   if (phase.name === "quick") return t.status.answering;
+  if (phase.name === "locating") return t.github.locating;
+  if (phase.name === "reviewing") return t.github.reviewing;
   if (phase.name === "preparing") return t.status.preparing;
   return phase.name === "acting" ? t.status.acting : t.status.reading;
 }

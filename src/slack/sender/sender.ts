@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import { asItWasAt } from "../../core/branches/start.js";
 import type { Delivery } from "../../core/deliver/delivery.js";
 import type { Task } from "../../core/task.js";
 import { taskKey } from "../../runtime/task-keys.js";
@@ -41,7 +42,8 @@ export async function send(sender: Sender, taskId: string, stopping: AbortSignal
   const { task } = found;
   const blobs = tasks.blobs(taskId);
   const attempt: SendAttempt = { ...sender, task, record: await SentRecord.load(tasks.store, taskId) };
-  const files = (delivery: Delivery): Promise<File[]> => sender.files(task, blobs, delivery);
+  const files = (delivery: Delivery, id: number): Promise<File[]> =>
+    sender.files(asItWasAt(task, id), blobs, delivery);
   const all = await cardsOf({
     task,
     blobs,

@@ -11,6 +11,7 @@ export const buttons = {
     accept: "Accept",
     acceptAnyway: "Accept anyway",
     acceptAndOpen: "Accept and open pull request",
+    acceptAndPush: "Accept and push",
     redo: "Redo as a full task",
     cancel: "Cancel",
     reject: "Reject",

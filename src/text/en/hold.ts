@@ -27,6 +27,7 @@ export const hold = {
     accept: did("accepted this"),
     acceptAnyway: did("accepted this, despite what was not shown"),
     acceptAndOpen: did("accepted this and approved the pull request"),
+    acceptAndPush: did("accepted this and approved the push"),
     redo: did("asked for a full task"),
     cancel: did("cancelled the task"),
     reject: did("rejected this"),

@@ -6,6 +6,7 @@ import { evidence } from "./evidence.js";
 import { figures } from "./figures.js";
 import { files } from "./files.js";
 import { gate } from "./gate.js";
+import { github } from "./github.js";
 import { hold } from "./hold.js";
 import { home } from "./home.js";
 import { interruptions } from "./interruptions.js";
@@ -43,6 +44,7 @@ export const en = {
   files,
   gate,
   help,
+  github,
   hold,
   home,
   interruptions,

@@ -66,8 +66,7 @@ export const action = {
     "The last try began, and its outcome is unknown. Check whether it took effect before you approve another.",
   pullRequestTitle: "Open a pull request",
   pullRequestAsk: "please approve the pull request, or skip it.",
-  pullRequestEffect:
-    "Pushes a tiller/… branch and opens a draft pull request, or updates the one that this task opened.",
+  pullRequestEffect: "Pushes a tiller/… branch and opens a draft pull request.",
   pullRequestNote: "The requester or an approver for this channel may approve it.",
   title: "Run an action",
   askApprovers: "please approve this action, or skip it.",

@@ -1,93 +1,75 @@
-import type { Octokit } from "@octokit/core";
-import type { FileSet } from "../file-set.js";
-import { publicApiUrl, scrub } from "../git/remote.js";
-import { withScratch } from "../git/scratch.js";
+import { JobFault } from "../../core/kernel/fault.js";
+import type { GitHubClient } from "../../github/client.js";
+import { postReplies } from "../../github/comments.js";
+import {
+  openDraft,
+  openPullOf,
+  type Pull,
+  readBranch,
+  readPull,
+  setDescription,
+} from "../../github/pull-requests.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import { cutMiddle } from "../cut.js";
-import type { GitHubSettings } from "../settings.js";
-import type { ActionOutcome } from "../workspace.js";
-import { pushBranch } from "./branch.js";
+import type { FileSet } from "../file-set.js";
+import type { Base } from "../git/mirror.js";
+import { withScratch } from "../git/scratch.js";
+import type { ActionOutcome, PushRequest } from "../workspace.js";
+import { pushCommit } from "./branch.js";
 
 const maxTitleCharacters = 256;
 const maxBodyCharacters = 65_536;
-const requestTimeoutMs = 30_000;
 
-interface Proposal {
-  base: string;
-  head: string;
-  title: string;
-  body: string;
-}
+export const failure = (detail: Text): ActionOutcome => ({ succeeded: false, detail, url: null });
 
-export const failure = (detail: string): ActionOutcome => ({ succeeded: false, detail, url: null });
-
-export function branchFor(taskId: string): string {
-  return `tiller/${taskId.replace(/[^\w-]/g, "-")}`;
-}
-
-/** Doing it again changes nothing, so one whose outcome was lost can be repeated. */
-export async function openPullRequest(
-  folder: string,
+/** Pushes, and then opens the pull request or adds to it. Doing it again changes nothing, so one whose outcome was lost can be repeated. */
+export async function pushAndPropose(
+  { folder, github, base }: { folder: string; github: GitHubClient; base: Base },
   files: FileSet,
-  request: { taskId: string; title: string; body: string },
-  { token, apiUrl = publicApiUrl }: GitHubSettings,
+  request: PushRequest,
 ): Promise<ActionOutcome> {
-  const { base } = files;
-  if (!base)
-    return failure("This task has no repository to open a pull request in. Apply its patch instead.");
-  const { name, settings } = base.mirror;
-  if (!settings.github)
-    return failure(`Set repositories.${name}.github in tiller.yml to owner/name to open pull requests.`);
-  if (!token) return failure("Set GITHUB_TOKEN to a token that may write contents and pull requests.");
-
-  const branch = branchFor(request.taskId);
+  const { target } = request;
+  const { branch } = target;
+  const moved = { ...failure(sentence("github.movedOn", { branch })), moved: true };
   const baseBranch = await base.mirror.baseBranch();
-  if (branch === baseBranch) return failure(`${branch} is the base branch, which Tiller never pushes to.`);
+  if (branch === baseBranch) return failure(sentence("github.isBaseBranch", { branch }));
+  const known =
+    target.kind === "push" ? await readPull(github, target.pullRequest) : await openPullOf(github, branch);
+  // What made the branch fit to push to when the card was shown has to hold still.
+  if (target.kind === "push" && (known?.state !== "open" || (await readBranch(github, branch))?.isProtected))
+    return moved;
+
   const title = cutMiddle(request.title, maxTitleCharacters).replace(/\s+/g, " ").trim() || branch;
   const code = files.only((entry) => entry.kind !== "document");
-  const problem = await withScratch(folder, base, (gitFolder) =>
-    pushBranch({ gitFolder, base, files: code, branch, title }),
+  const commit = await withScratch(folder, base, (gitFolder) =>
+    pushCommit({ gitFolder, base, files: code, branch, mayCreate: target.kind === "open", title }),
   );
-  if (problem) return failure(problem);
+  if (commit === null) return moved;
 
-  const github = await import("@octokit/core");
-  const octokit = new github.Octokit({
-    auth: token,
-    baseUrl: apiUrl.replace(/\/$/, ""),
-    userAgent: "tiller",
-  });
   try {
     const body = cutMiddle(request.body, maxBodyCharacters);
-    return await propose(octokit, settings.github, { base: baseBranch, head: branch, title, body });
+    const against = (target.kind === "open" && target.against) || baseBranch;
+    const { number, url } = known ?? (await openDraft(github, { head: branch, base: against, title, body }));
+    if (known) await addEvidence(github, known, body);
+    const replies = request.replies.map((reply) => ({ ...reply, body: `As of ${commit}:\n\n${reply.body}` }));
+    await postReplies(github, number, replies);
+    const detail =
+      target.kind === "open"
+        ? sentence("github.opened", { number })
+        : sentence("github.pushed", { commit: commit.slice(0, 12), branch, number, replies: replies.length });
+    return { succeeded: true, detail, url, pushed: { commit, pullRequest: number } };
   } catch (error) {
-    const said = cutMiddle(scrub((error as Error).message, [token]), 500);
-    return failure(
-      `${branch} was pushed, but GitHub did not take the pull request (${said}). Check that GITHUB_TOKEN may write pull requests in ${settings.github}, or open it by hand.`,
-    );
+    if (!(error instanceof JobFault)) throw error;
+    return failure(sentence("github.pushedButNotDone", { branch, cause: error.fault.cause }));
   }
 }
 
-async function propose(octokit: Octokit, repository: string, proposal: Proposal): Promise<ActionOutcome> {
-  const [owner = "", repo = ""] = repository.split("/");
-  const common = { owner, repo, request: { signal: AbortSignal.timeout(requestTimeoutMs) } };
-  const head = `${owner}:${proposal.head}`;
-  const found = await octokit.request("GET /repos/{owner}/{repo}/pulls", { ...common, head, state: "open" });
-  const [open] = found.data;
-  if (open) {
-    const update = { pull_number: open.number, body: withFollowUp(open.body ?? "", proposal.body) };
-    await octokit.request("PATCH /repos/{owner}/{repo}/pulls/{pull_number}", { ...common, ...update });
-    return { succeeded: true, detail: `Updated pull request #${open.number}.`, url: open.html_url };
-  }
-  const { data } = await octokit.request("POST /repos/{owner}/{repo}/pulls", {
-    ...common,
-    ...proposal,
-    draft: true,
-  });
-  return { succeeded: true, detail: `Opened draft pull request #${data.number}.`, url: data.html_url };
-}
-
-/** People edit a pull request's description, so what is there stays. */
-function withFollowUp(description: string, followUp: string): string {
+/** People write and edit a pull request's description, so what is there stays. */
+async function addEvidence(github: GitHubClient, pull: Pull, evidence: string): Promise<void> {
   // GitHub's editor saves CRLF.
-  if (description.replaceAll("\r\n", "\n").includes(followUp)) return description;
-  return cutMiddle(`${description}\n\n# Follow-up\n\n${followUp}`, maxBodyCharacters);
+  if (pull.body.replaceAll("\r\n", "\n").includes(evidence)) return;
+  const heading = "\n\n# Follow-up\n\n";
+  const room = maxBodyCharacters - pull.body.length - heading.length;
+  if (room >= 1000)
+    await setDescription(github, pull.number, pull.body + heading + cutMiddle(evidence, room));
 }

@@ -60,7 +60,8 @@ export class Dependencies {
     const result = await installing.finally(() => this.#installing.delete(anyCommit));
     if ("installation" in result) {
       // What setup built from the sources, unlike what it installed, is good for one commit only.
-      const key = result.built || manifests.length === 0 ? thisCommit : anyCommit;
+      // So is all that came of a commit outside the base branch, whose install scripts nobody has reviewed.
+      const key = result.built || manifests.length === 0 || !base.isMerged ? thisCommit : anyCommit;
       this.#installed.set(key, { installation: result.installation, usedAtMs: Date.now() });
       return result;
     }

@@ -5,7 +5,8 @@ import { LRUCache } from "lru-cache";
 import { JobFault } from "../../core/kernel/fault.js";
 import { sentence } from "../../text/sentence.js";
 import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
-import type { GitHubSettings, RepositorySettings } from "../settings.js";
+import type { GitHubSettings } from "../../github/settings.js";
+import type { RepositorySettings } from "../settings.js";
 import { threadFolder } from "../workspace.js";
 import { git, type GitResult, makeBare, tryGit } from "./git.js";
 import { Remote } from "./remote.js";
@@ -21,11 +22,14 @@ interface BaseFile {
 export interface Base {
   mirror: Mirror;
   commit: string;
+  /** False for a commit that is only on another branch or in a fork, which nobody may have reviewed. */
+  isMerged: boolean;
   files: Map<string, BaseFile>;
   folders: Set<string>;
 }
 
 const filesPerTurn = 2000;
+const fetchCommand = ["fetch", "--quiet", "--no-tags", "--update-shallow", "--prune"];
 const networkTrouble =
   /timed out|resolve host|connect to|connection (reset|refused)|early EOF|error: (429|5\d\d)/i;
 
@@ -61,20 +65,53 @@ export class Mirror {
   /** Gives the newest commit of the base branch. */
   async update(signal?: AbortSignal): Promise<string> {
     await makeBare(this.gitFolder);
+    const commit = await this.fetch(`refs/heads/${await this.baseBranch(signal)}`, signal);
+    await tryGit(this.gitFolder, ["update-ref", "refs/heads/base", commit]);
+    return commit;
+  }
+
+  /** Gives the commit that a remote ref, or a whole commit id, names. */
+  async fetch(ref: string, signal?: AbortSignal): Promise<string> {
     // A ref of its own, so that fetches side by side, or one that was killed, never hold a lock on another.
     const fetched = `refs/fetched/${randomUUID()}`;
-    const refspec = `refs/heads/${await this.baseBranch(signal)}:${fetched}`;
+    const result = await this.remote.git(this.gitFolder, fetchCommand, [`${ref}:${fetched}`], signal);
+    if (result.exitCode !== 0) throw this.#unreachable(result);
+    const commit = (await git(this.gitFolder, ["rev-parse", `${fetched}^{commit}`])).toString().trim();
+    await git(this.gitFolder, ["update-ref", "-d", fetched]);
+    return commit;
+  }
+
+  /** The remote's branches and tags, by their whole names, with what they point to. */
+  async refs(signal?: AbortSignal): Promise<Map<string, string>> {
+    const listed = await this.remote.git(
+      this.gitFolder,
+      ["ls-remote", "--heads", "--tags", "--refs"],
+      [],
+      signal,
+    );
+    if (listed.exitCode !== 0) throw this.#unreachable(listed);
+    return new Map(
+      [...listed.stdout.toString().matchAll(/^(\w+)\t(.+)$/gm)].map(([, id = "", ref = ""]) => [ref, id]),
+    );
+  }
+
+  /** Fetches every branch and tag, since a commit that is named by its first digits can be on any. */
+  async fetchAll(signal?: AbortSignal): Promise<void> {
     const result = await this.remote.git(
       this.gitFolder,
-      ["fetch", "--quiet", "--no-tags", "--update-shallow"],
-      [refspec],
+      fetchCommand,
+      ["refs/heads/*", "refs/tags/*"].map((refs) => `+${refs}:refs/all/${refs}`),
       signal,
     );
     if (result.exitCode !== 0) throw this.#unreachable(result);
-    const commit = (await git(this.gitFolder, ["rev-parse", fetched])).toString().trim();
-    await tryGit(this.gitFolder, ["update-ref", "refs/heads/base", commit]);
-    await git(this.gitFolder, ["update-ref", "-d", fetched]);
-    return commit;
+  }
+
+  /** Whether the configured base branch, as last fetched, contains the commit. */
+  async isInBase(commit: string): Promise<boolean> {
+    return (
+      (await tryGit(this.gitFolder, ["merge-base", "--is-ancestor", commit, "refs/heads/base"])).exitCode ===
+      0
+    );
   }
 
   base(commit: string): Promise<Base> {
@@ -114,7 +151,7 @@ export class Mirror {
       for (const folder of foldersAbove(path)) folders.add(folder);
       if (files.size % filesPerTurn === 0) await setImmediate();
     }
-    return { mirror: this, commit, files, folders };
+    return { mirror: this, commit, isMerged: await this.isInBase(commit), files, folders };
   }
 
   async #has(commit: string): Promise<boolean> {

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import type { GitHubSettings, RepositorySettings } from "../settings.js";
+import { GitHubClient } from "../../github/client.js";
+import { type GitHubSettings, webOrigin } from "../../github/settings.js";
+import type { RepositorySettings } from "../settings.js";
 import { type GitResult, tryGit } from "./git.js";
-
-export const publicApiUrl = "https://api.github.com";
 
 export function scrub(text: string, secrets: (string | undefined)[]): string {
   return secrets
@@ -13,29 +13,31 @@ export function scrub(text: string, secrets: (string | undefined)[]): string {
 
 /** Where a repository lives, and the only place where git is given the GitHub token. */
 export class Remote {
+  /** Null for a repository that is not on GitHub. */
+  readonly github: GitHubClient | null;
   readonly #location: string;
-  readonly #config: Record<string, string> = {};
-  readonly #secrets: string[] = [];
+  readonly #settings: GitHubSettings;
 
-  constructor(settings: RepositorySettings, { token, apiUrl = publicApiUrl }: GitHubSettings) {
-    this.#location = settings.url ?? resolve(settings.path ?? "");
-    const origin = new URL(apiUrl).origin.replace("://api.", "://");
-    if (token && URL.canParse(this.#location) && new URL(this.#location).origin === origin) {
-      const credentials = Buffer.from(`x-access-token:${token}`).toString("base64");
-      this.#secrets = [token, credentials];
-      this.#config = {
-        [`http.${origin}/.extraHeader`]: `Authorization: Basic ${credentials}`,
-        // After a redirect git would send the header to the new host too.
-        "http.followRedirects": "false",
-      };
-    }
+  constructor({ url, path, github }: RepositorySettings, settings: GitHubSettings) {
+    this.github = github === undefined ? null : new GitHubClient(github, settings);
+    this.#location = url ?? resolve(path ?? "");
+    this.#settings = settings;
   }
 
   /** Runs `git <command> -- <remote> <refs>`. */
   async git(gitFolder: string, command: string[], refs: string[], signal?: AbortSignal): Promise<GitResult> {
+    const origin = webOrigin(this.#settings);
+    const isOnGitHub = URL.canParse(this.#location) && new URL(this.#location).origin === origin;
+    const token = isOnGitHub ? ((await this.github?.token()) ?? this.#settings.token) : undefined;
+    const credentials = token && Buffer.from(`x-access-token:${token}`).toString("base64");
+    const config = {
+      [`http.${origin}/.extraHeader`]: `Authorization: Basic ${credentials}`,
+      // After a redirect git would send the header to the new host too.
+      "http.followRedirects": "false",
+    };
     const args = [...command, "--", this.#location, ...refs];
-    const result = await tryGit(gitFolder, args, { config: this.#config, signal });
-    const said = scrub(result.stderr, this.#secrets).replace(/\s+/g, " ").slice(0, 500);
+    const result = await tryGit(gitFolder, args, { config: token ? config : {}, signal });
+    const said = scrub(result.stderr, [token, credentials]).replace(/\s+/g, " ").slice(0, 500);
     return { ...result, stderr: result.exitCode === null ? "the operation timed out" : said };
   }
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -57,4 +58,23 @@ export async function importBranch(
   }
   const input = Buffer.concat([Buffer.from(removals.join("")), ...additions]);
   await git(gitFolder, ["fast-import", "--quiet"], { input });
+}
+
+/** Git's id for these files. */
+export async function treeOf(gitFolder: string, files: FileSet): Promise<string> {
+  const branch = randomUUID();
+  const paths = files.entries().map(({ path }) => path);
+  await importBranch(gitFolder, branch, { files, paths, parent: files.base?.commit });
+  return (await git(gitFolder, ["rev-parse", `${branch}^{tree}`])).toString().trim();
+}
+
+export async function commitTree(
+  gitFolder: string,
+  tree: string,
+  parents: string[],
+  message: string,
+): Promise<string> {
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+  const config = { "user.name": identity.name, "user.email": identity.email };
+  return (await git(gitFolder, args, { input: Buffer.from(`${message}\n`), config })).toString().trim();
 }

@@ -7,6 +7,7 @@ import type { Answers } from "../../../src/core/jobs.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import type { Dice } from "./dice.js";
+import { randomOnGitHub } from "./github.js";
 
 const { answer } = sample;
 
@@ -64,6 +65,11 @@ function randomBrief(dice: Dice, garbage: boolean, actions: string[]): Brief {
   const brief = sample.brief([...stages], {
     result: dice.pick(["document", "code"]),
     actions: dice.some(actions, 0.7),
+    ...(actions.length > 0 &&
+      dice.chance(0.2) && {
+        startFrom: dice.pick(["#7", "feature"]),
+        purpose: dice.pick(["change", "change", "review", "fixCi"]),
+      }),
   });
   if (!garbage) return brief;
   const flaws = [
@@ -194,6 +200,11 @@ export function randomResult(
         constraint: text,
         alters: dice.pick(["nothing", "plan", "brief"]),
       });
+    case "locate":
+    case "prepare":
+      return randomOnGitHub(dice, task, effect);
+    case "act":
+      return trouble ? troubled(dice, task, effect, garbage) : randomOnGitHub(dice, task, effect);
     case "plan":
       return answer("plan", sample.plan(randomSteps(dice, task, garbage), dice.pick([0, 0, 0, 70, 95])));
     case "grow": {

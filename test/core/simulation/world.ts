@@ -12,6 +12,7 @@ import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";
 import { type Sighting, Violation } from "./checker/sighting.js";
 import { Dice } from "./dice.js";
+import { randomPoll } from "./github.js";
 import { randomResult, type Temper } from "./models.js";
 import { helpfulClick, randomClick, randomMeddling, randomMessage } from "./people.js";
 
@@ -27,6 +28,7 @@ const tight = {
   turnsPerRound: 3,
   attemptsPerCall: 2,
   decisionLogTokens: 20,
+  feedbackRounds: 1,
 };
 const poor = {
   startingBudgetUsd: 0.3,
@@ -100,7 +102,7 @@ export class World {
     const meddling = dice.pick([0, 0.03, 0.15]);
     for (let left = dice.pick([15, 40, 80, 200]); left > 0; left--) {
       const idle = this.task.phase.name === "ended" && this.task.effects.length === 0;
-      if (idle && dice.chance(0.3)) break;
+      if (idle && !this.task.git.following && dice.chance(0.3)) break;
       this.#misbehave(meddling);
     }
     // The channel may have become shared, so the operator now grants it by name.
@@ -126,6 +128,8 @@ export class World {
     const effects = dueEffects(task);
     if (this.#isDueToWake() && dice.chance(0.7)) return this.#send({ type: "woke" });
     if (dice.chance(meddling)) return this.#send(randomMeddling(dice, task));
+    if (task.git.following && dice.chance(task.holds.length + effects.length > 0 ? 0.1 : 0.7))
+      return this.#send(randomPoll(dice, task));
     if (dice.chance(0.03) && this.events.length > 0) return this.#send(dice.pick(this.events));
     if (dice.chance(0.02) && this.#cards.length > 0)
       return this.#send(randomClick(dice, task, dice.pick(this.#cards)));

@@ -7,6 +7,7 @@ import { isClickDue } from "../../../src/core/kernel/waiting.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
+import { answersOnGitHub, bringFeedback } from "./wander-on-github.js";
 
 export interface Whim {
   /** A whole number below `bound`. */
@@ -51,9 +52,10 @@ function reportFor(whim: Whim): CheckReport {
 
 function answersFor(
   whim: Whim,
-  { task }: DrivenTask,
-  { id, job }: Effect,
+  driven: DrivenTask,
+  effect: Effect,
 ): { [K in keyof Answers]: () => Answers[K] } {
+  const [{ task }, { id, job }] = [driven, effect];
   const { below, text } = whim;
   const finding = () => ({
     severity: oneOf(whim, ["high", "medium", "low"] as const),
@@ -75,6 +77,11 @@ function answersFor(
   ];
   const briefed = () =>
     brief({
+      ...(below(4) === 0 && {
+        startFrom: text("feature"),
+        purpose: oneOf(whim, ["change", "review", "fixCi"] as const),
+        otherRepositories: [text("payroll")],
+      }),
       title: text("Leave approval policy"),
       goal: text("A policy that tells every employee who approves their leave, and how soon."),
       criteria: [text("Managers approve all leave"), text("Over 3 days also needs a director")],
@@ -172,7 +179,12 @@ function answersFor(
       constraint: text("Cover contractors too."),
       alters: oneOf(whim, ["nothing", "plan", "brief"] as const),
     }),
-    prepare: () => ({ commit: "3f9c2a71be04d5a6", survey: "s" }),
+    ...answersOnGitHub(whim, driven, effect, () => reportFor(whim)),
+    prepare: () => ({
+      commit: "3f9c2a71be04d5a6",
+      survey: "s",
+      ...(task.base && { carried: { trees: [], conflicts: below(2) === 0 ? [text("leave.js")] : [] } }),
+    }),
     plan: () =>
       plan(stepsFor(whim, `p${id}`, oneOf(whim, [1, 2, 3, 3, 2, 12, 30])), {
         summary: text("Rules and form side by side, then the guide."),
@@ -204,6 +216,9 @@ function answersFor(
       succeeded: below(3) > 0,
       detail: text("Finished in 41 s"),
       url: below(2) === 0 ? "https://example.com/pull/7" : null,
+      ...(job.kind === "act" &&
+        job.action.tree &&
+        job.action.command === null && { pushed: { commit: "pushed", pullRequest: 7 } }),
     }),
   };
 }
@@ -275,6 +290,7 @@ export function wander(whim: Whim, driven: DrivenTask) {
   const hold = task.holds.findLast(({ subject }) => subject.kind !== "greenGate");
   if (task.paused) driven.apply({ type: "resumed", by });
   else if (task.holds.some((one) => isClickDue(task, one))) driven.apply({ type: "woke" });
+  else if (task.git.following && !effect && !hold) bringFeedback(whim, driven);
   else if (whim.below(effect ? 40 : 3) === 0) interrupt(whim, driven);
   else if (effect && driven.start(effect, usd(whim.below(80) === 0 ? 9 : 0)))
     driven.finish(effect, resultFor(whim, driven, effect));

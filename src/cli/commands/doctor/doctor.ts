@@ -6,12 +6,14 @@ import { removeFolder } from "../../../workspace/copies/disk.js";
 import { accessOf, gitVersion, libraryOf, type Setup, workspacesOf } from "../../services.js";
 import { configFileOf, readConfig } from "../../../settings/config.js";
 import { readEnvironment } from "../../../settings/environment.js";
+import { gitHubSettings } from "../../../settings/github.js";
 import { hide, secretsOf } from "../../log.js";
 import { useProxy } from "../../proxy.js";
 import { oneLine } from "../../../reports/terminal.js";
 import { type Finding, findings, ok } from "./finding.js";
+import { checkGitHub } from "./github.js";
 import { checkModels } from "./models.js";
-import { checkGitHub, checkRepository, checkSandbox } from "./repositories.js";
+import { checkRepository, checkSandbox } from "./repositories.js";
 import { checkSlack } from "./slack.js";
 import { checkDataFolder, checkStore } from "./store.js";
 
@@ -32,6 +34,7 @@ export async function doctor(): Promise<void> {
   await report("Settings", () => {
     const environment = readEnvironment();
     const config = readConfig(environment.configFile);
+    gitHubSettings(environment.variables);
     secrets = secretsOf(environment.variables, config);
     useProxy(environment.variables);
     setup = { environment, config, logger: pino({ level: "silent" }), rehearse: false };
@@ -71,9 +74,9 @@ async function checkAll(setup: Setup, scratch: string, report: Report): Promise<
     ),
   );
   for (const [name, settings] of Object.entries(config.repositories)) {
-    const { github } = settings;
+    const github = workspaces.github(name);
     await report(name, () => checkRepository(workspaces, name, settings));
-    if (github) await report(name, () => checkGitHub(github, environment.variables));
+    if (github) await report(name, () => checkGitHub(github));
   }
   await workspaces.close();
 }

@@ -1,14 +1,9 @@
 import type { Suggested } from "../../../core/intake/survey.js";
 import { sure } from "../../../core/kernel/decision.js";
-import { Octokit } from "@octokit/core";
-import { publicApiUrl } from "../../../workspace/git/remote.js";
 import type { RepositorySettings } from "../../../workspace/settings.js";
 import type { Workspaces } from "../../../workspace/workspace.js";
-import type { Variables } from "../../../settings/environment.js";
 import { repositoryPolicy } from "../../../settings/policy.js";
 import { type Finding, fail, note, ok } from "./finding.js";
-
-const timeoutMs = 15_000;
 
 export function checkSandbox(workspaces: Workspaces): Finding[] {
   const { nativeMissing } = workspaces;
@@ -58,28 +53,4 @@ function missingSettings(name: string, settings: RepositorySettings, suggested: 
     notes.push(note(`It has no checks: add repositories.${name}.checks.${hint}`));
   }
   return notes;
-}
-
-export async function checkGitHub(repository: string, variables: Variables): Promise<Finding[]> {
-  const { GITHUB_TOKEN: auth, GITHUB_API_URL: apiUrl = publicApiUrl } = variables;
-  const remedy = `set GITHUB_TOKEN to a token that may write contents and pull requests in ${repository}`;
-  if (!auth) return [fail(`Pull requests need a token: ${remedy}.`)];
-  const [owner = "", repo = ""] = repository.split("/");
-  const octokit = new Octokit({ auth, baseUrl: apiUrl.replace(/\/$/, ""), userAgent: "tiller" });
-  const request = { signal: AbortSignal.timeout(timeoutMs) };
-  try {
-    await octokit.request("GET /repos/{owner}/{repo}/pulls", { owner, repo, per_page: 1, request });
-    return [
-      ok(`GITHUB_TOKEN reads the pull requests of ${repository}. Only a push can prove that it may write.`),
-    ];
-  } catch (error) {
-    const { response } = error as { response?: { status: number } };
-    return [
-      fail(
-        response
-          ? `GitHub answered HTTP ${response.status}: ${remedy}.`
-          : "GitHub could not be reached: check the network and GITHUB_API_URL.",
-      ),
-    ];
-  }
 }

@@ -30,7 +30,7 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
     const { name } = click.choice;
     if (subject.kind === "plan" && (name === "approve" || name === "approveAll"))
       allow(read(subject.plan), { growth: false });
-    if (name === "approveAll") inAdvance = true;
+    if (name === "approveAll" || (subject.kind === "feedback" && name === "approve")) inAdvance = true;
     if (name === "sendBack") mayAdd = limits.addedStepsPerStage;
     if (name === "requestChanges")
       allow(
@@ -39,7 +39,8 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
       );
     if (subject.kind === "limit" && subject.limit === "growth")
       mayAdd = subject.reached + limits.addedStepsPerStage;
-    if (subject.kind === "result" && name === "acceptAndOpen") action = JSON.stringify(subject.pullRequest);
+    if (subject.kind === "result" && name.startsWith("acceptAnd"))
+      action = JSON.stringify(subject.pullRequest);
     if (subject.kind === "action") action = name === "approve" ? JSON.stringify(subject.action) : null;
     const risky = subject.kind === "risky" && name === "approve" && steps.get(subject.step);
     if (risky) risky.riskApproved = true;
@@ -53,7 +54,12 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
         action === JSON.stringify(job.action),
         `the action "${job.action.name}" ran without its own approval`,
       );
-      demand(1, job.action.tree === after.accepted?.tree, "an action ran on a tree that was not accepted");
+      const isReview = job.action.target?.kind === "review";
+      demand(
+        1,
+        isReview || job.action.tree === after.accepted?.tree,
+        "an action ran on a tree that was not accepted",
+      );
       action = null;
     }
     if (!job || !isStepWork(job)) return;
@@ -81,6 +87,11 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
       if (post.kind === "growth") allow(read(post.spec), { growth: true });
       if (post.kind !== "closedHold" || post.closure.how !== "inAdvance") continue;
       const { subject } = post.hold;
+      // Whether this round was approved is for the check of branches.
+      if (subject.kind === "feedback") {
+        inAdvance = true;
+        continue;
+      }
       demand(
         1,
         inAdvance && subject.kind === "plan" && !subject.grant,

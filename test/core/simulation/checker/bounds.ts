@@ -55,7 +55,12 @@ export function checkBounds(limits: Limits): Check {
     if (subject?.kind === "diagnosis") counts.delete(`rounds ${subject.step}`);
     if (subject?.kind === "plan" || posts.some(({ kind }) => kind === "steered")) counts.delete("questions");
     for (const fact of facts) {
-      if (fact.type === "holdOpened" && fact.kind === "questions" && after.phase.name === "asking") {
+      if (
+        fact.type === "holdOpened" &&
+        fact.kind === "questions" &&
+        after.phase.name === "asking" &&
+        sighting.answer?.job === "intake"
+      ) {
         demand(5, count("questions") <= limits.questionRounds, "there were too many rounds of questions");
       }
       if (fact.type === "stepStuck") counts.delete(`rounds ${fact.step}`);

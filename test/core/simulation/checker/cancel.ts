@@ -14,7 +14,8 @@ export function checkCancel(): Check {
     const over = event.type === "effectFinished" || event.type === "effectLost";
     if (over && before.effects.some(({ id, job }) => id === event.effectId && job.kind === "act")) {
       const asked = after.holds.some(({ subject }) => subject.kind === "action" && subject.earlier);
-      demand(6, asked || posts.some(({ kind }) => kind === "acted"), "an action ended and was not reported");
+      const told = posts.some(({ kind }) => kind === "acted" || kind === "repositoryNews");
+      demand(6, asked || told, "an action ended and was not reported");
     }
     if (state === "going") return;
     demand(6, started?.job.kind !== "act", "an action began after a cancel");

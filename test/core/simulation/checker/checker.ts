@@ -6,6 +6,7 @@ import type { Post } from "../../../../src/core/post.js";
 import type { Task } from "../../../../src/core/task.js";
 import { checkApprovals, type StepBook } from "./approvals.js";
 import { checkBounds } from "./bounds.js";
+import { checkBranches } from "./branches.js";
 import { checkCancel } from "./cancel.js";
 import { checkGates } from "./gates.js";
 import { checkGrants } from "./grants.js";
@@ -38,6 +39,7 @@ export function watch(created: Taken, policy: Policy) {
     checkBounds(limits),
     checkReading(),
     checkChanges(),
+    checkBranches(limits),
   ];
   const read = (ref: string) => blobs.get(ref);
 

@@ -29,6 +29,8 @@ export function checkGates(steps: StepBook): Check {
   let overrules: { by: string; stage: number }[] = [];
   let acceptedTree: string | null | undefined;
   let changing = false;
+  /** Accepted work has been merged with a branch that moved. It has no steps, and needs only its checks again. */
+  let merged = false;
 
   function noteResult({ ended, answer, event }: Sighting) {
     if (!ended) return;
@@ -62,7 +64,7 @@ export function checkGates(steps: StepBook): Check {
     if (choice.name === "sendBack") overrules = overrules.filter(({ stage }) => stage < choice.stage);
     if (choice.name === "acceptBest" && subject.kind === "diagnosis")
       evidence.set(subject.step, { ...noEvidence, excused: true });
-    if (choice.name === "requestChanges") [changing, gate] = [true, { ...shutGate }];
+    if (choice.name === "requestChanges") [changing, merged, gate] = [true, false, { ...shutGate }];
     if (choice.name.startsWith("accept") && subject.kind === "result" && subject.delivery.kind === "result") {
       acceptedTree = subject.delivery.tree;
     }
@@ -78,6 +80,8 @@ export function checkGates(steps: StepBook): Check {
 
   function checkGate({ before, after }: Sighting) {
     if (gate.overruled) return;
+    if (merged)
+      return demand(3, gate.tested && !gate.red, "merged files were offered without passing their checks");
     const ids = [...steps.keys()];
     demand(
       3,
@@ -94,8 +98,10 @@ export function checkGates(steps: StepBook): Check {
   return (sighting) => {
     const { facts, posts, before, after } = sighting;
     if (posts.some((post) => post.kind === "closedHold" && post.hold.subject.kind === "plan")) {
-      [changing, gate] = [false, { ...shutGate }];
+      [changing, merged, gate] = [false, false, { ...shutGate }];
     }
+    if (before.phase.name === "acting" && after.phase.name === "locating" && after.phase.next === "recheck")
+      [merged, gate] = [true, { ...shutGate }];
     noteResult(sighting);
     noteClick(sighting);
     for (const fact of facts) if (fact.type === "stepPassed") checkPass(fact.step);
@@ -111,7 +117,7 @@ export function checkGates(steps: StepBook): Check {
       );
     }
     if (
-      after.phase.name === "acting" ||
+      (after.phase.name === "acting" && after.brief?.purpose !== "review") ||
       facts.some((fact) => fact.type === "taskEnded" && fact.ending === "accepted")
     ) {
       demand(3, acceptedTree === after.set.tree, "a result counts as accepted, and nobody accepted it");

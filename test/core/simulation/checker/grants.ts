@@ -44,6 +44,7 @@ export function checkGrants(): Check {
         if (declined || (writesCode(spec) && !mayChangeCode)) needOwnApproval.add(spec.id);
       }
       if (post.kind !== "closedHold" || post.closure.how !== "inAdvance") continue;
+      if (post.hold.subject.kind === "feedback") continue;
       const plan = post.hold.subject.kind === "plan" && read(post.hold.subject.plan);
       const code = (plan as { steps: StepSpec[] }).steps.some(writesCode);
       demand(1, !declined, "a plan ran unseen after a person had declined a step");

@@ -34,13 +34,11 @@ function checkUnit(unit: keyof Spend, starting: number, ceiling: number, forOneM
   return ({ event, started, click, after }) => {
     const subject = click?.hold.subject;
     if (subject?.kind === "budget" && click?.choice.name === "continue") budget += subject.extension[unit];
-    if (subject?.kind === "plan" && subject.grant && click?.choice.name.startsWith("approve")) {
-      demand(
-        4,
-        subject.grant.budget[unit] <= Math.max(budget, spent + ceiling),
-        "a grant is above the ceiling",
-      );
-      budget = Math.max(budget, subject.grant.budget[unit]);
+    const granted =
+      subject?.kind === "plan" ? subject.grant?.budget : subject?.kind === "feedback" && subject.budget;
+    if (granted && click?.choice.name.startsWith("approve")) {
+      demand(4, granted[unit] <= Math.max(budget, spent + ceiling), "a grant is above the ceiling");
+      budget = Math.max(budget, granted[unit]);
     }
     if (event.type === "effectStarted" && started && talk.includes(started.job.kind)) {
       const most = started.loop.spent[unit] + event.worstCase[unit];
