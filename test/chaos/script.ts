@@ -109,6 +109,8 @@ function answerFor({ label, prompt }: VendorCall, job: Job | null): Answer {
       return hearing(prompt);
     case "navigator-mention":
       return json("reading", { intent: "courtesy", reply: "", constraint: "", alters: "nothing" });
+    case "reply-reader":
+      return json("replies", { changes: [], decidesInWords: false, reply: "" });
     case "navigator-plan":
       return plan(job!);
     case "writer":

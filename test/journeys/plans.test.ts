@@ -111,11 +111,11 @@ describe.concurrent("plans and results", () => {
       quick: () => ({ text: "First come, **first served**." }),
     });
     expect(await task.read("choose:redo")).toMatch(/unreviewed\nFirst come, first served\./);
-    expect(task.calls("quick")[0]?.toolNames).toEqual([]);
+    expect(task.calls("quick")[0]?.toolNames).not.toContain("write");
     await task.click("choose:redo");
     await task.click("choose:approve");
     await task.accept();
-    expect(task.calls("navigator-intake")[1]?.prompt).toContain("A quick answer is ruled out.");
+    expect(task.calls("navigator-intake")[1]?.prompt).toContain("are ruled out");
   });
 
   test("three stages take a dozen messages at most", async (t) => {

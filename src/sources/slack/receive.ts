@@ -51,7 +51,7 @@ async function receiveCommand(context: Context, command: Command, ack: ReceiverE
 
 function threadOf(event: unknown): string | undefined {
   const posted = MessageEvent.safeParse(event).data;
-  return (posted?.message ?? posted)?.thread_ts;
+  return (posted?.message ?? posted?.previous_message ?? posted)?.thread_ts;
 }
 
 function shortcutArrival(body: unknown): SlackArrival | null {

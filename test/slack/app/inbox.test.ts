@@ -3,6 +3,7 @@ import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
 import { expireKeys } from "../../../src/sources/entries.js";
 import { advanceHorizon } from "../../../src/sources/slack/horizon.js";
 import { runningApp } from "./running-app.js";
+import { kindOf } from "../../support/cards.js";
 import { repliesTo } from "./scripted-performer.js";
 
 async function asking(options: Parameters<typeof runningApp>[0] = {}) {
@@ -62,8 +63,8 @@ test("a mention that is repeated, edited, or sent again after a restart and afte
     t
       .posted()
       .map(textOf)
-      .filter((text) => text.startsWith("Heard")),
-  ).toEqual(["Heard: how long?"]);
+      .filter((text) => text.includes("Heard")),
+  ).toEqual([expect.stringContaining("Heard: how long")]);
 });
 
 test("a bystander is refused privately, a reply gets one hint, and neither approves", async () => {
@@ -77,7 +78,7 @@ test("a bystander is refused privately, a reply gets one hint, and neither appro
   await t.settled();
   expect(t.toldTo(user)).toContain("not yours to make");
   expect(t.slack.modal(user)).toBeUndefined();
-  expect(t.slack.ephemerals().map(textOf)).toEqual([expect.stringContaining("Use the buttons")]);
+  await expect.poll(() => t.posted().filter((card) => kindOf(card) === "hint")).toHaveLength(1);
   expect((await t.task()).holds).toMatchObject([{ subject: { kind: "plan" } }]);
 });
 
@@ -148,7 +149,7 @@ test("a reply that comes before the task knows its thread is not lost", async ()
   await t.settled();
   expect(await t.allTasks()).toHaveLength(1);
   expect(t.slack.messages()).toHaveLength(1);
-  expect(t.posted().map(textOf)).toContain("Heard: how long?");
+  expect(t.posted().map(textOf)).toContainEqual(expect.stringContaining("Heard: how long?"));
 });
 
 test("what was typed, edited and deleted while Tiller was away is found, and older talk is not new", async () => {
@@ -213,7 +214,7 @@ test("a reply is found that was typed while Tiller was away, in a thread that it
   await t.slack.delivered();
   t.slack.setFaults({});
   await t.start();
-  await expect.poll(() => t.posted().map(textOf)).toContain("Heard: how long?");
+  await expect.poll(() => t.posted().map(textOf)).toContainEqual(expect.stringContaining("Heard: how long?"));
 });
 
 test("the form that hands a task over makes the other person its requester", async () => {

@@ -82,8 +82,13 @@ async function answerTo(task: Task, { job }: Effect, blobs: Blobs): Promise<Answ
     }
     case "mention": {
       const reply = `Heard: ${await blobs.read(task.unread[0]!.text, z.string())}`;
-      return { job: "mention", value: { intent: "question", reply, constraint: "", alters: "nothing" } };
+      return {
+        job: "mention",
+        value: { intent: "question", reply, citations: [], constraint: "", alters: "nothing" },
+      };
     }
+    case "replies":
+      return { job: "replies", value: { changes: [], decidesInWords: true, reply: "" } };
     case "plan":
       return { job: "plan", value: plan };
     default:

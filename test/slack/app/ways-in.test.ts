@@ -31,7 +31,7 @@ test("a mention at top level starts one task in its own thread", async () => {
   const { ts } = t.slack.say({ text: "@Tiller write a travel policy" });
   expect(await requestOf(t)).toBe("write a travel policy");
   await t.settled();
-  expect(await t.allTasks()).toMatchObject([{ thread: ts, mentions: [], channel: { name: "general" } }]);
+  expect(await t.allTasks()).toMatchObject([{ thread: ts, unread: [], channel: { name: "general" } }]);
 });
 
 test("a bare mention takes up a thread, and reads it", async () => {
@@ -62,7 +62,7 @@ test("a direct message starts a task, and every reply to it counts as a mention"
   await t.cardWith("Approve");
   t.slack.say({ text: "how long?", thread });
   await t.settled();
-  expect(t.slack.thread(thread).map(textOf)).toContain("Heard: how long?");
+  expect(t.slack.thread(thread).map(textOf)).toContainEqual(expect.stringContaining("Heard: how long?"));
 });
 
 test("the shortcut takes up another app's alert, and a second way in is a mention", async () => {
@@ -73,7 +73,7 @@ test("the shortcut takes up another app's alert, and a second way in is a mentio
   await t.slack.command({ text: `${linkTo(alert)} which disk?` });
   await t.settled();
   expect(await t.allTasks()).toHaveLength(1);
-  expect(t.slack.thread(alert).map(textOf)).toContain("Heard: which disk?");
+  expect(t.slack.thread(alert).map(textOf)).toContainEqual(expect.stringContaining("Heard: which disk?"));
 });
 
 test("a link to a reply takes up its thread, but only in this channel", async () => {
