@@ -17,7 +17,8 @@ import type { Workspaces } from "../workspace/workspace.js";
 import { scopeAdvice } from "./commands/manifest.js";
 import { deleterOf, serveDeletions } from "./deletion.js";
 import { type Engine, openEngine } from "./engine.js";
-import { openInsight } from "./insight.js";
+import { openMemory } from "../memory/open.js";
+import { channelReports } from "../reports/channel-reports.js";
 import { openServices, type Setup } from "./services.js";
 
 export interface Server {
@@ -62,19 +63,19 @@ export async function openServer(
     const info = await channels.info(id);
     return info.ok && info.value.kind === "public";
   };
-  const insight = openInsight({
+  const memory = openMemory({
     store,
     embedder: catalog.embedder,
     settings: config.lessons,
     isPublic,
     logger,
   });
-  const tasks = new Tasks({ store, policy, followers: [slackFollower, gitHubFollower, insight.follower] });
+  const tasks = new Tasks({ store, policy, followers: [slackFollower, gitHubFollower, memory.follower] });
   const actionApprovers = Object.fromEntries(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
   const settings = { approvers: config.approvers, actionApprovers };
-  const context = sourceContext({ api, tasks, settings, insight, logger });
+  const context = sourceContext({ api, tasks, settings, insight: channelReports(store), logger });
   const slack = openSlack(context, {
     connection,
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),
@@ -83,12 +84,12 @@ export async function openServer(
     slack,
     gitHubSource(context, (repository) => workspaces.github(repository)),
   ]);
-  const perform = performerOf({ ...services, memory: insight, readThread: slack.readEffect });
+  const perform = performerOf({ ...services, memory, readThread: slack.readEffect });
   const deleter = deleterOf(store, config);
   const handlers = {
     ...taskHandlers({ tasks, perform, logger }),
     ...inbox.handlers,
-    ...insight.handlers,
+    ...memory.handlers,
     retention: retentionHandler(deleter, config.retentionDays, tasks.now),
   };
   const stopping = new AbortController();

@@ -30,7 +30,7 @@ export function cancel(d: Decision, by: string): void {
   for (const hold of task.holds) closeHold(d, hold, closure);
   task.unread = [];
   task.reread = false;
-  // Only a mention's own failure can be cancelled after the end, and that leaves the ending as it was.
+  // An ended task gets here by Cancel on the fault card of a later mention. How the task ended does not change.
   if (task.phase.name === "ended") return;
   task.git.following = null;
   task.git.answering = [];

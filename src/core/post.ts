@@ -7,7 +7,7 @@ import { type Ref, refTo } from "./kernel/ref.js";
 import type { StepSpecs } from "./plan/plan.js";
 import { Unreadable } from "./thread/material.js";
 
-/** Something final for the thread to show. Posts are filed, and the task keeps only their ids. */
+/** Something final for the thread to show. Posts are stored as blobs, and the task keeps only their ids. */
 export const Post = z.discriminatedUnion("kind", [
   /** It has its hold's id, so it takes the place of that hold's card. */
   z.object({ kind: z.literal("closedHold"), hold: Hold, closure: Closure, atMs: z.number() }),

@@ -62,13 +62,15 @@ export type Pause = z.infer<typeof Pause>;
 export const Task = z.object({
   id: z.string(),
   title: z.string(),
+  /** The language of its cards, as the brief names it. Empty until there is a brief. */
+  language: z.string().default(""),
   channel: Channel,
   /** Null until the thread's first message is posted. */
   thread: z.string().nullable(),
   /** Who decides. Handing over changes it. */
   requester: z.string(),
   createdAtMs: z.number(),
-  /** Holds, effects, posts and filed blobs all draw on it, so no id is ever used twice. */
+  /** Holds, effects, posts and numbered blobs all take their ids from it, so no id is ever used twice. */
   nextId: z.number(),
   phase: Phase,
   paused: Pause.nullable(),

@@ -11,12 +11,12 @@ async function cachedWorld() {
       job.kind === "work" &&
       task.mayReuse &&
       task.constraints.length === 0 &&
-      (await world.insight.recall(task, "key", blobs));
+      (await world.memory.recall(task, "key", blobs));
     return found ? { type: "recalled", ...found } : undefined;
   };
   const recall = async (script: Script = {}) => {
     const { id, get } = await world.start(script);
-    return world.insight.recall(await get(), "key", world.tasks.blobs(id));
+    return world.memory.recall(await get(), "key", world.tasks.blobs(id));
   };
   return { ...world, source, reusing, recall };
 }
@@ -28,7 +28,7 @@ const turnDowns: Choice[] = [
 
 describe("the step cache", () => {
   it("gives another task its own copy of a passed result", async () => {
-    const { start, source, reusing, tasks, insight, recall } = await cachedWorld();
+    const { start, source, reusing, tasks, memory, recall } = await cachedWorld();
     expect(await recall()).toEqual({ tree: (await source.get()).set.tree, summary: "Wrote it", score: 90 });
     const second = await (await start({ result: reusing })).finish(approve, accept);
     await source.remove();
@@ -36,14 +36,14 @@ describe("the step cache", () => {
     const blobs = tasks.blobs(second.id);
     const [file] = await blobs.read((await second.get()).set.tree!, Tree);
     expect(String(await blobs.readBytes(file!.blob!))).toBe(":tada: Ünïcode");
-    expect((await insight.totals()).steps).toMatchObject({ reviewed: 1, reused: 1, neverStuck: 1 });
+    expect((await memory.totals()).steps).toMatchObject({ reviewed: 1, reused: 1, neverStuck: 1 });
   });
 
   it("misses in another channel, with one read", async () => {
-    const { start, store, insight, tasks } = await cachedWorld();
+    const { start, store, memory, tasks } = await cachedWorld();
     const task = await (await start({ channel: { id: "C2", name: "other", shared: false } })).get();
     const reads = [vi.spyOn(store, "get"), vi.spyOn(store, "range"), vi.spyOn(store.blobs, "get")];
-    expect(await insight.recall(task, "key", tasks.blobs(task.id))).toBeNull();
+    expect(await memory.recall(task, "key", tasks.blobs(task.id))).toBeNull();
     expect(reads.map(({ mock }) => mock.calls.length)).toEqual([1, 0, 0]);
   });
 

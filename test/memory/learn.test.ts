@@ -1,7 +1,8 @@
 import { Registry } from "prom-client";
 import { describe, expect, it, vi } from "vitest";
 import { say } from "../../src/text/sentence.js";
-import { openInsight } from "../../src/cli/insight.js";
+import { readStats } from "../../src/memory/stats.js";
+import { openMemory } from "../../src/memory/open.js";
 import { figuresOf } from "../../src/reports/figures.js";
 import { registerMetrics } from "../../src/reports/prometheus.js";
 import { dueIndex } from "../../src/runtime/work.js";
@@ -43,13 +44,13 @@ const stubborn: Script = {
 
 describe("metrics", () => {
   it("shows a rate without data as such", async () => {
-    const figures = byLabel(await (await openWorld()).insight.stats("C1"));
+    const figures = byLabel(await (await openWorld()).memory.stats("C1"));
     for (const label of ["Task success", "First-pass rate", "Mean rounds", "Stuck rate", "Cost"])
       expect(figures[label]).toBe("no data yet");
   });
 
   it("counts rounds, defects, cost and time, for the channel and overall", async () => {
-    const { start, insight, clock } = await openWorld();
+    const { start, memory, clock } = await openWorld();
     const task = await start(bumpy());
     clock.nowMs += 120_000;
     await task.finish(approve, accept);
@@ -59,7 +60,7 @@ describe("metrics", () => {
 
     const { spent, clock: worked } = await task.get();
     expect(spent.microUsd).toBe(110_000);
-    expect(byLabel(await insight.stats("C1"))).toMatchObject({
+    expect(byLabel(await memory.stats("C1"))).toMatchObject({
       "Task success": "100% (1 of 1 task)",
       "First-pass rate": "0% (0 of 1 step)",
       "Mean rounds": "4.0 (1 step)",
@@ -70,29 +71,29 @@ describe("metrics", () => {
       "Cost by stage": "build $0.10, no stage $0.0100",
       Time: `${worked.workedMs / 1000}.0 s working, 2.0 min waiting for people`,
     });
-    const overall = byLabel(figuresOf(await insight.totals()));
+    const overall = byLabel(figuresOf(await memory.totals()));
     expect(overall).toMatchObject({
       "Task success": "67% (2 of 3 tasks)",
       Cost: "$0.13 + 3,000 unpriced tokens",
     });
-    expect(byLabel(await insight.stats("C2"))["Cost by role"]).toContain("writer 500 unpriced tokens");
+    expect(byLabel(await memory.stats("C2"))["Cost by role"]).toContain("writer 500 unpriced tokens");
   });
 
   it("counts a task that ends twice once, by its latest ending", async () => {
-    const { start, insight } = await openWorld();
+    const { start, memory } = await openWorld();
     const task = await start({
       result: ({ job }, { quickAnswer }) =>
         job.kind === "intake" && !quickAnswer ? answer("intake", { decision: { kind: "quick" } }) : undefined,
     });
     await task.learn();
-    expect((await insight.totals()).tasks).toMatchObject({ answered: 1, accepted: 0 });
+    expect((await memory.totals()).tasks).toMatchObject({ answered: 1, accepted: 0 });
     await task.finish({ name: "redo" }, approve, accept);
-    expect((await insight.totals()).tasks).toMatchObject({ answered: 0, accepted: 1 });
+    expect((await memory.totals()).tasks).toMatchObject({ answered: 0, accepted: 1 });
   });
 
   it("reads the totals once for each scrape, and leaves them out while the store is down", async () => {
-    const { start, insight } = await openWorld();
-    const [registry, totals] = [new Registry(), vi.fn(() => insight.totals())];
+    const { start, memory } = await openWorld();
+    const [registry, totals] = [new Registry(), vi.fn(() => memory.totals())];
     registerMetrics(registry, totals);
     await registry.metrics();
     await (await start(bumpy())).finish(approve, accept);
@@ -110,40 +111,40 @@ describe("metrics", () => {
 
 describe("the failure archive", () => {
   it("keeps a stuck step once, and the task that was given up over it", async () => {
-    const { start, insight, clock } = await openWorld();
+    const { start, memory, clock } = await openWorld();
     const task = await (await start(stubborn)).finish(approve, { name: "guide", reason: "Name the manager" });
     clock.nowMs += 1000;
     await task.finish(cancel);
     const diagnosis =
       "A round fixed none of the issues that it was given. Scores by round: 40, 45, 45, 45. Kept failing: line 1: No approver is named";
-    expect(await insight.failures("C1", 10)).toMatchObject([
+    expect(await memory.failures("C1", 10)).toMatchObject([
       { taskId: task.id, step: null, diagnosis: saying(`"draft" was stuck. ${diagnosis}`) },
       { title: "A policy", thread: "1.0", step: "draft", diagnosis: saying(diagnosis) },
     ]);
-    expect(await insight.failures("C2", 10)).toEqual([]);
-    expect(await insight.allFailures(1)).toHaveLength(1);
-    expect(await insight.totals()).toMatchObject({ tasks: { failed: 1, cancelled: 0 }, steps: { stuck: 1 } });
-    expect((await insight.lessons("C1", 10)).map(({ text }) => say(text))).toEqual([
+    expect(await memory.failures("C2", 10)).toEqual([]);
+    expect(await memory.allFailures(1)).toHaveLength(1);
+    expect(await memory.totals()).toMatchObject({ tasks: { failed: 1, cancelled: 0 }, steps: { stuck: 1 } });
+    expect((await memory.lessons("C1", 10)).map(({ text }) => say(text))).toEqual([
       'Guidance for a stuck step in "A policy": draft → Name the manager',
       'A step got stuck in "A policy": draft → line 1: No approver is named',
     ]);
   });
 
   it("keeps a task that was given up at a red gate", async () => {
-    const { start, insight } = await openWorld();
+    const { start, memory } = await openWorld();
     const risks = [finding("high", "Nobody covers for the director")];
     const task = await start({
       stages: ["define", "build"],
       result: ({ job }) => (job.kind === "doubt" ? answer("doubt", { risks }) : undefined),
     });
     await task.finish(approve, cancel);
-    expect(await insight.allFailures(10)).toMatchObject([
+    expect(await memory.allFailures(10)).toMatchObject([
       { step: null, diagnosis: saying("The define gate was red: Nobody covers for the director") },
     ]);
   });
 
   it("tells a task cancelled over a fault from one cancelled after its fault was cleared", async () => {
-    const { start, insight } = await openWorld();
+    const { start, memory } = await openWorld();
     const script: Script = {
       result: ({ job }, { mayReuse }) =>
         job.kind === "plan" && mayReuse ? fault("lasting", "Bad key.") : undefined,
@@ -152,7 +153,7 @@ describe("the failure archive", () => {
     const failing = await start(script);
     await failing.send({ type: "cancelled", by: requester });
     await failing.learn();
-    expect(await insight.allFailures(10)).toMatchObject([
+    expect(await memory.allFailures(10)).toMatchObject([
       { taskId: failing.id, diagnosis: saying("The plan job failed: Bad key.") },
     ]);
   });
@@ -181,16 +182,16 @@ describe("learning", () => {
     await expect(task.learn()).rejects.toThrow("lost");
     for (const choice of [approve, accept]) {
       await task.choose(choice);
-      await Promise.all([1, 2, 3].map(() => openInsight(rough.sources).handlers.learn!(task.id, running)));
+      await Promise.all([1, 2, 3].map(() => openMemory(rough.sources).handlers.learn!(task.id, running)));
     }
-    expect(await rough.insight.totals()).toEqual(await calm.insight.totals());
+    expect(await rough.memory.totals()).toEqual(await calm.memory.totals());
   });
 
   it.each([
     ["moves on", 1],
     ["is deleted", 0],
   ])("is right when the task %s while its trail is read", async (what, stillDue) => {
-    const { start, store, insight } = await openWorld();
+    const { start, store, memory } = await openWorld();
     const task = await start(stubborn);
     await task.choose(approve);
     const events = store.events.bind(store);
@@ -201,25 +202,25 @@ describe("learning", () => {
     });
     await task.learn().catch(task.learn);
     expect(await dueToLearn(store)).toHaveLength(stillDue);
-    expect(await insight.allFailures(10)).toHaveLength(stillDue);
+    expect(await memory.allFailures(10)).toHaveLength(stillDue);
   });
 
   it("forgets a task's text and keeps its counts", async () => {
-    const { start, store, insight } = await openWorld();
+    const { start, store, memory } = await openWorld();
     const failed = await (await start(stubborn)).finish(reject("Too long"), approve, cancel);
     const passed = await (await start({ cacheKey: "key" })).finish(approve, accept);
-    const before = await insight.totals();
+    const before = await memory.totals();
     const keys = ["cursor/T1", "failure/T1", "failure/T1/build/draft", "cache/C1/key"];
     const stored = async () => (await Promise.all(keys.map((key) => store.get(key)))).filter(Boolean);
     expect(await stored()).toHaveLength(keys.length);
 
     expect([await failed.remove(), await passed.remove()]).toEqual([true, true]);
     expect(await stored()).toEqual([]);
-    expect([await insight.lessons("C1", 10), await store.range("failures/all", { limit: 10 })]).toEqual([
+    expect([await memory.lessons("C1", 10), await store.range("failures/all", { limit: 10 })]).toEqual([
       [],
       [],
     ]);
-    expect(await insight.totals()).toEqual(before);
+    expect(await memory.totals()).toEqual(before);
   });
 
   it("can be read from a read-only store", async () => {
@@ -227,7 +228,7 @@ describe("learning", () => {
     const { start, store, sources } = await openWorld({ store: await openEmbeddedStore(folder) });
     await (await start()).finish(approve, accept);
     const reader = await openEmbeddedStore(folder, { readOnly: true });
-    expect((await openInsight({ ...sources, store: reader }).totals()).tasks.accepted).toBe(1);
+    expect((await readStats(reader, null)).tasks.accepted).toBe(1);
     await Promise.all([reader.close(), store.close()]);
   });
 });

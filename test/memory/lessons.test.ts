@@ -17,8 +17,8 @@ const other: Channel = { id: "C2", name: "other", shared: false };
 const teach = async (world: World, text = reason) =>
   (await world.start({ title: "Leave rules" })).finish(reject(text), cancel);
 const ask = async (world: World, query: string, from = channel) =>
-  world.insight.relevantLessons(await (await world.start({ channel: from })).get(), query, 3);
-const texts = async ({ insight }: World) => (await insight.lessons("C1", 1000)).map(({ text }) => say(text));
+  world.memory.relevantLessons(await (await world.start({ channel: from })).get(), query, 3);
+const texts = async ({ memory }: World) => (await memory.lessons("C1", 1000)).map(({ text }) => say(text));
 
 describe("making lessons", () => {
   it("keeps answers and reasons when the task ends, and no assumption", async () => {
@@ -76,10 +76,10 @@ describe("making lessons", () => {
     await teach(world, `${reason.toUpperCase()}.`);
     expect(await texts(world)).toEqual([lesson]);
 
-    const { id } = (await world.insight.lessons("C1", 1))[0]!;
-    expect(await world.insight.deleteLesson("C2", id)).toBe(false);
-    expect(await world.insight.deleteLesson("C1", id)).toBe(true);
-    expect(await world.insight.deleteLesson("C1", id)).toBe(false);
+    const { id } = (await world.memory.lessons("C1", 1))[0]!;
+    expect(await world.memory.deleteLesson("C2", id)).toBe(false);
+    expect(await world.memory.deleteLesson("C1", id)).toBe(true);
+    expect(await world.memory.deleteLesson("C1", id)).toBe(false);
     await teach(world);
     expect(await texts(world)).toEqual([]);
   });
@@ -92,7 +92,7 @@ describe("finding lessons", () => {
     expect(await ask(world, "Write the policy for a contractor and their holidays")).toEqual([lesson]);
     expect(await ask(world, "The plan was rejected, and the cache is not evicted by the server")).toEqual([]);
     expect(await ask(world, reason, other)).toEqual([]);
-    expect(await world.insight.relevantLessons(await teacher.get(), reason, 3)).toEqual([]);
+    expect(await world.memory.relevantLessons(await teacher.get(), reason, 3)).toEqual([]);
   });
 
   it.each([

@@ -9,7 +9,11 @@ import type { Task } from "../../src/core/task.js";
 import type { Channel } from "../../src/core/thread/channel.js";
 import type { CallRecord } from "../../src/jobs/agent/call-record.js";
 import { appendTo, openTranscript } from "../../src/jobs/agent/transcript.js";
-import { openInsight } from "../../src/cli/insight.js";
+import { listFailures } from "../../src/memory/failures.js";
+import { forget } from "../../src/memory/learn.js";
+import { readStats } from "../../src/memory/stats.js";
+import { channelReports } from "../../src/reports/channel-reports.js";
+import { openMemory } from "../../src/memory/open.js";
 import { LessonSettings } from "../../src/memory/settings.js";
 import type { LessonSources } from "../../src/memory/relevant.js";
 import { indexChanges, taskKey } from "../../src/runtime/task-keys.js";
@@ -53,12 +57,17 @@ export async function openWorld(options: Partial<LessonSources> = {}, limits: Pa
     logger: pino({ level: "silent" }),
     ...options,
   };
-  const insight = openInsight(sources);
+  const memory = {
+    ...openMemory(sources),
+    ...channelReports(store),
+    totals: () => readStats(store, null),
+    allFailures: (limit: number) => listFailures(store, null, limit),
+  };
   const clock = { nowMs: Date.UTC(2026, 0, 5, 9) };
   const tasks = new Tasks({
     store,
     policy: policy(limits),
-    followers: [insight.follower],
+    followers: [memory.follower],
     now: () => clock.nowMs,
   });
   let made = 0;
@@ -87,7 +96,7 @@ export async function openWorld(options: Partial<LessonSources> = {}, limits: Pa
     const handle = {
       id,
       get,
-      learn: () => insight.handlers.learn!(id, running),
+      learn: () => memory.handlers.learn!(id, running),
       async send(input: Input) {
         await apply(input);
         await settle();
@@ -105,7 +114,7 @@ export async function openWorld(options: Partial<LessonSources> = {}, limits: Pa
       },
       async remove(forgotten = true) {
         const { task, version } = (await tasks.get(id))!;
-        const { records = [], indexes = [] } = forgotten ? await insight.forget(task) : {};
+        const { records = [], indexes = [] } = forgotten ? await forget(store, task) : {};
         return store.commit({
           records: [...records, { op: "delete", key: taskKey(id), version }],
           indexes: [...indexes, ...indexChanges(task, null, tasks.policy.limits)],
@@ -124,7 +133,7 @@ export async function openWorld(options: Partial<LessonSources> = {}, limits: Pa
     await settle();
     return handle;
   }
-  return { store, sources, insight, tasks, clock, start };
+  return { store, sources, memory, tasks, clock, start };
 }
 
 async function perform(script: Script, task: Task, effect: Effect, blobs: Blobs) {

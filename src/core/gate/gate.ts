@@ -84,7 +84,7 @@ function doubt(d: Decision, report: Ref<CheckReport> | null, testFailures: Text[
   if (oneStep || nothingPassed || stage.changing) doubted(d, []);
 }
 
-/** Only a risk of high severity turns the gate red, so a sceptic that always finds one more nit ends nothing. */
+/** Only a risk of high severity turns the gate red, so a sceptic that always finds a small one cannot block a task. */
 export function doubted(d: Decision, found: Finding[]): void {
   const { task } = d;
   const stage = openStage(task);
@@ -116,7 +116,7 @@ export function doubted(d: Decision, found: Finding[]): void {
     return;
   }
   stage.redGate = null;
-  // A result that follows at once brings the files itself.
+  // If the result's card comes next, it carries the files, so the gate's card does not.
   const subject = {
     kind: "greenGate",
     stages,

@@ -24,6 +24,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
   return {
     id: event.taskId,
     title: clip(event.text, 80),
+    language: "",
     channel: event.channel,
     thread: event.thread,
     requester: event.by.id,
@@ -111,6 +112,7 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
 
   const firstStage = task.closed.length;
   task.title = clip(brief.title, 80) || task.title;
+  task.language = clip(brief.language, 40);
   task.brief = {
     ref: storeBlob(d, brief),
     criteria: brief.criteria.length,

@@ -13,7 +13,7 @@ import { readAll, readText } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 import { commitInput, type CommitInput } from "./commit.js";
 
-/** What every call is told: what was asked, what binds it, and where in the task it stands. */
+/** What every call is told: what was asked, its constraints, and where in the task it stands. */
 export interface TaskInput {
   date: string;
   requests: string[];
@@ -21,6 +21,7 @@ export interface TaskInput {
   brief: Brief | null;
   commit: CommitInput | null;
   route: string[];
+  /** `castOfMind` is the stage's entry in `prompts/stages.yml`. Teams' own templates use that name. */
   stage: { name: string; number: number; goal: string; castOfMind: string } | null;
 }
 

@@ -3,7 +3,8 @@ import type { Delivery } from "../../core/deliver/delivery.js";
 import type { Policy } from "../../core/policy.js";
 import type { Task } from "../../core/task.js";
 import type { Blobs } from "../../store/blobs.js";
-import { type Catalog, en } from "../../text/en/index.js";
+import type { Catalog } from "../../text/en/index.js";
+import { catalogFor } from "../../text/languages.js";
 
 /** `text` is the notification's wording. */
 export interface Message {
@@ -50,7 +51,6 @@ export interface CardSource {
   files(delivery: Delivery, id: number): Promise<File[]>;
 }
 
-/** The catalog for a task's cards. There is only English so far. */
-export function catalogOf(_task: Task): Catalog {
-  return en;
+export function catalogOf({ language }: Task): Catalog {
+  return catalogFor(language);
 }

@@ -19,7 +19,7 @@ const stateKey = "catchUp/state";
 export const CatchUpState = z.object({ listedToMs: z.number().nullable() });
 
 const listAtOnce = 100;
-/** Puts a thread behind every thread with an open question. */
+/** Added to a thread's score, to put it behind every thread that has an open question. */
 const noQuestion = 1e13;
 const maxPages = 20;
 const retryMs = 1000;
@@ -69,7 +69,7 @@ export class CatchUpRequests {
   }
 }
 
-/** One small step. A new request meanwhile fails its commit, so no thread is passed over. */
+/** Does one step of reading threads again. A new request meanwhile fails its commit, so no thread is skipped. */
 export async function catchUp(context: Context): Promise<void> {
   const { store, now } = context.tasks;
   const stored = await store.get(stateKey);
@@ -101,7 +101,7 @@ async function readNext(context: Context): Promise<IndexChange[]> {
   const { store, now } = context.tasks;
   const [next] = await store.range(unread, { limit: 1 });
   if (!next) return [catchUpDue(null)];
-  // It goes behind the other questions, and after that behind everything, so that it keeps no thread waiting.
+  // A thread that cannot be read now is moved back in the list, so that it does not hold up the others.
   const score = next.score < 0 ? now() : next.score + noQuestion;
   const later = [{ index: unread, member: next.member, score }, catchUpDue(now() + retryMs)];
   const task = (await context.tasks.get(next.member))?.task;
