@@ -19,7 +19,7 @@ export interface File {
 
 export type Content =
   | ({ kind: "message" } & Message)
-  /** Shared in the thread as one message, once. There may be no files. */
+  /** Shared in the thread once. There may be no files. */
   | { kind: "upload"; files: File[] }
   | { kind: "reaction"; message: string; emoji: string }
   /** A direct message, sent once. */
@@ -32,6 +32,8 @@ export interface Card {
   kind: Content["kind"];
   /** What a message is: `status`, or its kind of hold or notice. Its metadata says so, in any wording. */
   about?: string;
+  /** For the notice that Slack will not take another card, that card's key. */
+  standsInFor?: string;
   /** `hold` is a card that waits for a person, or the files that they need to decide. */
   urgency: "hold" | "notice" | "progress";
   /** Equal stamps mean equal content, so that an unchanged card is never rendered again. */

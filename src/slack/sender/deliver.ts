@@ -1,13 +1,15 @@
 import { createHash } from "node:crypto";
 import { StoreUnavailable } from "../../store/store.js";
 import { sentence } from "../../text/sentence.js";
-import type { CallOptions, Failure, Outcome } from "../api.js";
-import type { Card, Content, File, Message } from "../cards/card.js";
+import type { CallOptions } from "../api.js";
+import type { Card, Content, Message } from "../cards/card.js";
 import { type SendAttempt, type Stop, stopFor, wait } from "./attempt.js";
+import { failed, postFailed, recordCard } from "./failures.js";
+import { bounded } from "./give-up.js";
 import { markOf } from "./look-up.js";
 import { abandonPost, beginPost, confirmPost } from "./pending-posts.js";
-import type { PendingPost, Place, Shown } from "./record.js";
-import { stageFile } from "./upload.js";
+import { addressOf, type PendingPost, type Place, type Shown } from "./record.js";
+import { upload } from "./upload.js";
 
 const maxRenderFailures = 6;
 
@@ -18,7 +20,7 @@ export async function post(attempt: SendAttempt, card: Card, options: CallOption
   const inThread = { channel: task.channel.id, thread: task.thread };
   switch (content?.kind) {
     case undefined:
-      return record(attempt, card, { refused: "rendering_failed" });
+      return recordCard(attempt, card, { refused: "rendering_failed" });
     case "message":
       return postMessage(attempt, card, content, inThread, options);
     case "direct":
@@ -28,8 +30,11 @@ export async function post(attempt: SendAttempt, card: Card, options: CallOption
     case "reaction": {
       const args = { channel: task.channel.id, timestamp: content.message, name: content.emoji };
       const added = await attempt.api.call("reactions.add", args, options);
+      const failure = added.ok ? null : await bounded(attempt, card.key, added);
       // Adding a reaction twice is harmless, and nobody needs to be told that one was refused.
-      return added.ok || added.kind === "refused" ? record(attempt, card, {}) : stopFor(attempt, added);
+      return !failure || failure.kind === "refused"
+        ? recordCard(attempt, card, {})
+        : stopFor(attempt, failure);
     }
   }
 }
@@ -42,9 +47,9 @@ export async function update(
   const { api, task, tasks } = attempt;
   const { ts } = shown;
   const content = await rendered(attempt, card);
-  if (content?.kind !== "message") return record(attempt, card, { ts, refused: "rendering_failed" });
+  if (content?.kind !== "message") return recordCard(attempt, card, { ts, refused: "rendering_failed" });
   const hash = hashOf(content);
-  if (hash === shown.hash) return record(attempt, card, { ts, hash });
+  if (hash === shown.hash) return recordCard(attempt, card, { ts, hash });
 
   const progress = card.urgency === "progress";
   const { text, blocks } = content;
@@ -57,6 +62,7 @@ export async function update(
         sent.cards[card.key] = { ts, stamp: card.stamp, hash, refused: null };
       if (progress) sent.progressAtMs = tasks.now();
       sent.failures = 0;
+      delete sent.tries[card.key];
     });
     return null;
   }
@@ -65,8 +71,8 @@ export async function update(
     return wait(attempt, 0);
   }
   // Slack may now show the old or the new version. An empty stamp matches neither, which forces an update.
-  if (updated.kind === "unknown") await record(attempt, card, { ts, stamp: "" });
-  return failed(attempt, card, updated, ts);
+  if (updated.kind === "unknown") await recordCard(attempt, card, { ts, stamp: "" });
+  return failed(attempt, card, await bounded(attempt, card.key, updated), ts);
 }
 
 async function postMessage(
@@ -118,86 +124,6 @@ async function isGone({ api, task }: SendAttempt, thread: string): Promise<boole
   return !read.ok && read.kind === "refused" && read.error === "thread_not_found";
 }
 
-async function upload(
-  attempt: SendAttempt,
-  card: Card,
-  files: File[],
-  place: Place,
-  options: CallOptions,
-): Promise<Stop | null> {
-  const { key, stamp } = card;
-  const staged = await stageAll(attempt, key, files, options);
-  if (!staged.ok) return failed(attempt, card, staged, null);
-  const fileIds = staged.value;
-  const [first, ...rest] = fileIds.map((id, i) => ({ id, title: files[i]?.name ?? id }));
-  if (!first) return record(attempt, card, {});
-
-  const pending: PendingPost = { key, stamp, hash: first.id, place, fileIds, sinceMs: attempt.tasks.now() };
-  if (!(await beginPost(attempt, pending))) return wait(attempt, 0);
-  const shared = await attempt.api.call(
-    "files.completeUploadExternal",
-    { ...addressOf(place), channel_id: place.channel, files: [first, ...rest] },
-    options,
-  );
-  if (!shared.ok) return postFailed(attempt, card, pending, shared);
-  await confirmPost(attempt, pending, null);
-  return null;
-}
-
-/** Each id is recorded, so that a rate limit between two files does not send the first again. */
-async function stageAll(
-  attempt: SendAttempt,
-  key: string,
-  files: File[],
-  options: CallOptions,
-): Promise<Outcome<string[]>> {
-  const { staged } = attempt.record.value;
-  const fileIds = staged?.key === key ? [...staged.fileIds] : [];
-  for (const file of files.slice(fileIds.length)) {
-    const id = await stageFile(attempt.api, file, options);
-    if (!id.ok) return id;
-    fileIds.push(id.value);
-    await attempt.record.note((sent) => void (sent.staged = { key, fileIds: [...fileIds] }));
-  }
-  return { ok: true, value: fileIds };
-}
-
-async function postFailed(
-  attempt: SendAttempt,
-  card: Card,
-  pending: PendingPost,
-  failure: Failure,
-): Promise<Stop | null> {
-  if (failure.kind !== "unknown") await abandonPost(attempt, pending);
-  // Slack discards files that are never shared, so a much later attempt must upload them again.
-  if (failure.kind === "refused") await attempt.record.note((sent) => void (sent.staged = null));
-  return failed(attempt, card, failure, null);
-}
-
-async function failed(
-  attempt: SendAttempt,
-  card: Card,
-  failure: Failure,
-  ts: string | null,
-): Promise<Stop | null> {
-  const stop = await stopFor(attempt, failure);
-  // A direct message that cannot be sent says nothing about the thread.
-  const ownFault = stop === null || (stop.kind === "lost" && card.kind === "direct");
-  if (failure.kind !== "refused" || !ownFault) return stop;
-  attempt.logger.warn(
-    { taskId: attempt.task.id, card: card.key, error: failure.error },
-    "Slack refused a card",
-  );
-  return record(attempt, card, { ts, refused: failure.error });
-}
-
-async function record(attempt: SendAttempt, { key, stamp }: Card, shown: Partial<Shown>): Promise<null> {
-  await attempt.record.note((sent) => {
-    sent.cards[key] = { ts: null, stamp, hash: "", refused: null, ...shown };
-  });
-  return null;
-}
-
 /** Null once rendering has failed too often, so that one broken card does not block the cards after it. */
 async function rendered(attempt: SendAttempt, card: Card): Promise<Content | null> {
   try {
@@ -213,10 +139,6 @@ async function rendered(attempt: SendAttempt, card: Card): Promise<Content | nul
     );
     return null;
   }
-}
-
-function addressOf({ thread }: Place): { thread_ts: string } | Record<string, never> {
-  return thread === null ? {} : { thread_ts: thread };
 }
 
 function hashOf({ text, blocks }: Message): string {

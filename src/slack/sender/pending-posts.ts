@@ -1,4 +1,5 @@
 import type { IndexChange } from "../../store/store.js";
+import { bounded } from "./give-up.js";
 import { copiesOf } from "./look-up.js";
 import { type Stop, stopFor, type SendAttempt, wait } from "./attempt.js";
 import { type PendingPost, openingIn, type Sent } from "./record.js";
@@ -28,6 +29,7 @@ export function confirmPost(attempt: SendAttempt, pending: PendingPost, ts: stri
   return attempt.record.note((sent) => {
     clear(sent, pending);
     sent.failures = 0;
+    sent.tries = {};
     sent.staged = null;
     // A sender that stalled past its lease can find that another sender has posted the same card.
     if (sent.cards[key]?.ts && sent.cards[key].ts !== ts)
@@ -53,10 +55,11 @@ export async function resolvePendingPost(attempt: SendAttempt): Promise<Stop | n
   const { pending } = record.value;
   if (!pending) return null;
   const earlyByMs = pending.sinceMs + settleMs - tasks.now();
-  if (earlyByMs > 0) return wait(attempt, earlyByMs);
+  // A longer wait means that the clock has been set back.
+  if (earlyByMs > 0 && earlyByMs <= 2 * settleMs) return wait(attempt, earlyByMs);
 
   const copies = await copiesOf(api, task.id, pending);
-  const stop = copies.ok ? null : await stopFor(attempt, copies);
+  const stop = copies.ok ? null : await stopFor(attempt, await bounded(attempt, "look-up", copies));
   if (stop?.kind === "wait") return stop;
   const [first, ...duplicates] = copies.ok ? copies.value.timestamps : [];
   if (first === undefined || duplicates.length > 0) {
@@ -98,7 +101,7 @@ export async function checkForDuplicates(attempt: SendAttempt): Promise<Stop | n
 async function deleteDuplicates(attempt: SendAttempt, pending: PendingPost): Promise<Stop | null> {
   const { api, task, record } = attempt;
   const copies = await copiesOf(api, task.id, pending, { progress: true });
-  if (!copies.ok) return stopFor(attempt, copies);
+  if (!copies.ok) return stopFor(attempt, await bounded(attempt, "duplicates", copies));
   const { channel, timestamps } = copies.value;
   const shown = record.value.cards[pending.key];
   // A repeated upload has new files, so every message with the old ones is a duplicate.
@@ -106,7 +109,7 @@ async function deleteDuplicates(attempt: SendAttempt, pending: PendingPost): Pro
   const kept = replaced ? null : (shown?.ts ?? timestamps[0]);
   for (const ts of timestamps.filter((each) => each !== kept && each !== task.thread)) {
     const deleted = await api.call("chat.delete", { channel, ts });
-    const stop = deleted.ok ? null : await stopFor(attempt, deleted);
+    const stop = deleted.ok ? null : await stopFor(attempt, await bounded(attempt, "duplicates", deleted));
     if (stop) return stop;
   }
   return null;

@@ -13,6 +13,10 @@ import {
 export const Place = z.object({ channel: z.string(), thread: z.string().nullable() });
 export type Place = z.infer<typeof Place>;
 
+export function addressOf({ thread }: Place): { thread_ts: string } | Record<string, never> {
+  return thread === null ? {} : { thread_ts: thread };
+}
+
 const Shown = z.object({
   /** Null for what is never updated, and for a card that Slack refused to post. */
   ts: z.string().nullable(),
@@ -51,6 +55,8 @@ const Sent = z.object({
   progressAtMs: z.number().default(0),
   /** Calls in a row that Slack did not answer. */
   failures: z.number().default(0),
+  /** How often each thing has failed since the last post, while Slack answered other calls. */
+  tries: z.record(z.string(), z.number()).default({}),
 });
 export type Sent = z.infer<typeof Sent>;
 

@@ -7,6 +7,7 @@ export function refusalNotice({ key, kind, urgency }: Card, error: string, t: Ca
   const text = (kind === "upload" ? t.sender.uploadRefused : cardRefused)({ error });
   return {
     key: `${key}/refused`,
+    standsInFor: key,
     kind: "message",
     urgency: "notice",
     stamp: "told",

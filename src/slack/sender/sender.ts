@@ -134,7 +134,8 @@ async function updateChanged(
 async function holdBackProgress(attempt: SendAttempt, cards: Card[]): Promise<Stop | null> {
   const { tasks, task, record } = attempt;
   const earlyByMs = record.value.progressAtMs + progressEveryMs - tasks.now();
-  if (earlyByMs > 0) return wait(attempt, earlyByMs);
+  // A longer wait means that the clock has been set back.
+  if (earlyByMs > 0 && earlyByMs <= 2 * progressEveryMs) return wait(attempt, earlyByMs);
   const waiting = await tasks.store.range(unpostedHolds, { min: tasks.now() - yieldAtMostMs, limit: 2 });
   const yields = waiting.some(({ member }) => member !== task.id || owesHold(attempt, cards));
   return yields ? wait(attempt, yieldForMs) : null;

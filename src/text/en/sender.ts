@@ -10,6 +10,7 @@ export const sender = {
   barred: "Tiller may no longer post in the channel.",
   threadDeleted: "The thread was deleted.",
   threadLocked: "The thread was locked.",
+  keepsFailing: ({ error }: Refused): string => `Slack keeps failing to post there (${error}).`,
 
   uploadRefused: ({ error }: Refused): string =>
     `Tiller could not upload files to this thread (${error}). Whoever runs Tiller can get them with “tiller export”, and check the app's permissions with “tiller doctor”.`,

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import type { CallFault } from "../../../src/playground/slack/options.js";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
+import { maxTries } from "../../../src/slack/sender/give-up.js";
+import { SentRecord } from "../../../src/slack/sender/record.js";
 import { forgetThread } from "../../../src/sources/slack/app.js";
+import { kindOf } from "../../support/cards.js";
 import { runningApp } from "./running-app.js";
 
 type App = Awaited<ReturnType<typeof runningApp>>;
@@ -199,4 +202,56 @@ test("50 tasks in 10 channels under rate limits lose no message, and holds go be
   expect(withButton(t, "Approve")).toEqual([]);
   for (const status of t.posted().filter(({ ts }) => roots.has(ts)))
     expect(textOf(status)).toContain("a retry");
+});
+
+test("25 files all arrive, once each, and so does the card after them", async () => {
+  const files = Array.from({ length: 25 }, (_, i) => ({ name: `${i}.md`, bytes: Buffer.from(`${i}`) }));
+  const t = await runningApp({ files });
+  t.slack.say({ text: "@Tiller write a travel policy" });
+  let shares = 0;
+  t.slack.setFaults({
+    call: ({ method }) =>
+      method === "files.completeUploadExternal" && ++shares === 2 ? "lostReply" : undefined,
+  });
+  await t.slack.click(await t.cardWith("Approve"), "Cancel");
+  await expect.poll(() => t.posted().map(kindOf)).toContain("cancelled");
+  expect(shared(t).flatMap((message) => message.files!.map(({ name }) => name))).toEqual(
+    files.map(({ name }) => name),
+  );
+});
+
+test("files that always meet a fault inside Slack end in a notice, and the card after them arrives", async () => {
+  const t = await planned();
+  const isShare = ({ method }: { method: string }) => method === "files.completeUploadExternal";
+  t.slack.setFaults({ call: (call) => (isShare(call) ? { error: "internal_error" } : undefined) });
+  await t.slack.click(t.plan, "Cancel");
+  await expect.poll(() => t.posted().map(kindOf)).toContain("cancelled");
+  expect(t.posted().map(textOf).join()).toContain("internal_error");
+  expect(t.slack.calls.filter(isShare)).toHaveLength(maxTries.files);
+});
+
+test("when not even a notice can be posted the task pauses, and resuming shows the card", async () => {
+  const t = await planned();
+  t.slack.setFaults({
+    call: ({ method, args }) =>
+      method === "chat.postMessage" && args.thread_ts ? { error: "msg_too_long" } : undefined,
+  });
+  await t.slack.click(t.plan, "Approve");
+  const direct = await t.cardWith("Resume");
+  t.slack.setFaults({});
+  await t.slack.click(direct, "Resume");
+  expect((await t.cardWith("Retry")).thread_ts).toBe(t.thread.ts);
+});
+
+test("an outage of all Slack counts against no card", async () => {
+  const t = await planned();
+  const from = t.slack.calls.length;
+  t.slack.setFaults({ call: () => "500" });
+  await t.slack.click(t.plan, "Cancel");
+  const uploads = () =>
+    t.slack.calls.slice(from).filter(({ method }) => method === "files.getUploadURLExternal");
+  await expect.poll(() => uploads().length).toBeGreaterThan(1);
+  expect((await SentRecord.load(t.store, (await t.task()).id)).value.tries).toEqual({});
+  t.slack.setFaults({});
+  await expect.poll(() => shared(t)).toHaveLength(1);
 });
