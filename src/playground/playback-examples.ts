@@ -87,5 +87,13 @@ function loadExample(folder: string, name: string): Example {
   const request = read("request.md").trim();
   if (!/[\p{L}\p{N}]/u.test(request)) throw new Error("request.md has no words.");
   const answer = existsSync(join(folder, "answer.md")) ? read("answer.md").trim() : null;
-  return { ...data, name, request, answer };
+  return { ...data, name, request, answer, recognise: [...data.recognise, ...goalsIn(data.answers)] };
+}
+
+/** A task that was taken up from a thread has its brief's goal in its later prompts, and not the request. */
+function goalsIn(answers: StoredAnswer[]): string[] {
+  const Briefed = z.object({
+    decision: z.object({ brief: z.object({ goal: z.string().regex(/[\p{L}\p{N}]/u) }) }),
+  });
+  return answers.flatMap(({ json }) => Briefed.safeParse(json).data?.decision.brief.goal ?? []);
 }

@@ -44,6 +44,7 @@ export const act = z.discriminatedUnion("type", [
     on: z.union([message, z.literal(["home", "modal"])]),
     blockId: z.string().optional(),
     actionId: z.string().optional(),
+    value: z.string().optional(),
     entry,
     entries,
   }),
@@ -51,6 +52,7 @@ export const act = z.discriminatedUnion("type", [
   z.object({ type: z.literal(["closeModal", "openHome"]) }),
 ]);
 export type Act = z.input<typeof act>;
+export type ParsedAct = z.output<typeof act>;
 
 export interface Outcome {
   /** One sentence for the person. */

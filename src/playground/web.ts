@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { SetupError } from "../core/setup-error.js";
+import { beyondPlayback } from "./playback-limits.js";
 import { bodyOf, jsonOf, listen, sendJson, shut } from "./slack/http.js";
 import { newSecret } from "./slack/options.js";
 import type { LocalSlack } from "./slack/server.js";
@@ -104,7 +105,7 @@ async function serveAsset(name: string, type: string, response: ServerResponse):
 }
 
 async function serveAct(
-  slack: LocalSlack,
+  { slack, playback, examples }: WebOptions,
   user: string,
   request: IncomingMessage,
   response: ServerResponse,
@@ -116,6 +117,8 @@ async function serveAct(
     });
   const parsed = act.safeParse(jsonOf(body.toString()));
   if (!parsed.success) return sendJson(response, 400, { problem: parsed.error.issues[0]?.message });
+  const stopped = playback && beyondPlayback(slack, examples, user, parsed.data);
+  if (stopped) return sendJson(response, 200, stopped);
   sendJson(
     response,
     200,
@@ -159,7 +162,7 @@ async function route(
   if (pathname === "/") return serveAsset("/index.html", "text/html", response);
   if (pathname === "/snapshots") return streamSnapshots(options, user, response);
   if (pathname === "/file") return serveFile(slack, searchParams.get("id") ?? "", response);
-  if (pathname === "/act" && request.method === "POST") return serveAct(slack, user, request, response);
+  if (pathname === "/act" && request.method === "POST") return serveAct(options, user, request, response);
   refuse(response, 404, "There is nothing at this address.");
 }
 

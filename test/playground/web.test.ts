@@ -47,3 +47,12 @@ it("names the setting when its port is taken", async () => {
   await expect(second).rejects.toThrow(SetupError);
   await expect(second).rejects.toThrow("set PORT");
 });
+
+it("/invite @Tiller adds it to a channel, as Tiller advises", async () => {
+  const { slack, url } = await start();
+  const channel = slack.channels.general;
+  slack.kick(channel);
+  const body = JSON.stringify({ type: "send", channel, text: "/invite @Tiller" });
+  expect(await (await fetch(`${url.origin}/act${url.search}`, { method: "POST", body })).json()).toEqual({});
+  expect(slack.team.channel(channel).members).toContain(slack.botUserId);
+});

@@ -5,7 +5,7 @@ import type { Control } from "../slack/elements.js";
 import { controlsOf, initialEntryOf, textOfCell } from "../slack/reading.js";
 import type { Entry, MessageRef } from "../slack/shapes.js";
 import { useClient } from "./client.js";
-import { ControlView } from "./controls.js";
+import { Confirmation, ControlView } from "./controls.js";
 import { Markdown } from "./markdown.js";
 import { labelOf, Link, RichText, Text } from "./text.js";
 
@@ -15,6 +15,8 @@ export interface Form {
   errors: Record<string, string>;
   setErrors: (errors: Record<string, string>) => void;
   enter: (block: Block, control: Control, entry: Entry) => void;
+  /** Kept here and not with its button, which an update of the message replaces. */
+  confirmation: JSX.Element | undefined;
 }
 
 /** A block of actions may hold several controls, so there the block's id alone would name them all. */
@@ -25,11 +27,21 @@ export function useForm(on: MessageRef | "home" | "modal", blocks: Block[]): For
   const { act } = useClient();
   const [entered, setEntered] = useState<Form["entries"]>({});
   const [errors, setErrors] = useState<Form["errors"]>({});
+  const [confirmation, setConfirmation] = useState<JSX.Element>();
   // An update may have taken away a field that was filled in.
   const names = blocks.flatMap((block) => controlsOf(block).map((control) => nameOfField(block, control)));
   const entries = Object.fromEntries(Object.entries(entered).filter(([name]) => names.includes(name)));
 
   function enter(block: Block, control: Control, entry: Entry): void {
+    if (!("confirm" in control) || !control.confirm) return apply(block, control, entry);
+    const answer = (agreed: boolean): void => {
+      setConfirmation(undefined);
+      if (agreed) apply(block, control, entry);
+    };
+    setConfirmation(<Confirmation confirm={control.confirm} onAnswer={answer} />);
+  }
+
+  function apply(block: Block, control: Control, entry: Entry): void {
     const pressed = control.type === "button" || control.type === "overflow";
     const next = pressed ? entries : { ...entries, [nameOfField(block, control)]: entry };
     setEntered(next);
@@ -40,11 +52,12 @@ export function useForm(on: MessageRef | "home" | "modal", blocks: Block[]): For
       on,
       blockId: block.block_id,
       actionId: control.action_id,
+      value: control.type === "button" ? control.value : undefined,
       entry,
       entries: next,
     });
   }
-  return { entries, errors, setErrors, enter };
+  return { entries, errors, setErrors, enter, confirmation };
 }
 
 function Controls({ block, form }: { block: Block; form: Form }): JSX.Element {

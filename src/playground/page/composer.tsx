@@ -15,7 +15,12 @@ function completionsOf({ people }: Client, typed: string, inThread: boolean): Co
   const word = /(?:^\/|(?<!\S)@)\w*$/.exec(typed)?.[0].toLowerCase();
   if (!word) return [];
   const names = people.map(({ name, kind }) => ({ text: `@${name}`, hint: kind === "bot" ? "app" : kind }));
-  const commands = inThread ? [] : [{ text: "/tiller", hint: "Start a task, or see yours" }];
+  const commands = inThread
+    ? []
+    : [
+        { text: "/tiller", hint: "Start a task, or see yours" },
+        { text: "/invite", hint: "Add @Tiller to this channel" },
+      ];
   return [...commands, ...names].filter(
     ({ text }) => text.toLowerCase().startsWith(word) && text.toLowerCase() !== word,
   );

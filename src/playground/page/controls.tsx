@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 import type { Confirm, Control } from "../slack/elements.js";
 import type { Entry } from "../slack/shapes.js";
 import { type Client, titleOf, useClient } from "./client.js";
@@ -94,7 +93,7 @@ function Ticks({ control, label, entry, onEntry }: Props): JSX.Element {
   );
 }
 
-function Field(props: Props): JSX.Element {
+export function ControlView(props: Props): JSX.Element {
   const client = useClient();
   const { control, label, entry, invalid, onEntry } = props;
   function press(value: Entry, url: string | undefined): void {
@@ -172,20 +171,5 @@ export function Confirmation({
     <Dialog title={labelOf(confirm.title)} onClose={() => onAnswer(false)} footer={footer}>
       <Text object={confirm.text} />
     </Dialog>
-  );
-}
-
-export function ControlView(props: Props): JSX.Element {
-  const [unconfirmed, setUnconfirmed] = useState<Entry>();
-  const confirm = "confirm" in props.control ? props.control.confirm : undefined;
-  function answer(agreed: boolean): void {
-    if (agreed && unconfirmed !== undefined) props.onEntry(unconfirmed);
-    setUnconfirmed(undefined);
-  }
-  return (
-    <>
-      <Field {...props} onEntry={confirm ? setUnconfirmed : props.onEntry} />
-      {confirm && unconfirmed !== undefined && <Confirmation confirm={confirm} onAnswer={answer} />}
-    </>
   );
 }

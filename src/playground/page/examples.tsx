@@ -12,7 +12,12 @@ const QUESTION_BUTTON = "Use your assumptions";
 const gistOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
 const quotes = (text: string, source: string): boolean => gistOf(text).includes(gistOf(source).slice(0, 40));
 
+let startedAtMs = -Infinity;
+
 export function startExample({ channels, examples, place, go, act }: Client, example: Example): void {
+  // The second half of a double click.
+  if (performance.now() - startedAtMs < 1000) return;
+  startedAtMs = performance.now();
   // In another example's channel, code would be written in that example's repository.
   const usable = channels
     .filter(({ kind, members }) => kind !== "dm" && members.includes(APP.userId))

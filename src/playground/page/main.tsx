@@ -1,8 +1,10 @@
 import { type JSX, render } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { textOf } from "../slack/reading.js";
 import { APP, type Message, type SharedFile } from "../slack/shapes.js";
-import type { Act, Outcome } from "../web-protocol.js";
-import { type Client, ClientContext, type Place } from "./client.js";
+import type { Act, Outcome, Snapshot } from "../web-protocol.js";
+import { useAddress } from "./address.js";
+import { type Client, ClientContext, nameOf, type Place } from "./client.js";
 import { FilePreview } from "./files.js";
 import { Modal } from "./modal.js";
 import { ChannelPane, ThreadPane } from "./panes.js";
@@ -23,10 +25,24 @@ function answers(message: Message, { channel, ts, text }: Awaited): boolean {
   return text.startsWith("/") ? (message.thread_ts ?? message.ts) > ts : message.thread_ts === ts;
 }
 
+/** A private reply answers what the visitor has just done, so it is scrolled to, or told if its pane is closed. */
+function usePrivateReplies(snapshot: Snapshot | undefined, tell: (text: string) => void): void {
+  const before = useRef(snapshot);
+  useEffect(() => {
+    const known = before.current;
+    before.current = snapshot;
+    if (!snapshot || known?.user !== snapshot.user) return;
+    const reply = snapshot.messages.findLast((message) => "visibleTo" in message);
+    if (!reply || known.messages.some(({ ts }) => ts === reply.ts)) return;
+    const shown = document.querySelector<HTMLElement>(`article[data-ts="${reply.ts}"]`);
+    if (shown?.offsetParent) shown.scrollIntoView({ block: "nearest" });
+    else tell(textOf(reply).replace(/@(\w+)/g, (_whole, id: string) => `@${nameOf(snapshot, id)}`));
+  }, [snapshot]);
+}
+
 function Playground(): JSX.Element | null {
-  const [user, setUser] = useState<string>();
+  const [{ user, ...place }, navigate] = useAddress();
   const { snapshot, online } = useSnapshot(user);
-  const [place, setPlace] = useState<Place>({});
   const [drawerOpen, setDrawerOpen] = useState(false);
   const [awaited, setAwaited] = useState<Awaited>();
   const [requests, setRequests] = useState<Client["requests"]>({});
@@ -34,7 +50,7 @@ function Playground(): JSX.Element | null {
   const [previewed, preview] = useState<SharedFile>();
 
   function go(next: Place): void {
-    setPlace(next);
+    navigate({ ...next, user });
     setAwaited(undefined);
     setDrawerOpen(false);
   }
@@ -52,6 +68,8 @@ function Playground(): JSX.Element | null {
     return () => clearTimeout(timer);
   }, [problem]);
 
+  usePrivateReplies(snapshot, (text) => setProblem({ text }));
+
   const rooms = snapshot?.channels.filter(({ kind }) => kind !== "dm");
   const dm = snapshot?.channels.find(({ kind }) => kind === "dm");
   const channel =
@@ -59,8 +77,9 @@ function Playground(): JSX.Element | null {
   if (!snapshot || !channel) return online ? null : <p class="offline">The playground cannot be reached.</p>;
 
   const act = async (done: Act): Promise<Outcome> => {
+    setProblem(undefined);
     const outcome = await post(user ?? snapshot.user, done);
-    setProblem(outcome.problem ? { text: outcome.problem } : undefined);
+    if (outcome.problem) setProblem({ text: outcome.problem });
     if (done.type === "send" && !done.threadTs && outcome.ts)
       setAwaited({ channel: done.channel, ts: outcome.ts, text: done.text });
     return outcome;
@@ -73,7 +92,7 @@ function Playground(): JSX.Element | null {
     place: { ...place, channel: channel.id },
     go,
     act,
-    actAs: setUser,
+    actAs: (id) => navigate({ ...place, user: id }),
     preview,
     requests,
   };

@@ -77,6 +77,7 @@ function Body({ message }: { message: Message }): JSX.Element {
   return (
     <>
       {blocks.length > 0 ? <Blocks blocks={blocks} form={form} /> : <Mrkdwn text={text} />}
+      {form.confirmation}
       {message.edited && !message.bot_id && <small>(edited)</small>}
       {attachments?.map((attachment, index) => (
         <Attachment key={index} attachment={attachment} form={form} />
@@ -142,6 +143,7 @@ export function MessageView({ message, inThread }: { message: Message; inThread?
     <article
       class="message"
       aria-label={`${author?.name ?? "Deleted"} at ${timeOf(ts)}`}
+      data-ts={ts}
       data-ephemeral={ephemeral}
       data-open={!inThread && client.place.threadTs === ts}
     >

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { View } from "../slack/shapes.js";
 import { Blocks, useForm } from "./blocks.js";
 import { useClient } from "./client.js";
@@ -10,6 +10,11 @@ export function Modal({ view }: { view: View }): JSX.Element | null {
   const { act, playback } = useClient();
   const form = useForm("modal", view.blocks);
   const [submitting, setSubmitting] = useState(false);
+  useEffect(() => {
+    const invalid = submitting ? null : document.querySelector<HTMLElement>("dialog [aria-invalid=true]");
+    invalid?.closest(".input")?.scrollIntoView({ block: "center" });
+    invalid?.focus({ preventScroll: true });
+  }, [submitting]);
   if (view.type !== "modal") return null;
 
   const close = (): void => void act({ type: "closeModal" });
@@ -46,6 +51,7 @@ export function Modal({ view }: { view: View }): JSX.Element | null {
   return (
     <Dialog title={labelOf(view.title)} onClose={close} footer={footer}>
       <Blocks blocks={view.blocks} form={form} />
+      {form.confirmation}
       {playback && (
         <p class="note">In playback the model’s answers are stored, and will not follow what you write.</p>
       )}

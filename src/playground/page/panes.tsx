@@ -1,36 +1,18 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { buttonsOf } from "../slack/reading.js";
 import { APP, type Channel, isTopLevel, type Message } from "../slack/shapes.js";
 import { Blocks, useForm } from "./blocks.js";
 import { titleOf, useClient } from "./client.js";
 import { Composer } from "./composer.js";
 import { ExampleAnswer, Welcome } from "./examples.js";
+import { Log } from "./log.js";
 import { MessageView } from "./message.js";
 import { Avatar, Icon, IconButton } from "./widgets.js";
-
-const NEAR_END_PX = 80;
 
 interface PaneProps {
   channel: Channel;
   onMenu: () => void;
-}
-
-/** Follows new messages, unless the reader has scrolled back. */
-function Log({ label, children }: { label: string; children: ComponentChildren }): JSX.Element {
-  const log = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
-  useLayoutEffect(() => {
-    if (following.current) log.current?.scrollTo({ top: log.current.scrollHeight });
-  });
-  function track({ scrollHeight, scrollTop, clientHeight }: HTMLElement): void {
-    following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-  }
-  return (
-    <div class="log" role="log" aria-label={label} ref={log} onScroll={(event) => track(event.currentTarget)}>
-      {children}
-    </div>
-  );
 }
 
 function PlaybackLabel(): JSX.Element | null {
@@ -53,6 +35,7 @@ function Home(): JSX.Element {
       ) : (
         <p class="note">Tiller has not put anything here yet.</p>
       )}
+      {form.confirmation}
     </section>
   );
 }
@@ -76,21 +59,45 @@ function Beginning({ channel }: { channel: Channel }): JSX.Element {
   );
 }
 
+/** As in Slack, a plain message in a channel starts nothing, which a newcomer would take for a fault. */
+function NotAddressed({ channel, message }: { channel: Channel; message?: Message }): JSX.Element | null {
+  const { user, go, act } = useClient();
+  const listens = channel.kind !== "dm" && channel.members.includes(APP.userId) && !channel.archived;
+  if (!listens || message?.user !== user || message.reply_count || message.text.includes(`<@${APP.userId}>`))
+    return null;
+  const start = (): void => {
+    go({ channel: channel.id, threadTs: message.ts });
+    void act({ type: "shortcut", message });
+  };
+  return (
+    <div class="suggestion" role="status">
+      <small data-whole>Tiller acts only on /tiller or a mention of @Tiller.</small>
+      <button type="button" class="button" onClick={start}>
+        Start a task from it
+      </button>
+    </div>
+  );
+}
+
 function Conversation({ channel }: { channel: Channel }): JSX.Element {
   const { messages, act } = useClient();
   const shown = messages.filter((message) => message.channel === channel.id && isTopLevel(message));
+  const hasTask = messages.some(
+    (message) => message.channel === channel.id && message.user === APP.userId && !("visibleTo" in message),
+  );
   return (
     <>
       {shown.length === 0 ? (
         <Welcome channel={channel} />
       ) : (
-        <Log label="Messages">
-          <Beginning channel={channel} />
+        <Log label="Messages" newest={shown.at(-1)}>
+          {hasTask ? <Beginning channel={channel} /> : <Welcome channel={channel} />}
           {shown.map((message) => (
             <MessageView key={message.ts} message={message} />
           ))}
         </Log>
       )}
+      <NotAddressed channel={channel} message={shown.at(-1)} />
       {!channel.members.includes(APP.userId) && (
         <div class="suggestion">
           <small>Tiller is not in this channel, so it cannot read or post here.</small>
@@ -159,7 +166,7 @@ export function ThreadPane({ channel, root, onMenu }: PaneProps & { root: Messag
         <PlaybackLabel />
         <IconButton icon="close" label="Close the thread" onClick={() => go({ channel: channel.id })} />
       </header>
-      <Log label="Replies">
+      <Log label="Replies" newest={replies.at(-1)}>
         <MessageView message={root} inThread />
         {count > 0 && (
           <small class="rule">
