@@ -1,5 +1,8 @@
 import { z } from "zod";
-import type { Task } from "../core/task.js";
+import { stepOf } from "../core/jobs.js";
+import { holdsOf } from "../core/kernel/waiting.js";
+import { Task } from "../core/task.js";
+import { taskKey, taskLists } from "../runtime/task-keys.js";
 import type { Commit, IndexChange, Store } from "../store/store.js";
 import { Text } from "../text/sentence.js";
 import type { Failure } from "./memory.js";
@@ -13,6 +16,8 @@ const FailureRecord: z.ZodType<Failure> = z.object({
   diagnosis: Text,
   atMs: z.number(),
 });
+
+const holdingAtMost = 500;
 
 const listOf = (channel: string | null): string => (channel ? `failures/channel/${channel}` : "failures/all");
 
@@ -29,7 +34,26 @@ export function failureKey(task: Task, step: { stage: string; step: string } | n
 export async function listFailures(store: Store, channel: string | null, limit: number): Promise<Failure[]> {
   const entries = await store.range(listOf(channel), { limit, descending: true });
   const records = await Promise.all(entries.map(({ member }) => readRecord(store, member, FailureRecord)));
-  return records.flatMap(({ value }) => value ?? []);
+  const all = [...(await openFaults(store, channel)), ...records.flatMap(({ value }) => value ?? [])];
+  return all.sort((a, b) => b.atMs - a.atMs).slice(0, limit);
+}
+
+/** A failed job that waits for Retry is not archived, since a retry may well end it. It is read from its task. */
+async function openFaults(store: Store, channel: string | null): Promise<Failure[]> {
+  const holding = await store.range(taskLists.holding, { limit: holdingAtMost, descending: true });
+  const records = await Promise.all(holding.map(({ member }) => readRecord(store, taskKey(member), Task)));
+  return records
+    .flatMap(({ value: task }) => (task && (channel === null || task.channel.id === channel) ? [task] : []))
+    .flatMap((task) =>
+      holdsOf(task, "fault").map(({ subject, sinceMs }) => ({
+        taskId: task.id,
+        title: task.title,
+        thread: task.thread,
+        step: task.stage?.steps.find(({ id }) => id === stepOf(subject.job))?.title ?? null,
+        diagnosis: subject.cause,
+        atMs: sinceMs,
+      })),
+    );
 }
 
 /** By key. A null failure is taken out of the archive. */

@@ -1,7 +1,7 @@
 import type { Refusal } from "../core/kernel/decision.js";
-import { named } from "../core/policy.js";
 import { Post, postRef } from "../core/post.js";
 import type { Task } from "../core/task.js";
+import { actionApproversOf } from "../slack/cards/action-approvers.js";
 import type { Message } from "../slack/cards/card.js";
 import { refusalText } from "../slack/cards/refusal.js";
 import type { Context } from "./context.js";
@@ -22,9 +22,7 @@ export async function refusalMessage(
     {
       task,
       approvers: approvers?.ok ? approvers.value : [],
-      actionApprovers: (task?.holds ?? []).flatMap(({ subject }) =>
-        subject.kind === "action" ? (named(context.settings.actionApprovers, subject.action.name) ?? []) : [],
-      ),
+      actionApprovers: actionApproversOf(task?.holds ?? [], context.settings.actionApprovers),
       closure: closed?.kind === "closedHold" ? closed.closure : null,
     },
     context.t,

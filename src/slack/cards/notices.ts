@@ -1,10 +1,12 @@
+import type { Hold } from "../../core/hold.js";
 import { Plan } from "../../core/plan/plan.js";
 import { named } from "../../core/policy.js";
 import type { Post } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
-import type { Span } from "../../text/rich.js";
+import { joined, type Span } from "../../text/rich.js";
 import { say, type Text } from "../../text/sentence.js";
+import { actionApproversOf } from "./action-approvers.js";
 import { answerParts, answerText } from "./answer.js";
 import type { CardSource, File, Message } from "./card.js";
 import { threadLostButtons } from "./controls.js";
@@ -25,8 +27,15 @@ interface Wording {
   parts: Part[];
 }
 
+const maxMentions = 20;
+
 function addressed(words: Span[], ...more: Line[]): Wording {
   return { text: notification(words), parts: [[line(words), ...more]] };
+}
+
+function awaitedPeople(requester: string, holds: Hold[], { actionApprovers }: CardSource): Span[] {
+  const approvers = actionApproversOf(holds, actionApprovers).slice(0, maxMentions);
+  return joined((approvers.length > 0 ? approvers : [requester]).map(mention), " ");
 }
 
 function told(words: string, ...more: Part[]): Wording {
@@ -103,11 +112,14 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
     case "reminder": {
       const hold = task.holds.find(({ id }) => id === post.holdId);
       return addressed(
-        t.notices.reminder({ person: mention(post.decider), awaited: hold ? awaited(hold, t) : null }),
+        t.notices.reminder({
+          person: awaitedPeople(post.decider, hold ? [hold] : [], source),
+          awaited: hold ? awaited(hold, t) : null,
+        }),
       );
     }
     case "expired":
-      return addressed(t.notices.expired({ person: mention(post.decider) }));
+      return addressed(t.notices.expired({ person: awaitedPeople(post.decider, task.holds, source) }));
     case "handedOver":
       return addressed(
         t.notices.handedOver({ person: mention(post.to) }),

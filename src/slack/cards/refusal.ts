@@ -32,11 +32,16 @@ function explain(
 ): { why: string; detail?: Inline | null } {
   switch (refusal.reason) {
     case "notMember":
-    case "notDecider":
+    case "notDecider": {
+      const deciders = task && t.refusals.deciders(people([task.requester, ...approvers]));
+      const waitsForOthers = deciders && actionApprovers.length > 0;
       return {
         why: t.refusals[refusal.reason],
-        detail: task && t.refusals.deciders(people([task.requester, ...approvers])),
+        detail: waitsForOthers
+          ? t.refusals.actionOrElse({ approvers: people(actionApprovers), deciders })
+          : deciders,
       };
+    }
     case "notActionApprover":
       return {
         why: t.refusals.notActionApprover,

@@ -39,7 +39,8 @@ export async function receiveClick(context: Context, payload: Click, ack: Ack): 
   const author = {
     user: user.id,
     channel,
-    thread: message?.thread_ts ?? null,
+    // A thread's first message is also in the channel, and is mostly clicked there with its thread closed.
+    thread: message?.thread_ts === message?.ts ? null : (message?.thread_ts ?? null),
     responseUrl: payload.response_url,
   };
   const key = `click/${trigger}/${action?.action_ts}`;

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import type { Message } from "../../slack/cards/card.js";
 import { finish, type Handled, type Handling } from "../handling.js";
 import { refusalMessage } from "../refusals.js";
-import { inviteMessage, note } from "../replies.js";
+import { inviteMessage, note, type Reply } from "../replies.js";
 import { overviewMessage, overviewOf } from "./home.js";
 import type { InputOf } from "./input.js";
 import { failuresMessage, lessonsMessage, statsMessage } from "./reports.js";
@@ -45,8 +44,15 @@ export function handleLessonDeletion(
   { author, lesson }: InputOf<"deleteLesson">,
 ): Promise<Handled> {
   return report(handling, author, async () => {
-    const deleted = await handling.insight.deleteLesson(author.channel, lesson);
-    return note(handling.t.replies[deleted ? "lessonDeleted" : "lessonAlreadyDeleted"]);
+    const { insight, t } = handling;
+    const deleted = await insight.deleteLesson(author.channel, lesson);
+    const { text, blocks } = note(t.replies[deleted ? "lessonDeleted" : "lessonAlreadyDeleted"]);
+    const rest = await insight.lessons(author.channel, listedAtMost);
+    return {
+      text,
+      blocks: [...blocks, ...(rest.length > 0 ? lessonsMessage(rest, t).blocks : [])],
+      replaces: true,
+    };
   });
 }
 
@@ -56,7 +62,7 @@ type Asker = { user: string; channel: string };
 async function report(
   handling: Handling,
   { user, channel }: Asker,
-  answer: () => Promise<Message>,
+  answer: () => Promise<Reply>,
 ): Promise<Handled> {
   const profile = await handling.people.profile(user);
   if (!profile.ok) return profile;

@@ -1,12 +1,13 @@
 import type { KnownBlock, View } from "@slack/types";
-import { isWaitedOn } from "../../core/hold.js";
+import { approves, isWaitedOn } from "../../core/hold.js";
 import type { Person } from "../../core/kernel/person.js";
 import { refuseChoice } from "../../core/kernel/waiting.js";
 import { spentInAll, type Task } from "../../core/task.js";
 import { taskLists } from "../../runtime/task-keys.js";
 import type { Identity, Outcome } from "../../slack/api.js";
+import { actionApproversOf } from "../../slack/cards/action-approvers.js";
 import type { Message } from "../../slack/cards/card.js";
-import { bold, bullet, type Line, line, richText, type Span } from "../../slack/cards/lines.js";
+import { bold, bullet, type Line, line, mention, richText, type Span } from "../../slack/cards/lines.js";
 import { plain, shortened, taskState } from "../../slack/cards/text.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { Context } from "../context.js";
@@ -18,11 +19,14 @@ export interface Overview {
   waiting: Task[];
   running: Task[];
   finished: Task[];
+  /** Who may approve each of the operator's actions. */
+  actionApprovers: Record<string, string[]>;
 }
 
 /** How far back each list is read. */
 const ownAtMost = 200;
 const holdingAtMost = 500;
+const namedAtMost = 5;
 
 /** Null for anyone but a full member. It holds nothing from a channel that the person is not in. */
 export async function overviewOf(context: Context, user: string): Promise<Outcome<Overview | null>> {
@@ -48,7 +52,7 @@ export async function overviewOf(context: Context, user: string): Promise<Outcom
   const running = rest.filter(({ phase }) => phase.name !== "ended");
   const endOf = ({ phase }: Task): number => (phase.name === "ended" ? phase.atMs : 0);
   const finished = rest.filter((task) => !running.includes(task)).sort((a, b) => endOf(b) - endOf(a));
-  return { ok: true, value: { waiting, running, finished } };
+  return { ok: true, value: { waiting, running, finished, actionApprovers: settings.actionApprovers } };
 }
 
 async function newest({ tasks }: Context, list: string, limit: number): Promise<Task[]> {
@@ -58,9 +62,12 @@ async function newest({ tasks }: Context, list: string, limit: number): Promise<
 }
 
 function waitsFor(task: Task, person: Person): boolean {
-  return task.holds
-    .filter(isWaitedOn)
-    .some(({ id, choices }) => choices.some((choice) => !refuseChoice(task, id, choice, person)));
+  return task.holds.filter(isWaitedOn).some(({ id, subject, choices }) =>
+    // The requester may skip an action, but it waits for whoever can approve it.
+    (subject.kind === "action" ? choices.filter(approves) : choices).some(
+      (choice) => !refuseChoice(task, id, choice, person),
+    ),
+  );
 }
 
 export function threadLink(
@@ -80,15 +87,20 @@ interface Section {
 }
 
 function sections(overview: Overview, identity: Identity, atMost: number, t: Catalog): Section[] {
-  const row = (task: Task): Line =>
-    bullet(
+  const row = (task: Task): Line => {
+    const approvers = actionApproversOf(task.holds, overview.actionApprovers)
+      .slice(0, namedAtMost)
+      .map(mention);
+    return bullet(
       t.home.task({
         link: threadLink(identity, task.channel.id, task.thread, task.title, t),
         channel: task.channel.name,
         state: taskState(task, t),
         spent: t.amounts.spend(spentInAll(task)),
       }),
+      approvers.length > 0 ? t.home.approvers({ approvers }) : [],
     );
+  };
   const section = (heading: string, tasks: Task[], none: string, more: boolean): Section => ({
     heading,
     lines: [

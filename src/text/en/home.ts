@@ -1,4 +1,5 @@
 import { type Inline, rich, type Span } from "../rich.js";
+import { anyOf } from "./grammar.js";
 
 /** A person's tasks, on App Home and in `/tiller list`. */
 export const home = {
@@ -11,6 +12,8 @@ export const home = {
   finished: "Recently finished",
   noneFinished: "Nothing yet.",
   more: ({ count }: { count: number }): string => `And ${count} more.`,
+  /** After a task that waits for an action's own approvers. */
+  approvers: ({ approvers }: { approvers: Inline[] }): Span[] => rich` ${anyOf(approvers)} can approve it.`,
   untitled: "Task",
   /** `channel` is empty for a direct message. */
   task: ({

@@ -16,6 +16,9 @@ export const refusals = {
   notMember: "Only full members of this workspace can start, answer or decide a task.",
   notDecider: "This decision is not yours to make, so nothing has changed.",
   deciders: (deciders: People): Span[] => rich`${people(deciders)} can decide.`,
+  /** `deciders` is the sentence above. */
+  actionOrElse: ({ approvers, deciders }: { approvers: People; deciders: Inline }): Span[] =>
+    rich`${people(approvers)} can approve the waiting action. On anything else, ${deciders}`,
   notActionApprover: "This action needs one of the approvers named for it.",
   askApprovers: (approvers: People): Span[] => rich`Ask ${people(approvers)}.`,
   noApprovers: "The operator names them in tiller.yml.",

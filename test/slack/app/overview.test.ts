@@ -53,4 +53,5 @@ test("members get this channel's figures, failures and lessons, and can delete a
   await t.slack.click(list, "Delete");
   await t.settled();
   expect(t.world.lessons).toEqual([]);
+  expect(t.slack.ephemerals().map(textOf).join()).not.toContain("first");
 });
