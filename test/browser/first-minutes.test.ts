@@ -63,9 +63,9 @@ describe.skipIf(lacksChromium()).each(["desktop", "phone"] as const)("a newcomer
       expect((await button(thread, "Approve").boundingBox())!.height).toBeGreaterThanOrEqual(44);
 
     await button(thread, "Edit").click();
-    const title = dialog.getByLabel("Title").last();
+    const title = dialog.getByLabel("Title").first();
     await title.fill("");
-    await dialog.getByLabel("Title").first().scrollIntoViewIfNeeded();
+    await dialog.locator(".dialog-body").evaluate((body) => body.scrollTo({ top: body.scrollHeight }));
     await button(dialog, "Save").click();
     await expectInView(dialog.getByRole("alert"));
     await screenshot(page, `first-${screen}-editor`);

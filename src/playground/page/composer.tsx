@@ -83,7 +83,8 @@ export function Composer({ channel, threadTs }: { channel: Channel; threadTs?: s
   useLayoutEffect(() => {
     setCursor(0);
     box.current?.style.setProperty("height", "auto");
-    box.current?.style.setProperty("height", `${box.current.scrollHeight}px`);
+    // On a phone the channel is hidden behind its thread, and has no height to measure.
+    if (box.current?.scrollHeight) box.current.style.setProperty("height", `${box.current.scrollHeight}px`);
   }, [text]);
 
   const complete = (completion: Completion): void =>

@@ -38,9 +38,7 @@ export function workingOn({ base, git: { start } }: Task, t: Catalog): Line[] {
 /** The commit and the files that an action is on. */
 export function treeLine({ repository, tree }: Action, { task, holdId, t }: HoldSource): Line {
   const commit = task.base?.repository === repository ? asItWasAt(task, holdId).base?.commit : undefined;
-  return line(
-    t.action.target({ repository, commit: commit ? short(commit) : null, tree: tree?.slice(0, 12) ?? null }),
-  );
+  return line(t.action.target({ repository, commit: commit ? short(commit) : null, changed: tree !== null }));
 }
 
 /** All that approving a push does. */

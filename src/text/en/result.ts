@@ -51,14 +51,14 @@ export const action = {
   target: ({
     repository,
     commit,
-    tree,
+    changed,
   }: {
     repository: string;
     commit: string | null;
-    tree: string | null;
+    changed: boolean;
   }): Span[] => {
     const at = commit === null ? "" : rich` at ${code(commit)}`;
-    const changes = tree === null ? "unchanged" : rich`with this task's changes (tree ${code(tree)})`;
+    const changes = changed ? "with this task's changes" : "unchanged";
     return rich`${bold("On: ")}${code(repository)}${at}, ${changes}`;
   },
   lastFailed: "The last try failed.",
