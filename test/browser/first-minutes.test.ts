@@ -18,11 +18,11 @@ async function openPlayground(screen: "desktop" | "phone") {
     main,
     thread,
     dialog: page.getByRole("dialog"),
-    async type(text: string, pane = main) {
+    type: async (text: string, pane = main) => {
       await pane.getByRole("textbox").fill(text);
       await button(pane, "Send").click();
     },
-    async actAs(label: string) {
+    actAs: async (label: string) => {
       const menu = button(page.locator("body"), "Open the sidebar").filter({ visible: true });
       if (screen === "phone") await menu.click();
       await page.getByLabel("Acting as").selectOption({ label });

@@ -1,5 +1,6 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { permalinkOf } from "../../src/playground/slack/shapes.js";
+import { kindOf } from "../support/cards.js";
 import { example, nodeAndGitOnly, startTiller, threadOf, unpaced } from "../support/tiller.js";
 
 test("an example whose thread is taken up by a bare mention, the menu or a link is played back", async () => {
@@ -13,5 +14,5 @@ test("an example whose thread is taken up by a bare mention, the menu or a link 
 
   for (const thread of [mentioned, chosen, linked]) await thread.card("choose:approve");
   await mentioned.click("choose:approveAll");
-  await mentioned.card("choose:accept");
+  expect(kindOf(await mentioned.card("choose:accept"))).toBe("result");
 });

@@ -1,4 +1,5 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
+import { kindOf } from "../support/cards.js";
 import { example, nodeAndGitOnly, startTiller } from "../support/tiller.js";
 
 const anHourBack = "const{now}=Date;Date.now=()=>now()-3600000";
@@ -16,6 +17,6 @@ test("after the clock is set back an hour, old tasks go on and new ones start", 
   });
   await tiller.crash();
   await threads[0]!.click("choose:assume");
-  await threads[0]!.card("choose:approve");
+  expect(kindOf(await threads[0]!.card("choose:approve"))).toBe("plan");
   await (await tiller.command(request)).card("choose:assume");
 });

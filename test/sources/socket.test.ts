@@ -38,7 +38,7 @@ async function connected() {
   const [arrived, replaced] = [latch(), latch()];
   const connection = socketConnection(slack.env.SLACK_APP_TOKEN, slack.env.SLACK_API_URL, {
     logger: pino({ level: "silent" }),
-    onGap: () => void seen.gaps++,
+    onGap: () => (seen.gaps += 1),
     async receive({ ack }) {
       arrived.open();
       await replaced.opened;
