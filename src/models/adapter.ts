@@ -1,7 +1,8 @@
 import type { Fault } from "../core/kernel/fault.js";
 import { sentence } from "../text/sentence.js";
-import { faultOfEnding, faultOfFailure, isUnbilled, passing, readFailure } from "./faults.js";
+import { faultOfEnding, faultOfFailure, isTooLong, isUnbilled, passing, readFailure } from "./faults.js";
 import type { Model, ModelReply, ModelRequest, Turn, Usage } from "./model.js";
+import { parseAnswer } from "./parse-answer.js";
 import { costOf, mostCostOf, type Price } from "./prices.js";
 import { modelName, type Protocol, type Target } from "./protocol.js";
 import { type TimeLimits, watch } from "./watch.js";
@@ -17,6 +18,7 @@ const unbilled: Usage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 
 
 export interface ModelSpec extends Target {
   takesImages: boolean;
+  windowTokens: number | null;
   price: Price | undefined;
   limits: TimeLimits;
 }
@@ -26,6 +28,7 @@ export function modelOver<Body>(protocol: Protocol<Body>, spec: ModelSpec): Mode
     name: modelName(spec),
     provider: spec.endpoint.provider,
     takesImages: spec.takesImages,
+    windowTokens: spec.windowTokens,
     call: (request, signal) => call(protocol, spec, request, signal),
     worstCase: (request) =>
       mostCostOf(spec.price, mostPromptTokens(protocol, request), request.maxOutputTokens),
@@ -33,7 +36,13 @@ export function modelOver<Body>(protocol: Protocol<Body>, spec: ModelSpec): Mode
   };
 }
 
-const failed = (fault: Fault, usage: Usage | null): ModelReply => ({ ok: false, fault, text: "", usage });
+const failed = (fault: Fault, usage: Usage | null): ModelReply & { ok: false } => ({
+  ok: false,
+  fault,
+  text: "",
+  usage,
+  tooLong: false,
+});
 
 async function call<Body>(
   protocol: Protocol<Body>,
@@ -57,15 +66,28 @@ async function call<Body>(
   try {
     const headers = { [LABEL_HEADER]: encodeURIComponent(JSON.stringify(request.label)) };
     const { turn, usage, ending } = await protocol.send(body, { ...timer, headers });
-    if (ending === null) return { ok: true, turn, usage };
+    if (ending === null) {
+      const shape = request.tools.length === 0 ? request.output?.schema : undefined;
+      if (shape && protocol.schemaIgnored && !parseAnswer(turn.text, shape).ok) protocol.schemaIgnored();
+      return { ok: true, turn, usage };
+    }
     // An SDK ends an aborted stream quietly, as if the server had.
     if (ending === "interrupted") timer.signal.throwIfAborted();
-    return { ok: false, fault: faultOfEnding(ending, name), text: turn.text, usage };
+    return {
+      ok: false,
+      fault: faultOfEnding(ending, name),
+      text: turn.text,
+      usage,
+      tooLong: ending === "tooLong",
+    };
   } catch (error) {
     if (signal.aborted) return failed(stopped, null);
     const expiry = timer.expiry(name);
     if (expiry) return failed(passing(expiry), null);
     const failure = readFailure(error);
+    if (isTooLong(failure)) {
+      return { ...failed(faultOfEnding("tooLong", name), unbilled), tooLong: true };
+    }
     const complaint = failure.status === 400 || failure.status === 422;
     const adapted = complaint ? protocol.adapt?.(body, failure.message) : null;
     return failed(adapted ?? faultOfFailure(failure, spec), isUnbilled(failure) ? unbilled : null);

@@ -9,6 +9,7 @@ import { knownPrices } from "./prices.js";
 import { type Env, endpointOf, isVendor, setting, splitName, type Vendor, vendors } from "./providers.js";
 import { type Choice, ModelName, type ModelSettings, type Tier, tiers } from "./settings.js";
 import type { TimeLimits } from "./watch.js";
+import { knownWindow } from "./windows.js";
 
 export interface Catalog {
   forRole(role: string, tier: Tier): Model;
@@ -122,6 +123,7 @@ function openModel(choice: Choice, source: string, settings: ModelSettings, env:
     temperature: choice.temperature,
     takesImages: choice.images ?? settings.providers?.[provider]?.images ?? isVendor(provider),
     price: settings.prices?.[choice.model] ?? knownPrices[choice.model],
+    windowTokens: settings.windows?.[choice.model] ?? knownWindow(choice.model),
     limits: timeLimits(settings),
   };
   if (provider === "openai") return modelOver(responsesProtocol(spec), spec);

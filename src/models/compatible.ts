@@ -21,12 +21,17 @@ type Field = (typeof dispensable)[number][0];
 
 export function chatProtocol(target: Target): Protocol<Body> {
   const refused = new Set<Field>();
+  let ignoresSchemas = false;
   return {
-    body: (request) => body(target, request, refused),
+    body: (request) => body(target, request, refused, ignoresSchemas),
     async send(params, wire) {
       const { OpenAiClient } = await import("./openai-client.js");
       const client = new OpenAiClient(target.endpoint, wire);
       return receiveChat(target, await client.chat.completions.create(params, { signal: wire.signal }));
+    },
+    // A server may ignore `response_format` without a word. From then on the schema is in the text too.
+    schemaIgnored() {
+      ignoresSchemas = true;
     },
     adapt(sent, complaint) {
       const [field] = dispensable.find(([name, words]) => name in sent && words.test(complaint)) ?? [];
@@ -37,19 +42,19 @@ export function chatProtocol(target: Target): Protocol<Body> {
   };
 }
 
-function body(target: Target, request: ModelRequest, refused: Set<Field>): Body {
+function body(target: Target, request: ModelRequest, refused: Set<Field>, ignoresSchemas: boolean): Body {
   const { turns, tools, output } = request;
   const format = output && {
     name: formatName(output.name),
     strict: true,
     schema: openAiSchema(output.schema),
   };
-  // The schema is always in the text, since a server may ignore `response_format` without a word.
-  const system = format
-    ? `${request.system}\n\n${answerFormat}\n${JSON.stringify(format.schema)}`
-    : request.system;
   // A server that enforces a schema with a grammar leaves the model no way to call a tool.
   const enforced = format && tools.length === 0 && !refused.has("response_format");
+  const system =
+    format && (!enforced || ignoresSchemas)
+      ? `${request.system}\n\n${answerFormat}\n${JSON.stringify(format.schema)}`
+      : request.system;
   return {
     model: target.id,
     stream: true,

@@ -8,7 +8,9 @@ export const PLAYBACK_ERROR = "playback_error";
 
 const MAX_QUOTED_CHARS = 300;
 const SPEND_CAP = /spend.limit|usage limit|insufficient.(quota|balance)|credit balance|billing.(error|hard)/i;
-const LASTING_IN_STREAM = /invalid_request|invalid_prompt|context_length|policy/;
+const LASTING_IN_STREAM = /invalid_request|invalid_prompt|policy/;
+const TOO_LONG =
+  /context.(length|size|window|limit)|(prompt|input) is too long|maximum (prompt|model) length|input token count|request_too_large/i;
 const NEVER_SENT =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/;
 /** A gateway answers these for a model that may have run, and been billed, behind it. */
@@ -62,6 +64,12 @@ function retryAfterMs(headers: Headers): number | null {
   ];
   const ms = readings.find(Number.isFinite);
   return ms === undefined ? null : Math.max(0, Math.ceil(ms));
+}
+
+/** Servers agree on neither a status nor a code for this, so their words decide. A rate limit can use the same words. */
+export function isTooLong({ status, codes, message }: Failure): boolean {
+  if (status === 429 || codes.includes(PLAYBACK_ERROR)) return false;
+  return status === 413 || TOO_LONG.test(`${codes} ${message}`);
 }
 
 export function isUnbilled({ status, codes }: Failure): boolean {

@@ -72,13 +72,16 @@ export type Usage = z.infer<typeof Usage>;
 /** Usage is all zeros when the vendor refused the request unbilled, and null when nobody knows. */
 export type ModelReply =
   | { ok: true; turn: AssistantTurn; usage: Usage | null }
-  | { ok: false; fault: Fault; text: string; usage: Usage | null };
+  /** `tooLong` means that the request did not fit the model's window, so a shorter one may do. */
+  | { ok: false; fault: Fault; text: string; usage: Usage | null; tooLong: boolean };
 
 export interface Model {
   /** `provider:id` */
   readonly name: string;
   readonly provider: string;
   readonly takesImages: boolean;
+  /** How many tokens of prompt and answer it takes. Null when nobody knows. */
+  readonly windowTokens: number | null;
   /** Sends exactly one request. It never throws and never hangs. */
   call(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
   /** The most that this request can cost. */

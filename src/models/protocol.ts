@@ -42,6 +42,8 @@ export interface Protocol<Body> {
   send(body: Body, wire: Wire): Promise<Received>;
   /** Given a server's complaint about a body, may leave that part out of later ones. The fault asks for a retry. */
   adapt?(body: Body, complaint: string): Fault | null;
+  /** Told when a whole answer does not have the shape that was asked for. */
+  schemaIgnored?(): void;
 }
 
 /** `raw` names its writer, since a task can outlive a change of model and one vendor cannot read another's. */

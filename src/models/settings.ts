@@ -38,6 +38,8 @@ export const ModelSettings = z.strictObject({
   roles: z.record(z.string(), NameOrChoice).optional(),
   providers: z.record(z.string(), Provider).optional(),
   prices: z.record(ModelName, Price, { error: `each key ${NAME_FORM}` }).optional(),
+  /** Each model's context window, in tokens. */
+  windows: z.record(ModelName, z.int().min(8000), { error: `each key ${NAME_FORM}` }).optional(),
   embedding: ModelName.optional(),
   /** Node's fetch gives up by itself after 300 silent seconds. */
   idleSeconds: z.number().positive().max(300).optional(),

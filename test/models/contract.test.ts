@@ -159,7 +159,7 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
   it("names the setting of a bad key, never the key", async () => {
     const server = await vendor(() => ({}), { apiKey: "another" });
     const fault = { kind: "lasting", cause: saying(`${name} rejected the key; check ${keySetting}.`) };
-    expect(await ask(modelAt(server.url, name))).toEqual({ ok: false, fault, text: "", usage: unbilled });
+    expect(await ask(modelAt(server.url, name))).toEqual({ ok: false, tooLong: false, fault, text: "", usage: unbilled });
   });
 
   it("charges nothing for a server that is down", async () => {
@@ -205,6 +205,17 @@ describe("a compatible server", () => {
     expect(server.requests[2]?.call?.system).toContain("needsWork");
   });
 
+  it("is sent a schema once, and in the text too only after it has ignored one", async () => {
+    const inText: boolean[] = [];
+    const server = await vendor(({ system }) => {
+      inText.push(system.includes("The judgement"));
+      return { text: inText.length === 1 ? JSON.stringify(plan) : "Sure!" };
+    });
+    const model = modelAt(server.url, "compatible:local");
+    for (let i = 0; i < 3; i++) await ask(model, { output });
+    expect(inText).toEqual([false, false, true]);
+  });
+
   it("that keeps complaining of the schema gives a lasting fault", async () => {
     const server = await vendor(() => ({ fault: "http", status: 400, message: "Bad schema" }));
     const model = modelAt(server.url, "compatible:local");
@@ -223,4 +234,27 @@ describe("a compatible server", () => {
 it("sends no cache marks to an OpenAI model from before them", async () => {
   const server = await vendor(() => ({ text: "ok" }));
   expect((await ask(modelAt(server.url, "openai:gpt-5.5"))).ok).toBe(true);
+});
+
+describe("a model's window", () => {
+  it("comes from the settings, else from the catalog, else is unknown", () => {
+    const windowOf = (name: string, settings = {}) =>
+      modelAt("http://127.0.0.1", name, settings).windowTokens;
+    expect(windowOf("compatible:local", { windows: { "compatible:local": 32_768 } })).toBe(32_768);
+    expect(windowOf("anthropic:claude-sonnet-5-5")).toBe(1_000_000);
+    expect(windowOf("compatible:local")).toBeNull();
+  });
+
+  it.each([
+    ["anthropic:claude-sonnet-5-5", 400, "prompt is too long: 1000001 tokens > 1000000 maximum", true],
+    ["openai:gpt-6.2-sol", 400, "Your input exceeds the context window of this model.", true],
+    ["compatible:local", 400, "This model's maximum context length is 32768 tokens.", true],
+    ["compatible:local", 500, "the request exceeds the available context size", true],
+    ["compatible:local", 413, "Payload Too Large", true],
+    ["compatible:local", 429, "Input token count per minute exceeded", false],
+    ["compatible:local", 400, "Unknown parameter", false],
+  ])("is known to be overrun or not when %s answers %i %j", async (name, status, message, tooLong) => {
+    const server = await vendor(() => ({ fault: "http", status, message }));
+    expect(await ask(modelAt(server.url, name))).toMatchObject({ ok: false, tooLong });
+  });
 });

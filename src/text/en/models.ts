@@ -32,7 +32,7 @@ export const models = {
   refused: ({ name }: Model): string =>
     `${name} refused to answer; reword the request or choose another model.`,
   tooLong: ({ name }: Model): string =>
-    `The work no longer fits the context window of ${name}; choose a larger model.`,
+    `The work does not fit the context window of ${name}, even when shortened; choose a larger model.`,
   offSchema: ({ name }: Model): string => `${name} could not keep its answer to the required form.`,
   stopped: ({ name }: Model): string => `The call to ${name} was stopped.`,
   unbuildable: ({ name, said }: Quoted): string => `A request to ${name} could not be built (${said}).`,
