@@ -6,6 +6,7 @@ import { advanceGate } from "./gate/gate.js";
 import { advanceBudget } from "./kernel/budget.js";
 import type { Decision } from "./kernel/decision.js";
 import { need } from "./kernel/scheduling.js";
+import { holdsOf } from "./kernel/waiting.js";
 import { advanceAllowances } from "./plan/allowances.js";
 import { estimateUnfinished } from "./plan/estimate.js";
 import { advanceSteps } from "./step/progress.js";
@@ -65,7 +66,7 @@ function advanceStage(d: Decision, read: boolean): void {
   }
   switch (d.task.stage?.phase.name) {
     case "planning":
-      if (read) need(d, { kind: "plan" });
+      if (read && holdsOf(d.task, "noPlan").length === 0) need(d, { kind: "plan" });
       return;
     case "testing":
       return need(d, { kind: "test" });

@@ -1,5 +1,6 @@
 import { sentence } from "../text/sentence.js";
-import { endLoop, toolsAsked, toolsRan } from "./agent/tool-loop.js";
+import { outOfRoom } from "./agent/room.js";
+import { toolsAsked, toolsRan } from "./agent/tool-loop.js";
 import { actionEnded } from "./deliver/actions.js";
 import type { EffectEvent, Result } from "./events.js";
 import { repositoryFault } from "./intake/repositories.js";
@@ -105,7 +106,7 @@ function applyResult(d: Decision, effect: Effect, result: Result): void {
     case "toolsRan":
       return toolsRan(d, effect, result);
     case "outOfRoom":
-      return endLoop(d, effect);
+      return outOfRoom(d, effect, result);
     case "recalled":
       return recalled(d, job, result);
     case "answered": {

@@ -16,6 +16,7 @@ import { retry } from "./kernel/retries.js";
 import { closeHold, isClickDue, refuseChoice, unpause } from "./kernel/waiting.js";
 import { renewAllowance } from "./plan/allowances.js";
 import { planChosen } from "./plan/approval.js";
+import { noPlanChosen } from "./plan/no-plan.js";
 import { riskyChosen } from "./step/progress.js";
 import { diagnosisChosen } from "./step/stuck.js";
 import { assume } from "./thread/discussion.js";
@@ -73,6 +74,8 @@ function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: str
       return feedbackChosen(d, subject, choice, by);
     case "plan":
       return planChosen(d, subject, choice, by);
+    case "noPlan":
+      return noPlanChosen(d, choice, by);
     case "risky":
       return riskyChosen(d, subject, choice, by);
     case "fault":

@@ -46,13 +46,13 @@ export type Result =
       type: "toolsRan";
       transcript: TranscriptRef;
       tree: TreeRef;
-      failedCommands: string[];
+      failedCalls: string[];
       /** Set if this batch fetched a repository to look at. */
       browsed?: Browsed;
       end: RoundEnd | null;
     }
-  /** The transcript has grown to the role's token cap. */
-  | { type: "outOfRoom" }
+  /** The request is too long. `refusedTokens` is its size if a server said so, and `cause` is for when nothing fits. */
+  | { type: "outOfRoom"; refusedTokens: number | null; cause: Text }
   /** The same step passed before, on the same inputs. */
   | { type: "recalled"; tree: TreeRef; summary: string; score: number; issues: Issue[] }
   | { type: "answered"; answer: Answer; transcript: TranscriptRef | null };

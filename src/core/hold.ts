@@ -114,6 +114,7 @@ export const Subject = z.discriminatedUnion("kind", [
     /** The navigator added it, and no approval so far covers it. */
     ungranted: z.boolean().default(false),
   }),
+  z.object({ kind: z.literal("noPlan"), outcome: z.enum(["alreadyDone", "impossible"]), reason: TextRef }),
   z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: Text }),
   z.object({ kind: z.literal("budget"), spent: Spend, budget: Spend, extension: Spend }),
   z.object({

@@ -10,6 +10,7 @@ import type { Decision } from "./kernel/decision.js";
 import type { Effect } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
 import { planned } from "./plan/approval.js";
+import { notPlanned } from "./plan/no-plan.js";
 import { grown } from "./step/growth.js";
 import { merged } from "./step/progress.js";
 import { checked, reviewed, screened, workDone } from "./step/rounds.js";
@@ -49,7 +50,7 @@ const rules: { [K in JobKind]: Rule<K> } = {
   compare: compared,
   critique: (d, critique, _job, repaired) => critiqued(d, critique, repaired),
   prove: proved,
-  plan: planned,
+  plan: (d, answer) => ("steps" in answer ? planned(d, answer) : notPlanned(d, answer)),
   work: onStep((d, step, { summary }) => workDone(d, step, summary)),
   check: onStep(checked),
   screen: onStep(screened),

@@ -9,7 +9,7 @@ import { Survey } from "./intake/survey.js";
 import { CitedText } from "./evidence/citation.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { outputs } from "./model-outputs.js";
-import { PlanRecord } from "./plan/plan.js";
+import { NoPlan, PlanRecord } from "./plan/plan.js";
 import { CheckedFiles } from "./step/checked-files.js";
 import { TreeRef } from "./step/tree.js";
 import { Channel } from "./thread/channel.js";
@@ -75,7 +75,7 @@ export const jobs = {
     answer: outputs.critique.extend({ misplaced: z.array(z.number()) }),
   },
   prove: { lane: "workspace", about: {}, answer: z.object({ review: refTo<PullRequestReview>() }) },
-  plan: { lane: "model", about: {}, answer: PlanRecord },
+  plan: { lane: "model", about: {}, answer: z.union([PlanRecord, NoPlan]) },
   work: { lane: "model", about: ofStep, answer: z.object({ summary: z.string() }) },
   check: { lane: "workspace", about: ofStep, answer: checked },
   screen: { lane: "model", about: ofStep, answer: outputs.screen },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Critique } from "./branches/critique.js";
 import { Brief } from "./intake/brief.js";
-import { Plan, StepSpec } from "./plan/plan.js";
+import { Planning, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
 import { Question } from "./thread/question.js";
 
@@ -62,7 +62,7 @@ export const outputs = {
   hearing: Hearing,
   reading: Reading,
   replies: Replies,
-  plan: Plan,
+  plan: Planning,
   screen: z.object({ faults: z.array(Finding.omit({ severity: true })) }),
   review: Review,
   critique: Critique,

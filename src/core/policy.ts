@@ -72,7 +72,7 @@ export interface Policy {
   /** The file extensions, with their dot, that a syntax check can parse. */
   parsable: string[];
   /** What a step and a stage's own calls usually cost on the configured models. */
-  typical: { step: Spend; stage: Spend };
+  typical: { step: Spend; stage: Spend; millionInputTokens: Spend };
 }
 
 /** Names come from models and people, so one such as "constructor" must find nothing. */

@@ -119,6 +119,10 @@ export class Requester {
       case "budget":
       case "limit":
         return click({ name: "continue" });
+      case "noPlan":
+        return choices.includes("continue")
+          ? click({ name: "continue" })
+          : giveUp(`The planner proposed no steps (${subject.outcome}).`);
       case "diagnosis":
         return click({ name: "acceptBest" });
       case "quick":

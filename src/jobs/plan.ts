@@ -1,4 +1,6 @@
 import { Brief } from "../core/intake/brief.js";
+import { mayAsk } from "../core/intake/request.js";
+import type { Answers } from "../core/jobs.js";
 import { sure } from "../core/kernel/decision.js";
 import { outputs } from "../core/model-outputs.js";
 import { PlanRecord } from "../core/plan/plan.js";
@@ -8,12 +10,13 @@ import { readText } from "../store/read-blobs.js";
 import type { Text } from "../text/sentence.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob } from "./definition.js";
-import { stageInput, type StageInput, withExisting } from "./inputs/planning.js";
+import { inputTokensOf, stageInput, type StageInput, withExisting } from "./inputs/planning.js";
 
 const lessonsPerPlan = 3;
 
 interface PlanInput extends StageInput {
   cause: PlanCause;
+  mayAsk: boolean;
   /** The last version's steps, as JSON; "" for a first plan. */
   previous: string;
   /** Why the stage's last gate was red, with the sceptic's suggestions. */
@@ -44,6 +47,7 @@ async function planInput(context: JobContext): Promise<PlanInput> {
   );
   return {
     ...(await stageInput(context)),
+    mayAsk: mayAsk(task, context.policy),
     cause: phase.name === "planning" ? phase.cause : "entered",
     previous: plan === null ? "" : JSON.stringify((await blobs.read(plan, PlanRecord)).steps),
     gateFailures: await gateFailuresOf(context),
@@ -61,9 +65,16 @@ async function planInput(context: JobContext): Promise<PlanInput> {
 export const planJob: ModelJob<"plan"> = {
   role: "navigator-plan",
   input: planInput,
-  answer: asJson(outputs.plan, async (plan, context, _job, { lessons }) => ({
-    ...(await withExisting(plan, context)),
-    lessons,
-  })),
+  answer: asJson(
+    outputs.plan,
+    async ({ outcome, questions, ...plan }, context, _job, { lessons }): Promise<Answers["plan"]> =>
+      outcome === "plan"
+        ? {
+            ...(await withExisting(plan, context)),
+            lessons,
+            inputTokens: await inputTokensOf(context, plan.steps),
+          }
+        : { outcome, reason: plan.summary, questions },
+  ),
   round: (task) => (task.stage?.version ?? 0) + 1,
 };

@@ -13,7 +13,7 @@ import {
   checksInput,
   type ChecksInput,
   type FileInput,
-  readFiles,
+  abridgedFiles,
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
@@ -41,10 +41,11 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
     ...(await workspaceInput(context)),
     byTester: context.library.roles.get(step.role)?.writes === "test",
     thread: await threadListing(context),
-    inputs: await readFiles(
+    inputs: await abridgedFiles(
       context,
       draft.base,
       spec.inputs.filter((path) => !own.includes(path)),
+      "",
     ),
     guidance: await readText(context.blobs, draft.guidance),
     checks: await checksInput(context, draft.checked?.report ?? null),

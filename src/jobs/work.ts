@@ -9,7 +9,7 @@ import {
   checksInput,
   type ChecksInput,
   type FileInput,
-  readFiles,
+  abridgedFiles,
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
@@ -47,12 +47,13 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
     runs: context.library.roles.get(step.role)?.tools.includes("run") ?? false,
     earlier: await earlierInput(context),
     thread: await threadListing(context),
-    inputs: await readFiles(
+    inputs: await abridgedFiles(
       context,
       draft.base,
       spec.inputs.filter((path) => !own.includes(path)),
+      spec.action,
     ),
-    current: await readFiles(context, draft.tree, own),
+    current: await abridgedFiles(context, draft.tree, own, spec.action),
     roundsLeft: draft.lastRound - draft.round,
     guidance: await readText(context.blobs, draft.guidance),
     issues: issuesById(hand, draft.handed),

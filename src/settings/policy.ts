@@ -65,6 +65,13 @@ function typicalCosts(catalog: Catalog): Policy["typical"] {
     call("sceptic", "strong", 12_000, 2000),
     call("acceptor", "strong", 6000, 1000),
   ];
+  // A worker sends its inputs with each of about three turns, and its reviewer reads them once.
+  // This is for 10,000 tokens, since a million in one call would bring in the surcharge on long prompts.
+  const inputs = plus(call("writer", "mid", 30_000, 0), call("reviewer", "strong", 10_000, 0));
   const roundsPerStep = 1.5;
-  return { step: times(round.reduce(plus), roundsPerStep), stage: stage.reduce(plus) };
+  return {
+    step: times(round.reduce(plus), roundsPerStep),
+    stage: stage.reduce(plus),
+    millionInputTokens: times(inputs, 100 * roundsPerStep),
+  };
 }

@@ -4,7 +4,7 @@ import { Reach } from "../core/kernel/effect.js";
 import { nothing, plus, type Spend } from "../core/kernel/spend.js";
 import type { TreeRef } from "../core/step/tree.js";
 import { cutMiddle } from "../workspace/cut.js";
-import { maxOutputCharacters, refusal, type Tool, type ToolContext, type ToolResult } from "./tool.js";
+import { outputLimit, refusal, type Tool, type ToolContext, type ToolResult } from "./tool.js";
 
 /** The tool calls of one turn. */
 export interface Batch {
@@ -78,7 +78,7 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
     end = result.end ?? null;
     results.push({
       id: call.id,
-      output: cutMiddle(result.output, maxOutputCharacters),
+      output: cutMiddle(result.output, outputLimit(result.output, context)),
       failed: result.failed,
     });
   }

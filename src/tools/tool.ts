@@ -29,6 +29,8 @@ export interface ToolContext extends Checkout {
   since: TreeRef;
   /** The lessons of the task's channel that bear on a query, as text for the model. */
   searchLessons(query: string): Promise<string>;
+  /** This call's share of the room in the model's conversation. */
+  maxOutputBytes: number;
   signal: AbortSignal;
 }
 
@@ -41,7 +43,14 @@ export interface ToolResult {
   end?: RoundEnd;
 }
 
-export const maxOutputCharacters = 24_000;
+const maxOutputCharacters = 24_000;
+const leastOutputCharacters = 1000;
+
+/** How many characters of such a text a call may return. More is cut from the middle. */
+export function outputLimit(text: string, { maxOutputBytes }: ToolContext): number {
+  const fitting = (maxOutputBytes * text.length) / Math.max(Buffer.byteLength(text), 1);
+  return Math.floor(Math.min(maxOutputCharacters, Math.max(leastOutputCharacters, fitting)));
+}
 
 export const answer = (output: string): ToolResult => ({ output, failed: false });
 /** For a call that did nothing, and so cost nothing. */

@@ -1,7 +1,7 @@
 import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
 import type { Run } from "../../src/core/evidence/check.js";
-import { barredCommands } from "../../src/core/kernel/effect.js";
+import { barredCalls } from "../../src/core/agent/brakes.js";
 import { runVerdict } from "../../src/core/evidence/verdict.js";
 import {
   answer,
@@ -63,11 +63,11 @@ describe("evidence", () => {
   });
 
   it("reports a command after its second failure on an unchanged tree, and bars it until the tree changes", () => {
-    const fails = (tree: string) => toolsRan(tree, { failedCommands: ["make"] });
+    const fails = (tree: string) => toolsRan(tree, { failedCalls: ["make"] });
     const t = given({ ...code, first: { tools: [fails("one"), fails("one"), toolsRan("two")] } }).click(
       "approve",
     );
-    expect(t.begun("tools").map(({ loop }) => barredCommands(loop))).toEqual([[], [], ["make"], []]);
+    expect(t.begun("tools").map(({ loop }) => barredCalls(loop))).toEqual([[], [], ["make"], []]);
     expect(t.posts("barred")).toEqual([{ kind: "barred", step: "a", command: "make" }]);
   });
 });

@@ -92,7 +92,7 @@ describe("money", () => {
   it("estimates the whole route, and grants at most the ceiling", () => {
     const t = given({
       brief: brief(["design", "build"]),
-      policy: { typical: { step: usd(20), stage: usd(1) } },
+      policy: { typical: { step: usd(20), stage: usd(1), millionInputTokens: usd(10) } },
     });
     expect(t.hold("plan").subject.grant).toMatchObject({ estimate: usd(42), budget: budgetOf(50) });
   });
@@ -118,7 +118,7 @@ describe("money", () => {
     const late = {
       type: "effectFinished",
       effectId,
-      result: { type: "outOfRoom" },
+      result: { type: "outOfRoom", refusedTokens: null, cause: "Too long." },
       cost: usd(0.1),
       call: null,
       cacheKey: null,

@@ -48,7 +48,7 @@ export function policy(limits: Partial<Limits> = {}, rest: Partial<Policy> = {})
     actions: {},
     nativeMissing: null,
     parsable: [".json"],
-    typical: { step: usd(0.5), stage: usd(0.25) },
+    typical: { step: usd(0.5), stage: usd(0.25), millionInputTokens: usd(10) },
     ...rest,
   };
 }
@@ -142,7 +142,7 @@ export function toolsRan(
   tree: string | null,
   rest: Partial<Extract<Result, { type: "toolsRan" }>> = {},
 ): Result {
-  return { type: "toolsRan", transcript: "transcript", tree, failedCommands: [], end: null, ...rest };
+  return { type: "toolsRan", transcript: "transcript", tree, failedCalls: [], end: null, ...rest };
 }
 
 export const numbers = (count: number) => Array.from({ length: count }, (_, i) => i + 1);

@@ -92,9 +92,12 @@ describe("a round", () => {
     ]);
   });
 
-  it("is judged as it stands after 80 turns", () => {
+  it("is stuck after 80 turns, and its half-done work is not judged", () => {
     const t = given({ always: { tools: toolsRan("busy") } }).click("approve");
-    expect(calls(t)).toEqual([80, 1, 1, 1]);
+    expect([calls(t), brakes(t)]).toEqual([
+      [160, 0, 0, 0],
+      ["outOfTurns", "outOfTurns"],
+    ]);
   });
 
   it("runs the checks again on a reused result, and pays for no review", () => {

@@ -195,7 +195,7 @@ const paths: Record<string, [string, number, () => Scenario]> = {
     "accepted",
     5,
     () => {
-      const make = toolsRan(null, { failedCommands: ["make"] });
+      const make = toolsRan(null, { failedCalls: ["make"] });
       const first = {
         "tools ui": [make, make],
         merge: [answer("merge", { tree: "marked", conflicts: ["index.ts"] })],

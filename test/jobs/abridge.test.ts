@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { abridge } from "../../src/jobs/inputs/abridge.js";
+import { withoutRequest } from "../../src/jobs/inputs/thread-text.js";
 import { failuresOnly } from "../../src/workspace/checks/failures-only.js";
 
 const repeated = (count: number, make: (i: number) => string) =>
@@ -56,4 +57,13 @@ describe("test output", () => {
   ])("loses %j and keeps the rest", (passing, rest) => {
     expect(failuresOnly(passing.repeat(3) + rest)).toBe(rest);
   });
+});
+
+it("leaves the request out of the thread, unless its message says more", () => {
+  const request =
+    "Write the rules for sharing desks on the second floor.\nSay how to book one, and what happens when nobody comes.";
+  const quoted = request.replaceAll("\n", "\n> ");
+  expect(withoutRequest(`## Ann\n\n> @Tiller ${quoted}\n\n## Bo\n\n> Yes.`, request)).not.toContain("desks");
+  for (const thread of [`> Do not ${quoted}`, `> @Tiller ${quoted} By Friday.`])
+    expect(withoutRequest(thread, request)).toBe(thread);
 });

@@ -159,7 +159,13 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
   it("names the setting of a bad key, never the key", async () => {
     const server = await vendor(() => ({}), { apiKey: "another" });
     const fault = { kind: "lasting", cause: saying(`${name} rejected the key; check ${keySetting}.`) };
-    expect(await ask(modelAt(server.url, name))).toEqual({ ok: false, tooLong: false, fault, text: "", usage: unbilled });
+    expect(await ask(modelAt(server.url, name))).toEqual({
+      ok: false,
+      tooLong: false,
+      fault,
+      text: "",
+      usage: unbilled,
+    });
   });
 
   it("charges nothing for a server that is down", async () => {

@@ -30,6 +30,9 @@ describe("a file that is not plain UTF-8", () => {
         "a:1:café 5 €",
       ]);
       expect(await task.bytes("a")).toEqual(bytesOf("café 5 €\r\nx = 2 // déjà\r\n"));
+      expect((await task.call(["diff", { path: "." }])).output).toMatch(
+        / café 5 €\r\n-x = 1\r\n\+x = 2 .. déjà/,
+      );
       expect((await task.batch([write("a", "café 5 €\nx = 1\n")])).tree).toBeNull();
     },
   );

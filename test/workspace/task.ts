@@ -87,7 +87,14 @@ export async function startTask(setting: Setting = {}) {
         input: typeof input === "string" ? input : JSON.stringify(input),
       }));
       const checkout = await task.workspaces.checkOut(workspace, tree);
-      const context = { ...checkout, writes, since, searchLessons: async () => "", signal: stop };
+      const context = {
+        ...checkout,
+        writes,
+        since,
+        searchLessons: async () => "",
+        maxOutputBytes: Infinity,
+        signal: stop,
+      };
       const outcome = await runBatch({ calls, tools, barred }, context);
       task.tree = outcome.tree;
       return outcome;

@@ -1,16 +1,18 @@
-import { sentence } from "../../text/sentence.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import type { Result } from "../events.js";
 import type { Job } from "../jobs.js";
 import { hasOwnBudget } from "../kernel/budget.js";
 import { clip, type Decision, post, sure } from "../kernel/decision.js";
-import { barredCommands, type Effect } from "../kernel/effect.js";
+import type { Effect } from "../kernel/effect.js";
 import { handleFault } from "../kernel/retries.js";
 import { carryOn, newLoop } from "../kernel/scheduling.js";
 import type { Limits } from "../policy.js";
+import { getStuck } from "../step/give-up.js";
 import { gapReported } from "../step/growth.js";
 import { workDone } from "../step/rounds.js";
-import { draftOf } from "../step/step.js";
+import { type Brake, draftOf } from "../step/step.js";
 import { stepById } from "../task.js";
+import { barredCalls, repeatedCall, withFailures } from "./brakes.js";
 
 export function toolsAsked(
   d: Decision,
@@ -26,7 +28,7 @@ export function toolsAsked(
 
 export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { type: "toolsRan" }>): void {
   const { job, loop } = effect;
-  let earlier = loop.failedCommands;
+  let earlier = loop.failedCalls;
   // Only a worker's tools change anything, or end its round.
   if (job.kind === "work") {
     const step = stepById(d.task, job.step);
@@ -36,12 +38,16 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
     if (result.end?.kind === "finished") return workDone(d, step, result.end.summary, result.end.tests);
     if (result.end?.kind === "gap") return gapReported(d, step, result.end.question);
   }
-  if (loop.turn >= maxTurns(d.policy.limits, job)) return endLoop(d, effect);
+  const failedCalls = withFailures(earlier, result.failedCalls);
+  const next = { ...loop, turn: loop.turn + 1, transcript: result.transcript, tools: false, failedCalls };
+  const call = repeatedCall(next);
+  if (call !== undefined)
+    return stopLoop(d, effect, "repeatedCall", sentence("agent.repeatedCall", { call }));
+  if (loop.turn >= maxTurns(d.policy.limits, job))
+    return stopLoop(d, effect, "outOfTurns", sentence("rules.noAnswerInTime"));
 
-  const failedCommands = [...earlier, ...result.failedCommands].slice(-20);
-  const next = { ...loop, turn: loop.turn + 1, transcript: result.transcript, tools: false, failedCommands };
-  const known = barredCommands(loop);
-  const barred = barredCommands(next).find((command) => !known.includes(command));
+  const known = barredCalls(loop);
+  const barred = barredCalls(next).find((other) => !known.includes(other));
   if (job.kind === "work" && barred !== undefined) {
     post(d, {
       kind: "barred",
@@ -52,10 +58,9 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
   carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed });
 }
 
-/** At the bound on turns or tokens a worker's files are judged as they are; any other role has failed. */
-export function endLoop(d: Decision, effect: Effect): void {
-  if (effect.job.kind === "work") return workDone(d, stepById(d.task, effect.job.step), "");
-  const cause = sentence("rules.noAnswerInTime");
+/** A worker's half-done files are not judged, since the verdict would hide the cause. Any other role has failed. */
+function stopLoop(d: Decision, effect: Effect, brake: Brake, cause: Text): void {
+  if (effect.job.kind === "work") return getStuck(d, stepById(d.task, effect.job.step), brake);
   handleFault(d, { ...effect, loop: newLoop }, { kind: "lasting", cause }, null);
 }
 

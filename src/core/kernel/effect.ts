@@ -20,8 +20,12 @@ export const Loop = z.object({
   tools: z.boolean(),
   /** The furthest that those tools reach. */
   reach: Reach.default("workspace"),
-  /** One entry for each failure of a command since the tree last changed. */
-  failedCommands: z.array(z.string()),
+  /** One entry for each failure of a tool call since the tree last changed. */
+  failedCalls: z.array(z.string()),
+  /** A transcript that has grown too long to be continued. */
+  outgrown: TranscriptRef.nullable().default(null),
+  /** Set once a server has refused a request for its size: how much to send at most, answer included. */
+  windowTokens: z.number().nullable().default(null),
   /** What was wrong with the last answer, for the model to put right. */
   repair: z.string().nullable(),
   /** An answer was cut off, so the model gets more room. */
@@ -66,9 +70,4 @@ export function callsModel({ job, loop }: Effect): boolean {
 
 export function isAwaited({ state }: Effect): boolean {
   return state.phase !== "running" || state.awaited;
-}
-
-/** The same command failing twice on an unchanged tree is not tried again. */
-export function barredCommands({ failedCommands }: Loop): string[] {
-  return [...new Set(failedCommands.filter((command, i) => failedCommands.indexOf(command) !== i))];
 }

@@ -36,7 +36,7 @@ function propose(d: Decision, plan: PlanRecord): Hold {
   const stage = openStage(task);
   const brief = sure(task.brief, "a brief");
   const ref = storeBlob(d, plan);
-  const estimate = estimateRemainder(task, policy, plan.steps.length);
+  const estimate = estimateRemainder(task, policy, plan.steps.length, plan.inputTokens);
   const subject: SubjectOf<"plan"> = {
     kind: "plan",
     stages: task.route.map(({ name }) => name),
@@ -45,7 +45,7 @@ function propose(d: Decision, plan: PlanRecord): Hold {
     plan: ref,
     previous: stage.plan,
     kept: stage.steps.map(({ id, title }) => ({ id, title })),
-    estimate: stageEstimate(policy, plan.steps.length),
+    estimate: stageEstimate(policy, plan.steps.length, plan.inputTokens),
     grant: brief.approved
       ? null
       : {
@@ -62,6 +62,7 @@ function propose(d: Decision, plan: PlanRecord): Hold {
     name: "proposed",
     steps: plan.steps.map((spec) => toStep(task, spec, ref, "plan")),
     minScore: plan.minScore,
+    inputTokens: plan.inputTokens ?? 0,
   };
 
   const choices: (ChoiceName | false)[] = [
@@ -125,6 +126,6 @@ function edit(d: Decision, steps: StepSpec[], existing: string[]): Refusal | voi
   const problems = stepProblems(d.task, d.policy, steps, existing);
   if (problems.length > 0) return { reason: "invalid", problems };
   logDecision(d, `A person edited the steps to: ${steps.map(({ id }) => id).join(", ")}`);
-  const minScore = phase.name === "proposed" ? phase.minScore : 0;
-  propose(d, { summary: "", steps, risks: [], minScore, existing, lessons: [] });
+  const { minScore, inputTokens } = phase.name === "proposed" ? phase : { minScore: 0, inputTokens: 0 };
+  propose(d, { summary: "", steps, risks: [], minScore, existing, lessons: [], inputTokens });
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { sentence, Text } from "../../text/sentence.js";
 import { Check } from "../evidence/check.js";
 import { named, type Policy } from "../policy.js";
+import { Question } from "../thread/question.js";
 
 /** What a step is to do to the tests, which code then holds it to. */
 const StepTests = z.object({
@@ -49,12 +50,26 @@ export const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
+const Obstacle = z.enum(["questions", "alreadyDone", "impossible"]);
+
+/** What the planner writes. With any outcome but a plan it has no steps, and its summary is the reason. */
+export const Planning = z.object({
+  outcome: z.enum(["plan", ...Obstacle.options]).default("plan"),
+  ...Plan.shape,
+  questions: z.array(Question).default([]),
+});
+
+export const NoPlan = z.object({ outcome: Obstacle, reason: z.string(), questions: z.array(Question) });
+export type NoPlan = z.infer<typeof NoPlan>;
+
 /** A plan as it is stored. */
 export const PlanRecord = Plan.extend({
   /** The paths that it names which were there when it was made. */
   existing: z.array(z.string()),
   /** The lessons that the navigator was given. */
   lessons: z.array(z.string()),
+  /** How much of their inputs the steps are likely to read, if that was measured. */
+  inputTokens: z.number().optional(),
 });
 export type PlanRecord = z.infer<typeof PlanRecord>;
 

@@ -58,7 +58,12 @@ export type PlanCause = z.infer<typeof PlanCause>;
 
 const StagePhase = z.discriminatedUnion("name", [
   z.object({ name: z.literal("planning"), cause: PlanCause }),
-  z.object({ name: z.literal("proposed"), steps: z.array(Step), minScore: z.number() }),
+  z.object({
+    name: z.literal("proposed"),
+    steps: z.array(Step),
+    minScore: z.number(),
+    inputTokens: z.number().default(0),
+  }),
   z.object({ name: z.literal("working") }),
   z.object({ name: z.literal("testing") }),
   z.object({ name: z.literal("doubting"), report: refTo<CheckReport>().nullable(), failures: z.array(Text) }),

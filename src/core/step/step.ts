@@ -80,7 +80,14 @@ export const Draft = Version.extend({
 });
 export type Draft = z.infer<typeof Draft>;
 
-export const Brake = z.enum(["outOfRounds", "noProgress", "sameIssues", "tooManyGaps"]);
+export const Brake = z.enum([
+  "outOfRounds",
+  "noProgress",
+  "sameIssues",
+  "tooManyGaps",
+  "outOfTurns",
+  "repeatedCall",
+]);
 export type Brake = z.infer<typeof Brake>;
 
 const PassResult = z.object({

@@ -4,7 +4,7 @@ import type { JobContext } from "../context.js";
 import type { Image } from "../inputs/files.js";
 import { taskInput } from "../inputs/task.js";
 import type { Role } from "../prompts/library.js";
-import { renderWithin, tokensIn } from "../prompts/token-cap.js";
+import { renderWithin } from "../prompts/token-cap.js";
 import { modelJobOf } from "../table.js";
 
 /** In a template, ends the part that other calls share. */
@@ -21,12 +21,13 @@ export interface FirstTurn {
   lessons: string[];
 }
 
-/** The message that a job opens with, from `inputs/<job>.md`. Null if it cannot be brought under the role's cap. */
+/** The message that a job opens with, from `inputs/<job>.md`. Null if it cannot be brought under `capTokens`. */
 export async function firstTurn(
   context: JobContext,
   job: Job,
   role: Role,
   model: Model,
+  capTokens: number,
 ): Promise<FirstTurn | null> {
   const { library } = context;
   const wanted = (await modelJobOf(job).images?.(context, job)) ?? [];
@@ -37,11 +38,9 @@ export async function firstTurn(
     images: images.map(({ path }) => path),
     unseenImages: wanted.slice(images.length).map(({ path }) => path),
   };
-  // A role with tools keeps half of its room for what they return.
-  const cap = role.inputTokens / (role.tools.length > 0 ? 2 : 1) - tokensIn(role.system);
   const text = renderWithin(
     input,
-    cap,
+    capTokens,
     (fitted) => library.render(job.kind, fitted),
     (bytes) => library.render("cut", { bytes, canRead: role.tools.includes("read") }),
   );

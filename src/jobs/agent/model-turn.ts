@@ -1,10 +1,11 @@
+import { mustCompact, type Room, roomFor } from "../../core/agent/room.js";
 import type { Result } from "../../core/events.js";
 import type { Answer } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
 import type { Fault } from "../../core/kernel/fault.js";
 import type { TranscriptRef } from "../../core/kernel/ref.js";
 import { outputs } from "../../core/model-outputs.js";
-import type { Model, ModelRequest } from "../../models/model.js";
+import type { Model, ModelRequest, Part } from "../../models/model.js";
 import { type Attempt, type Finished, freeAttempt } from "../../runtime/runner.js";
 import { sentence, type Text } from "../../text/sentence.js";
 import { reachOf } from "../../tools/batch.js";
@@ -14,9 +15,13 @@ import { tokensIn } from "../prompts/token-cap.js";
 import { modelJobOf } from "../table.js";
 import { cacheKeyOf } from "./cache-key.js";
 import { type CallRecord, storeCall } from "./call-record.js";
+import { carryOver, sizeOf } from "./compaction.js";
 import { firstTurn } from "./first-turn.js";
 import { labelFor, modelFor, toolsOf } from "./roles.js";
 import { append, appendTo, openTranscript, readTranscript, type Transcript } from "./transcript.js";
+
+/** Room for saying what was wrong with an answer. */
+const repairTokens = 2100;
 
 export function faultResult(fault: Fault, transcript: TranscriptRef | null = null): Result {
   return { type: "fault", fault, transcript };
@@ -30,12 +35,17 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
   const { task, blobs, library, memory } = context;
   const { job, loop } = effect;
   const model = modelFor(context, job, role);
+  const room = roomFor(role, model.windowTokens, loop);
   const earlier = loop.transcript === null ? null : await readTranscript(blobs, loop.transcript);
-  // One vendor's turns mean nothing to another, so a change of model starts the conversation again.
-  let transcript = earlier?.model === model.name ? earlier : await begin(context, effect, role, model);
-  if (!transcript) {
-    return refuse(sentence("runtime.inputTooLarge", { role: role.name, tokens: role.inputTokens }));
-  }
+  // One vendor's turns mean nothing to another, so a change of model also starts a new conversation.
+  const goesOn = earlier?.model === model.name && !mustCompact(loop);
+  let transcript = goesOn ? earlier : await begin(context, effect, { role, model, room }, earlier);
+  const cause =
+    room.inputTokens < role.inputTokens
+      ? sentence("models.tooLong", { name: model.name })
+      : sentence("runtime.inputTooLarge", { role: role.name, tokens: role.inputTokens });
+  const outOfRoom = freeAttempt(async () => ({ type: "outOfRoom", refusedTokens: null, cause }));
+  if (!transcript) return outOfRoom;
   const cacheKey = earlier ? null : await cacheKeyOf(context, job, transcript);
   const recalled = cacheKey === null ? null : await memory.recall(task, cacheKey, blobs);
   if (recalled) return freeAttempt(async () => ({ type: "recalled", ...recalled }));
@@ -44,7 +54,7 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
     const text = library.render("repair", { problem: loop.repair });
     transcript = append(blobs, transcript, { from: "user", parts: [{ type: "text", text }] });
   }
-  if (sizeOf(transcript) > role.inputTokens) return freeAttempt(async () => ({ type: "outOfRoom" }));
+  if (sizeOf(transcript) > room.inputTokens) return outOfRoom;
   const request: ModelRequest = {
     system: transcript.system,
     turns: transcript.turns,
@@ -52,7 +62,7 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
       toolsOf([name]).map(({ schema, strict }) => ({ name, description, schema, strict })),
     ),
     output: role.output ? { name: role.output, schema: outputs[role.output] } : null,
-    maxOutputTokens: role.outputTokens * (loop.roomy ? 2 : 1),
+    maxOutputTokens: room.outputTokens,
     label: labelFor(task, effect, role),
   };
   const sent = transcript;
@@ -62,29 +72,35 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
   };
 }
 
+/** A new conversation: the job's input as things now stand, and what is carried over from the one before. */
 async function begin(
   context: JobContext,
-  { job }: Effect,
-  role: Role,
-  model: Model,
+  { job, loop }: Effect,
+  { role, model, room }: { role: Role; model: Model; room: Room },
+  earlier: Transcript | null,
 ): Promise<Transcript | null> {
-  const first = await firstTurn(context, job, role, model);
+  const { blobs, library } = context;
+  const hasTools = role.tools.length > 0;
+  const carried = earlier && hasTools ? carryOver(earlier, room.inputTokens) : null;
+  // A role with tools keeps half of its room for what they return.
+  const share = hasTools
+    ? room.inputTokens / 2
+    : room.inputTokens - (loop.repair === null ? 0 : repairTokens);
+  const first = await firstTurn(context, job, role, model, share - tokensIn(role.system));
   if (!first) return null;
   const tools = toolsOf(role.tools).map(({ name, description = "" }) => ({
     name,
-    description: (context.library.tools[name] ?? description).trim(),
+    description: (library.tools[name] ?? description).trim(),
   }));
-  const opening = { model: model.name, system: role.system, tools, lessons: first.lessons };
-  return append(context.blobs, openTranscript(context.blobs, opening), { from: "user", parts: first.parts });
-}
-
-function sizeOf({ system, turns }: Transcript): number {
-  const texts = turns.flatMap((turn) => {
-    if (turn.from === "user") return turn.parts.map((part) => (part.type === "text" ? part.text : ""));
-    if (turn.from === "tools") return turn.results.map(({ output }) => output);
-    return [turn.text, ...turn.toolCalls.map(({ input }) => input)];
-  });
-  return texts.reduce((sum, text) => sum + tokensIn(text), tokensIn(system));
+  const opening = {
+    model: model.name,
+    system: role.system,
+    tools,
+    lessons: first.lessons,
+    log: carried?.log,
+  };
+  const soFar: Part[] = carried ? [{ type: "text", text: library.render("compacted", carried) }] : [];
+  return append(blobs, openTranscript(blobs, opening), { from: "user", parts: [...first.parts, ...soFar] });
 }
 
 async function ask(
@@ -111,7 +127,14 @@ async function ask(
     return { result, cost, call: storeCall(blobs, record) };
   };
   const durationMs = Date.now() - startedAtMs;
-  if (!reply.ok) return finish({ fault: reply.fault, text: reply.text }, faultResult(reply.fault));
+  if (!reply.ok) {
+    const { fault, text, tooLong } = reply;
+    const refusedTokens = sizeOf(sent) + request.maxOutputTokens;
+    return finish(
+      { fault, text },
+      tooLong ? { type: "outOfRoom", refusedTokens, cause: fault.cause } : faultResult(fault),
+    );
+  }
 
   const { text, toolCalls } = reply.turn;
   const transcript = appendTo(blobs, sent.ref, reply.turn);

@@ -1,41 +1,63 @@
+import { barredCalls, turnsToWarnOf } from "../../core/agent/brakes.js";
+import { roomFor } from "../../core/agent/room.js";
+import { maxTurns } from "../../core/agent/tool-loop.js";
 import type { Result } from "../../core/events.js";
 import { sure } from "../../core/kernel/decision.js";
-import { barredCommands, type Effect } from "../../core/kernel/effect.js";
+import type { Effect } from "../../core/kernel/effect.js";
 import type { Attempt } from "../../runtime/runner.js";
 import { runBatch, worstCaseOf } from "../../tools/batch.js";
 import type { Checkout } from "../../workspace/checkout.js";
 import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
-import { toolsOf, treesFor } from "./roles.js";
-import { appendTo, lastTurn } from "./transcript.js";
+import { bytesPerToken } from "../prompts/token-cap.js";
+import { resultTokensWithin, sizeOf } from "./compaction.js";
+import { modelFor, toolsOf, treesFor } from "./roles.js";
+import { appendTo, readTranscript } from "./transcript.js";
 
 const lessonsPerSearch = 5;
+/** The share of its room at which a model is told to note what it will need after compaction. */
+const nearlyFullShare = 0.7;
 
 /** The batch that the transcript's last answer asked for. Its cost is reserved and settled as a model call's is. */
 export async function toolAttempt(context: JobContext, { job, loop }: Effect, role: Role): Promise<Attempt> {
-  const { task, blobs, workspace, workspaces, memory, library } = context;
-  const asked = sure(loop.transcript, "a transcript");
-  const turn = await lastTurn(blobs, asked);
+  const { task, blobs, workspace, workspaces, memory, library, policy } = context;
+  const asked = await readTranscript(blobs, sure(loop.transcript, "a transcript"));
+  const turn = asked.turns.at(-1);
+  const { inputTokens } = roomFor(role, modelFor(context, job, role).windowTokens, loop);
   const batch = {
     calls: turn?.from === "model" ? turn.toolCalls : [],
     tools: toolsOf(role.tools),
-    barred: barredCommands(loop),
+    barred: barredCalls(loop),
   };
   const { tree, since } = treesFor(task, job);
   return {
     worstCase: worstCaseOf(batch),
     async run(signal) {
-      const { results, cost, failedCalls, ...outcome } = await runBatch(batch, {
+      const { results, cost, ...outcome } = await runBatch(batch, {
         ...(await workspaces.checkOut(workspace, tree)),
         ...(task.git.start?.foreign && job.kind !== "work" && { runCommand: refuseToRunFork }),
         writes: job.kind === "work" ? (role.writes ?? null) : null,
         since,
+        maxOutputBytes: Math.floor(
+          (resultTokensWithin(inputTokens) * bytesPerToken) / Math.max(batch.calls.length, 1),
+        ),
         searchLessons: async (query) =>
           library.render("lessons", { lessons: await memory.relevantLessons(task, query, lessonsPerSearch) }),
         signal,
       });
-      const transcript = appendTo(blobs, asked, { from: "tools", results });
-      const result: Result = { type: "toolsRan", transcript, failedCommands: failedCalls, ...outcome };
+      const size = sizeOf({ ...asked, turns: [...asked.turns, { from: "tools", results }] });
+      const warning = library
+        .render("warning", {
+          turnsLeft: turnsToWarnOf(loop, maxTurns(policy.limits, job)),
+          nearlyFull: size > nearlyFullShare * inputTokens,
+          works: job.kind === "work",
+        })
+        .trim();
+      // Some servers refuse a user's turn straight after a tool's, so a warning goes with the last result.
+      const last = results.at(-1);
+      if (last && warning !== "") last.output += `\n\n${warning}`;
+      const transcript = appendTo(blobs, asked.ref, { from: "tools", results });
+      const result: Result = { type: "toolsRan", transcript, ...outcome };
       return { result, cost, call: null, cacheKey: null };
     },
   };

@@ -14,6 +14,8 @@ const Opening = z.object({
   tools: z.array(z.object({ name: z.string(), description: z.string() })),
   /** The lessons in its first turn, for the plan's card to name. */
   lessons: z.array(z.string()),
+  /** What its first turn told of the job's earlier conversations, for the next to build on. */
+  log: z.array(z.string()).default(() => []),
 });
 export type Opening = z.infer<typeof Opening>;
 
@@ -50,7 +52,8 @@ export interface Transcript extends Opening {
   turns: Turn[];
 }
 
-export function openTranscript(blobs: Blobs, opening: Opening): Transcript {
+export function openTranscript(blobs: Blobs, given: z.input<typeof Opening>): Transcript {
+  const opening = Opening.parse(given);
   return { ...opening, ref: addLink(blobs, opening), turns: [] };
 }
 

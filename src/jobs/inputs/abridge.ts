@@ -4,7 +4,7 @@ import { tableProfile } from "./table-profile.js";
 /** In bytes. Prose is allowed more, since it is mostly given to be read from end to end. */
 const wholeUpTo = { table: 4000, prose: 24_000, other: 6000 };
 
-const isTable = (path: string): boolean => /\.(csv|tsv)$/i.test(path);
+export const isTable = (path: string): boolean => /\.(csv|tsv)$/i.test(path);
 const isProse = (path: string): boolean => /\.(md|markdown|txt|rst|adoc)$/i.test(path);
 
 /**
@@ -17,4 +17,9 @@ export async function abridge(path: string, text: string, focus = ""): Promise<s
   return (
     (kind === "table" && (await tableProfile(text))) || outline(text, { isProse: kind === "prose", focus })
   );
+}
+
+/** Prose is read to its end. Of anything else a model reads about as much as one tool result holds. */
+export function likelyBytesRead(path: string, text: string): number {
+  return Math.min(Buffer.byteLength(text), isProse(path) ? Infinity : 24_000);
 }

@@ -1,15 +1,20 @@
-import { isUtf8 } from "node:buffer";
 import { CheckReport, type Run } from "../../core/evidence/check.js";
 import { labelOf, reservations, type RunVerdict, runVerdict } from "../../core/evidence/verdict.js";
 import { sure } from "../../core/kernel/decision.js";
 import type { BytesRef, Ref } from "../../core/kernel/ref.js";
-import type { FileKind, TreeRef } from "../../core/step/tree.js";
+import type { Change, TreeRef } from "../../core/step/tree.js";
 import { type Attachment, Material, type Unreadable } from "../../core/thread/material.js";
 import { readText } from "../../store/read-blobs.js";
+import { failuresOnly } from "../../workspace/checks/failures-only.js";
+import { cutMiddle } from "../../workspace/cut.js";
+import { decode } from "../../workspace/encoding.js";
+import { readableDiff } from "../../workspace/git/patch.js";
 import { fileNameOf, messagesFile } from "../../workspace/task-workspace.js";
 import { threadFolder } from "../../workspace/workspace.js";
 import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
+import { abridge, isTable } from "./abridge.js";
+import { withoutRequest } from "./thread-text.js";
 
 /** A null text is a file that is missing, a folder, or not text. */
 export interface FileInput {
@@ -19,7 +24,11 @@ export interface FileInput {
 
 /** Past this many, files are named and left for the role to read. */
 const maxFilesInFull = 24;
-const shortFileLength = 6000;
+/** Around each change to code, so that a judge seldom has to open the file. */
+const contextLines = 15;
+/** A table that was made is judged whole up to this length. */
+const wholeTableLength = 24_000;
+const passedOutputLength = 600;
 
 export function readFiles(
   { workspaces, workspace }: JobContext,
@@ -30,8 +39,21 @@ export function readFiles(
   return Promise.all(
     [...new Set(paths)].slice(0, 10 * max).map(async (path, i) => {
       const bytes = i < max ? await workspaces.read(workspace, tree, path) : null;
-      return { path, text: bytes && isUtf8(bytes) ? bytes.toString() : null };
+      return { path, text: (bytes && decode(bytes)?.text) ?? null };
     }),
+  );
+}
+
+/** For a role that can read on: long files are given as outlines, with the parts that `focus` names. */
+export async function abridgedFiles(
+  context: JobContext,
+  tree: TreeRef,
+  paths: string[],
+  focus: string,
+): Promise<FileInput[]> {
+  const files = await readFiles(context, tree, paths);
+  return Promise.all(
+    files.map(async ({ path, text }) => ({ path, text: text && (await abridge(path, text, focus)) })),
   );
 }
 
@@ -40,34 +62,35 @@ export async function changedPaths(context: JobContext, from: TreeRef, to: TreeR
   return changes.filter(({ status }) => status !== "removed").map(({ path }) => path);
 }
 
-/** Work as a judge sees it: documents in full, and code as a diff with the short files that it edits. */
+/** Work as a judge sees it: documents in full, and code as a diff with the lines around it. */
 export interface ArtifactInput {
   files: FileInput[];
   diff: string;
 }
 
 export async function artifactInput(context: JobContext, from: TreeRef, to: TreeRef): Promise<ArtifactInput> {
-  const { workspaces, workspace } = context;
-  const changes = await workspaces.changes(workspace, from, to);
-  const documents = changes.filter(({ kind, status }) => kind === "document" && status !== "removed");
-  const diffed = changes.filter(({ kind, status }) => kind !== "document" || status !== "added");
-  const kinds: FileKind[] = [...new Set(diffed.map(({ kind }) => kind))];
-  const edited = diffed.filter(({ kind, status }) => kind !== "document" && status === "changed");
-  const surroundings = await readFiles(
-    context,
-    to,
-    edited.map(({ path }) => path),
-  );
+  const { files, scratchFolder } = await context.workspaces.checkOut(context.workspace, to);
+  const before = await files.at(from);
+  const changes = files.changesSince(before);
+  const documents = changes.filter(({ kind }) => kind === "document");
+  const diffOf = (listed: Change[], lines: number): Promise<string> =>
+    readableDiff(scratchFolder, { from: before, to: files, paths: listed.map(({ path }) => path) }, lines);
+  const written = documents.filter(({ status }) => status !== "removed").map(({ path }) => path);
+  const shown = async ({ path, text }: FileInput): Promise<FileInput> => ({
+    path,
+    text: text && isTable(path) && text.length > wholeTableLength ? await abridge(path, text) : text,
+  });
   return {
-    files: [
-      ...(await readFiles(
-        context,
-        to,
-        documents.map(({ path }) => path),
+    files: await Promise.all((await readFiles(context, to, written)).map(shown)),
+    diff:
+      (await diffOf(
+        changes.filter(({ kind }) => kind !== "document"),
+        contextLines,
+      )) +
+      (await diffOf(
+        documents.filter(({ status }) => status !== "added"),
+        0,
       )),
-      ...surroundings.filter(({ text }) => text !== null && text.length <= shortFileLength),
-    ],
-    diff: kinds.length > 0 ? await workspaces.diff(workspace, from, to, kinds) : "",
   };
 }
 
@@ -88,15 +111,17 @@ export async function checksInput({ blobs }: JobContext, ref: Ref<CheckReport> |
     runs: report.runs.map((run) => ({
       ...run,
       command: labelOf(run),
-      output: gist(run.output),
+      output: gist(run),
       verdict: runVerdict(run).kind,
     })),
   };
 }
 
-/** Most of a TAP stream is timings and headings, which repeat each test's name and tell a role nothing. */
-function gist(output: string): string {
-  return output.replaceAll(/^ *(# Subtest: .*|(# )?duration_ms:? .*|type: '\w+'|---|\.\.\.)\n/gm, "");
+/** Passing tests are told by their count. What another command printed may be evidence, so some of it stays. */
+function gist(run: Run): string {
+  if (run.exitCode !== 0 || run.tests?.failed.length)
+    return run.tests ? failuresOnly(run.output) : run.output;
+  return run.tests ? "" : cutMiddle(run.output.trim(), passedOutputLength);
 }
 
 export function materialOf({ task, blobs }: JobContext): Promise<Material> {
@@ -113,28 +138,31 @@ export interface ThreadInput {
   unreadable: Unreadable[];
 }
 
-/** `openingLength` is how much of each attachment is shown. */
+/** `openingLength` is how much of each attachment is shown. A long table is shown as its profile, and never a long text whole. */
 export async function threadInput(context: JobContext, openingLength: number): Promise<ThreadInput> {
   const { task, blobs } = context;
   const { thread, attachments, unreadable } = await materialOf(context);
   const messages = await blobs.readBytes(thread);
   const digests = await Promise.all((task.material?.digests ?? []).map((ref) => readText(blobs, ref)));
-  const opening = async (ref: BytesRef | null): Promise<{ text: string; whole: boolean }> => {
+  const opening = async (path: string, ref: BytesRef | null): Promise<{ text: string; whole: boolean }> => {
     if (ref === null || openingLength === 0) return { text: "", whole: false };
-    const text = (await blobs.readBytes(ref)).toString();
-    return { text: text.slice(0, openingLength).toWellFormed(), whole: text.length <= openingLength };
+    const all = (await blobs.readBytes(ref)).toString();
+    const abridged = isTable(path) || all.length <= openingLength ? await abridge(path, all) : all;
+    const text = abridged === all ? all.slice(0, openingLength).toWellFormed() : abridged;
+    return { text, whole: text === all };
   };
+  const request = await readText(blobs, task.requests[0] ?? null);
   return {
     path: `${threadFolder}/${messagesFile}`,
     sizeBytes: messages.length,
-    text: digests.length > 0 ? "" : messages.toString(),
+    text: digests.length > 0 ? "" : withoutRequest(messages.toString(), request),
     digests,
     attachments: await Promise.all(
       attachments.map(async (file) => ({
         path: `${threadFolder}/${fileNameOf(file)}`,
         sizeBytes: file.sizeBytes,
         image: file.text === null,
-        ...(await opening(file.text)),
+        ...(await opening(fileNameOf(file), file.text)),
       })),
     ),
     unreadable,

@@ -3,7 +3,9 @@ import type { DecisionLog } from "../../core/plan/stage.js";
 import { openStage, stageName } from "../../core/task.js";
 import { readSpec } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
-import { type ThreadInput, threadInput } from "./files.js";
+import { bytesPerToken } from "../prompts/token-cap.js";
+import { likelyBytesRead } from "./abridge.js";
+import { readFiles, type ThreadInput, threadInput } from "./files.js";
 import {
   type ArtifactLine,
   artifactLine,
@@ -71,4 +73,14 @@ export async function withExisting<T extends StepSpecs>(
   context: JobContext,
 ): Promise<T & { existing: string[] }> {
   return { ...value, existing: await existingFor(context, value.steps) };
+}
+
+/** For the estimate. An input that an earlier step is yet to write is part of a typical step's cost. */
+export async function inputTokensOf(context: JobContext, steps: StepSpec[]): Promise<number> {
+  let bytes = 0;
+  for (const { inputs } of steps) {
+    for (const { path, text } of await readFiles(context, context.task.set.tree, inputs))
+      bytes += likelyBytesRead(path, text ?? "");
+  }
+  return Math.ceil(bytes / bytesPerToken);
 }

@@ -1,10 +1,16 @@
+import { cutNotice } from "../../workspace/cut.js";
+
 /** On the safe side for every script: English has about four bytes to a token, and Chinese three. */
-const bytesPerToken = 3;
+export const bytesPerToken = 3;
 /** No text is cut below this, which spares constraints, criteria and other short fields. */
 const shortestCutBytes = 3000;
 
 export function tokensIn(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / bytesPerToken);
+}
+
+export function withinTokens(text: string, tokens: number): string {
+  return cutMiddle(text, tokens * bytesPerToken, (bytes) => cutNotice(bytes, "bytes"));
 }
 
 function mapTexts<T>(value: T, change: (text: string) => string): T {

@@ -24,6 +24,7 @@ const subjects: Record<Subject["kind"], string> = {
   fault: "Fault",
   budget: "Budget",
   limit: "Limit",
+  noPlan: "No plan",
   diagnosis: "Stuck step",
   greenGate: "Green gate",
   redGate: "Red gate",

@@ -13,6 +13,7 @@ import {
   diagnosisContent,
   faultContent,
   limitContent,
+  noPlanContent,
   repositoryContent,
   riskyContent,
 } from "./interruptions.js";
@@ -46,6 +47,8 @@ async function contentOf({ id, subject, choices }: Hold, card: CardSource): Prom
       return feedbackContent(subject, source);
     case "plan":
       return planContent(subject, source);
+    case "noPlan":
+      return noPlanContent(subject, source);
     case "risky":
       return riskyContent(subject, source);
     case "fault":

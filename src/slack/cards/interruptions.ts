@@ -33,6 +33,21 @@ export async function riskyContent(
   };
 }
 
+export async function noPlanContent(
+  { outcome, reason }: SubjectOf<"noPlan">,
+  { blobs, choices, t }: HoldSource,
+): Promise<HoldContent> {
+  return {
+    title: t.noPlan.title[outcome],
+    ask: t.noPlan.ask,
+    parts: [
+      markdown(await blobs.read(reason, z.string())),
+      choices.includes("continue") ? [line(t.noPlan.continueNote)] : [],
+    ],
+    smallPrint: t.noPlan.note,
+  };
+}
+
 export function faultContent({ job, cause }: SubjectOf<"fault">, { task, t }: HoldSource): HoldContent {
   const step = task.stage?.steps.find(({ id }) => id === stepOf(job));
   return {

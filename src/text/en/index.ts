@@ -15,6 +15,7 @@ import { failures, lessons } from "./memory.js";
 import { editor, modals } from "./modals.js";
 import { models } from "./models.js";
 import { notices } from "./notices.js";
+import { noPlan } from "./no-plan.js";
 import { plan } from "./plan.js";
 import { questions } from "./questions.js";
 import { reading } from "./reading.js";
@@ -53,6 +54,7 @@ export const en = {
   modals,
   models,
   notices,
+  noPlan,
   plan,
   questions,
   reading,

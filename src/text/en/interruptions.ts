@@ -79,6 +79,10 @@ export const interruptions = {
     outOfRounds: "It used all of its rounds without passing.",
     noProgress: "Its score stopped improving.",
     sameIssues: "Rework fixed none of the issues that it was given.",
+    outOfTurns:
+      "Its worker used all of its turns before finishing, so its latest files are neither checked nor reviewed.",
+    repeatedCall:
+      "Its worker was stopped for repeating a call that kept failing, so its latest files are neither checked nor reviewed.",
     tooManyGaps: "It kept meeting gaps in what it was told.",
   },
   stuck: ({ why, bestScore }: { why: string; bestScore: number | null }): string =>

@@ -27,6 +27,8 @@ export const failures = {
   outOfRounds: "It used all of its rounds.",
   noProgress: "Its score stopped improving.",
   sameIssues: "A round fixed none of the issues that it was given.",
+  outOfTurns: "Its worker ran out of turns.",
+  repeatedCall: "Its worker kept repeating a call that failed.",
   tooManyGaps: "Its worker kept lacking information.",
   unscored: ({ failedAt }: { failedAt: string }): string => `failed ${failedAt}`,
   step: ({ why, scores, problems }: { why: string; scores: string[]; problems: string[] }): string =>

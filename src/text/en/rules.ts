@@ -13,7 +13,7 @@ export const rules = {
 
   // Faults
   stoppedMidway: "Tiller was stopped in the middle of this work.",
-  noAnswerInTime: "The model used up its turns or its room for input without giving an answer.",
+  noAnswerInTime: "The model used up its turns without giving an answer.",
   unusableTwice: ({ cause }: { cause: string }): string => `The model's answer was unusable twice. ${cause}`,
   cutOffTwice: ({ cause }: { cause: string }): string =>
     `${cause} If this goes on, mention Tiller and ask for smaller steps.`,

@@ -51,6 +51,7 @@ export const awaited = {
   fault: "a retry after a failure",
   budget: "more budget",
   limit: "leave to continue past a limit",
+  noPlan: "a decision on the planner's finding",
   diagnosis: "a decision on a stuck step",
   gate: ({ stage }: AtStage): string => `a decision at the ${stage} gate`,
   result: "acceptance of the result",

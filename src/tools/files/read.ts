@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { cutMiddle } from "../../workspace/cut.js";
 import { looksGarbled } from "../../workspace/encoding.js";
-import { answer, defineTool, maxOutputCharacters, refusal, workspacePath } from "../tool.js";
+import { answer, defineTool, outputLimit, refusal, workspacePath } from "../tool.js";
 import { textFile } from "./access.js";
 
 export const readTool = defineTool({
   name: "read",
   input: { path: workspacePath, fromLine: z.number(), toLine: z.number().nullable() },
   reach: "read",
-  async run({ path, fromLine, toLine }, { files }) {
-    const file = await textFile(files, path);
+  async run({ path, fromLine, toLine }, context) {
+    const file = await textFile(context.files, path);
     if ("failed" in file) return file;
     if (file.text === "") return answer(`${path} is empty.`);
     const lines = file.text.replace(/\r?\n$/, "").split(/\r?\n/);
@@ -20,7 +20,7 @@ export const readTool = defineTool({
         `${path} has lines 1 to ${lines.length}. Ask for a range in that, or set toLine to null.`,
       );
     }
-    const room = maxOutputCharacters - 300;
+    const room = outputLimit(lines.slice(first - 1, Math.min(last, first + 500)).join("\n"), context) - 300;
     let shown = "";
     const notice = looksGarbled(file)
       ? "[Its encoding is unknown, so all but ASCII is garbled here. edit keeps those bytes.]\n"

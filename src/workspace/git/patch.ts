@@ -1,7 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Decoded } from "../encoding.js";
 import type { FileSet } from "../file-set.js";
+import { asUtf8, inOtherEncodings } from "../other-encodings.js";
 import { git } from "./git.js";
 import { importBranch, withScratch } from "./scratch.js";
 
@@ -15,11 +17,12 @@ function compare(
   folder: string,
   { from, to, paths }: Comparison,
   use: (gitFolder: string) => Promise<string>,
+  substitutes?: { from: Map<string, Buffer>; to: Map<string, Buffer> },
 ): Promise<string> {
   if (paths.length === 0) return Promise.resolve("");
   return withScratch(folder, to.base, async (gitFolder) => {
-    await importBranch(gitFolder, "from", { files: from, paths });
-    await importBranch(gitFolder, "to", { files: to, paths });
+    await importBranch(gitFolder, "from", { files: from, paths, substitutes: substitutes?.from });
+    await importBranch(gitFolder, "to", { files: to, paths, substitutes: substitutes?.to });
     return use(gitFolder);
   });
 }
@@ -29,10 +32,30 @@ function byFile(patch: Buffer): Buffer[] {
   return parts.map((part) => Buffer.from(part, "latin1"));
 }
 
-/** For reading: a binary file is only named. */
-export function readableDiff(folder: string, comparison: Comparison): Promise<string> {
-  return compare(folder, comparison, async (gitFolder) =>
-    (await git(gitFolder, ["diff-tree", "--patch", "--find-renames", "from", "to"])).toString(),
+/** For reading: a binary file is only named, and text in another encoding is shown as its characters. */
+export async function readableDiff(
+  folder: string,
+  comparison: Comparison,
+  contextLines = 3,
+): Promise<string> {
+  const { from, to, paths } = comparison;
+  const [before, after] = [await inOtherEncodings(from, paths), await inOtherEncodings(to, paths)];
+  // A change of encoding or byte order mark must show, so such a file is compared as the bytes that it is.
+  const keepsItsForm = ([path]: [string, Decoded]): boolean =>
+    !from.version(path) ||
+    !to.version(path) ||
+    (before.get(path)?.encoding === after.get(path)?.encoding &&
+      before.get(path)?.hasByteOrderMark === after.get(path)?.hasByteOrderMark);
+  const substitutes = {
+    from: asUtf8([...before].filter(keepsItsForm)),
+    to: asUtf8([...after].filter(keepsItsForm)),
+  };
+  const args = ["diff-tree", "--patch", `--unified=${contextLines}`, "--find-renames", "from", "to"];
+  return compare(
+    folder,
+    comparison,
+    async (gitFolder) => (await git(gitFolder, args)).toString(),
+    substitutes,
   );
 }
 

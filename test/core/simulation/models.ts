@@ -102,7 +102,7 @@ function randomTools(dice: Dice, task: Task, effect: Effect, trouble: boolean): 
     });
   if (dice.chance(0.3))
     return sample.toolsRan(task.set.tree, { end: { kind: "finished", summary: "All tests pass" } });
-  return sample.toolsRan(task.set.tree, { failedCommands: dice.some(["make"], 0.8) });
+  return sample.toolsRan(task.set.tree, { failedCalls: dice.some(["make", "make"], 0.6) });
 }
 
 function randomReview(dice: Dice, task: Task, effect: Effect, garbage: boolean): Result {
@@ -146,7 +146,7 @@ export function randomResult(
   if (effect.loop.tools) return randomTools(dice, task, effect, trouble && dice.chance(0.6));
   if (model && garbage && dice.chance(0.3))
     return dice.pick([
-      { type: "outOfRoom" },
+      { type: "outOfRoom", refusedTokens: dice.pick([null, 7000, 20_000]), cause: "Too long." },
       { type: "toolsAsked", transcript: "transcript", reach: "workspace" },
     ]);
 
@@ -206,6 +206,10 @@ export function randomResult(
     case "act":
       return trouble ? troubled(dice, task, effect, garbage) : randomOnGitHub(dice, task, effect);
     case "plan":
+      if (dice.chance(0.06)) {
+        const outcome = dice.pick(["questions", "alreadyDone", "impossible"] as const);
+        return answer("plan", { outcome, reason: text, questions: questions() });
+      }
       return answer("plan", sample.plan(randomSteps(dice, task, garbage), dice.pick([0, 0, 0, 70, 95])));
     case "grow": {
       const kind = dice.pick(["ask", "add", "add", "guide"]);

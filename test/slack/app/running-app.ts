@@ -56,7 +56,7 @@ export async function runningApp(options: Options = {}) {
     actions: {},
     nativeMissing: null,
     parsable: [],
-    typical: { step: usual, stage: usual },
+    typical: { step: usual, stage: usual, millionInputTokens: usual },
   };
   const insight: Insight = {
     stats: async (channel) => [{ label: "Channel", value: channel }],

@@ -38,7 +38,7 @@ export const policy: Policy = {
   },
   nativeMissing: null,
   parsable: [".js"],
-  typical: { step: usd(0.4), stage: usd(0.3) },
+  typical: { step: usd(0.4), stage: usd(0.3), millionInputTokens: usd(10) },
 };
 
 export function step(id: string, more: Partial<StepSpec> = {}): StepSpec {

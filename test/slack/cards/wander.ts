@@ -239,11 +239,11 @@ function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
   if (below(15) === 0) return { type: "recalled", tree: `t${id}`, summary: "Done", score: 90, issues: [] };
   const command = text("npm run build");
   const ran = { type: "toolsRan", transcript: "x", tree: `t${id}` } as const;
-  if (below(15) === 0) return { ...ran, failedCommands: [command, command], end: null };
+  if (below(15) === 0) return { ...ran, failedCalls: [command, command], end: null };
   const question = { text: "Half days?", suggestions: [], assumption: "No" };
   const end =
     below(15) === 0 ? ({ kind: "gap", question } as const) : ({ kind: "finished", summary: "Done" } as const);
-  return { ...ran, failedCommands: [], end };
+  return { ...ran, failedCalls: [], end };
 }
 
 function choiceFor(whim: Whim, { choices }: Hold): Choice {

@@ -12,9 +12,11 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
   let inAdvance = false;
   let added = 0;
   let mayAdd = limits.addedStepsPerStage;
+  const everApproved: StepBook = new Map();
 
   function allow(blob: unknown, { growth }: { growth: boolean }) {
     if (!growth) {
+      for (const entry of steps) everApproved.set(...entry);
       steps.clear();
       added = 0;
     }
@@ -24,12 +26,17 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
     }
   }
 
-  function noteClick({ click, read, filed }: Sighting) {
+  function noteClick({ click, read, filed, before }: Sighting) {
     if (!click) return;
     const { subject } = click.hold;
     const { name } = click.choice;
     if (subject.kind === "plan" && (name === "approve" || name === "approveAll"))
       allow(read(subject.plan), { growth: false });
+    // Going on without a new plan approves no work: it leaves only the steps that the stage had kept.
+    if (subject.kind === "noPlan" && name === "continue") {
+      allow({ steps: [] }, { growth: false });
+      for (const { id } of before.stage?.steps ?? []) steps.set(id, everApproved.get(id)!);
+    }
     if (name === "approveAll" || (subject.kind === "feedback" && name === "approve")) inAdvance = true;
     if (name === "sendBack") mayAdd = limits.addedStepsPerStage;
     if (name === "requestChanges")

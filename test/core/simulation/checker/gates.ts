@@ -97,7 +97,9 @@ export function checkGates(steps: StepBook): Check {
 
   return (sighting) => {
     const { facts, posts, before, after } = sighting;
-    if (posts.some((post) => post.kind === "closedHold" && post.hold.subject.kind === "plan")) {
+    if (
+      posts.some((post) => post.kind === "closedHold" && ["plan", "noPlan"].includes(post.hold.subject.kind))
+    ) {
       [changing, merged, gate] = [false, false, { ...shutGate }];
     }
     if (before.phase.name === "acting" && after.phase.name === "locating" && after.phase.next === "recheck")
