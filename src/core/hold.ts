@@ -201,7 +201,13 @@ export const Choice = z.discriminatedUnion("name", [
   z.object({ name: z.enum(plainChoices) }),
   z.object({ name: z.enum(reasonedChoices), reason: z.string() }),
   z.object({ name: z.literal("sendBack"), stage: z.number(), reason: z.string() }),
-  z.object({ name: z.literal("edit"), steps: z.array(StepSpec), existing: z.array(z.string()) }),
+  z.object({
+    name: z.literal("edit"),
+    steps: z.array(StepSpec),
+    existing: z.array(z.string()),
+    /** The rest of the plan that was edited, which the core cannot read from its blob. */
+    unchanged: PlanRecord.pick({ summary: true, risks: true, lessons: true }).optional(),
+  }),
   z.object({ name: z.literal("pick"), repository: z.string() }),
 ]);
 export type Choice = z.infer<typeof Choice>;

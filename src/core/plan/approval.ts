@@ -12,7 +12,7 @@ import { logDecision } from "./decision-log.js";
 import { estimateRemainder, stageEstimate } from "./estimate.js";
 import { isGrantedInAdvance } from "./grant.js";
 import { stepProblems, toStep } from "./new-steps.js";
-import type { PlanRecord, StepSpec } from "./plan.js";
+import type { PlanRecord } from "./plan.js";
 import { replan, returnToIntake } from "./replan.js";
 
 export function planned(d: Decision, plan: PlanRecord): Fault | void {
@@ -86,7 +86,7 @@ export function planChosen(
   by: string,
 ): Refusal | void {
   if (choice.name === "reject") return reject(d, subject, choice.reason, by);
-  if (choice.name === "edit") return edit(d, choice.steps, choice.existing);
+  if (choice.name === "edit") return edit(d, choice);
   if (choice.name === "approveAll") d.task.approvedAllBy = by;
   approve(d, subject.grant);
 }
@@ -121,11 +121,14 @@ function reject(d: Decision, subject: SubjectOf<"plan">, reason: string, by: str
   if (subject.grant) returnToIntake(d);
 }
 
-function edit(d: Decision, steps: StepSpec[], existing: string[]): Refusal | void {
+function edit(
+  d: Decision,
+  { steps, existing, unchanged }: Extract<Choice, { name: "edit" }>,
+): Refusal | void {
   const { phase } = openStage(d.task);
   const problems = stepProblems(d.task, d.policy, steps, existing);
   if (problems.length > 0) return { reason: "invalid", problems };
   logDecision(d, `A person edited the steps to: ${steps.map(({ id }) => id).join(", ")}`);
   const { minScore, inputTokens } = phase.name === "proposed" ? phase : { minScore: 0, inputTokens: 0 };
-  propose(d, { summary: "", steps, risks: [], minScore, existing, lessons: [], inputTokens });
+  propose(d, { summary: "", risks: [], lessons: [], ...unchanged, steps, minScore, existing, inputTokens });
 }

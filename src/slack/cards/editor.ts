@@ -4,7 +4,7 @@ import { holdsOf } from "../../core/kernel/waiting.js";
 import { stepProblems } from "../../core/plan/new-steps.js";
 import { PlanRecord } from "../../core/plan/plan.js";
 import type { Catalog } from "../../text/en/index.js";
-import { isSentence, say, sentence, type Sentence, type Text } from "../../text/sentence.js";
+import { isSentence, say, type Sentence, type Text } from "../../text/sentence.js";
 import { editedSteps, type Editing, original, shown } from "./edited-steps.js";
 import { editorView, needsBlockId } from "./editor-view.js";
 import {
@@ -99,35 +99,54 @@ export async function editorAfterClick(
   return editorView(purpose, editing, t.editor.full);
 }
 
-/** The input that a person would change to put the problem right. */
-function blockFor({ sentence }: Sentence, editing: Editing, key: number): string {
-  const blank = (name: "title" | "action"): boolean =>
-    (editing.values.get(`${name}:${key}`) ?? shown(original(editing, key), name)).trim() === "";
-  if (sentence === "rules.cycle" || sentence === "rules.unknownNeed") return needsBlockId(editing, key);
-  if (sentence === "rules.noAction") return blank("title") ? `title:${key}` : `action:${key}`;
-  return sentence === "rules.noStepCriteria" ? `criteria:${key}` : `role:${key}`;
+interface StepProblem {
+  key: number;
+  /** The input that a person would change to put it right. */
+  blockId: string;
+  text: string;
 }
 
-function fieldErrors(problems: Text[], editing: Editing, view: ModalView): Record<string, string> {
-  const { t } = editing;
-  const inputs = new Set(view.blocks.map((block) => block.block_id));
-  const errors = editing.arrangement.open.flatMap((key) =>
-    problems
-      .filter(isSentence)
-      .filter(
-        ({ sentence, args }) => sentence === "rules.stepProblem" && args.id === original(editing, key).id,
-      )
-      .map(({ args }) => args.problem)
-      .filter(isSentence)
-      .map(
-        (problem) =>
-          [
-            blockFor(problem, editing, key),
-            shortened(t.editor.problem({ problem: say(problem, t) }), 300),
-          ] as const,
-      ),
+/** The rules speak to a model, of ids and outputs. A person is told in terms of the fields that they have. */
+function inEditorTerms(problem: Sentence, editing: Editing, key: number): StepProblem {
+  const { t, values } = editing;
+  const at = (blockId: string, text: string): StepProblem => ({ key, blockId, text });
+  const title = values.get(`title:${key}`) ?? shown(original(editing, key), "title");
+  switch (problem.sentence) {
+    case "rules.noAction":
+      return at(`${title.trim() === "" ? "title" : "action"}:${key}`, t.editor.blank);
+    case "rules.noStepCriteria":
+      return at(`criteria:${key}`, t.editor.noCriteria);
+    case "rules.cycle":
+      return at(needsBlockId(editing, key), t.editor.cycle);
+    case "rules.noTestsCheck":
+      return at(`role:${key}`, t.editor.noTestCommand);
+    default:
+      return at(`role:${key}`, shortened(t.editor.problem({ problem: say(problem, t) }), 300));
+  }
+}
+
+function stepProblemOf(problem: Text, editing: Editing): StepProblem | null {
+  if (!isSentence(problem) || !isSentence(problem.args.problem)) return null;
+  const key = editing.arrangement.order.find((each) => original(editing, each).id === problem.args.id);
+  return key === undefined ? null : inEditorTerms(problem.args.problem, editing, key);
+}
+
+/** Errors go under their fields. When none of those is on screen, the form names each step by its number. */
+function refused(purpose: Purpose, problems: Text[], editing: Editing): Submission {
+  const { t, arrangement } = editing;
+  const placed = problems.map((problem) => stepProblemOf(problem, editing));
+  const inputs = new Set(editorView(purpose, editing).blocks.map((block) => block.block_id));
+  const errors = placed.flatMap((each) =>
+    each && inputs.has(each.blockId) ? [[each.blockId, each.text]] : [],
   );
-  return Object.fromEntries(errors.filter(([blockId]) => inputs.has(blockId)));
+  if (errors.length > 0) return { kind: "errors", errors: Object.fromEntries(errors) };
+  const told = problems.map((problem, i) => {
+    const step = placed[i];
+    return step
+      ? t.editor.inStep({ number: arrangement.order.indexOf(step.key) + 1, problem: step.text })
+      : say(problem, t);
+  });
+  return { kind: "update", view: editorView(purpose, editing, told.join(" ")) };
 }
 
 export async function submitEditor(
@@ -140,16 +159,18 @@ export async function submitEditor(
   const { taskId, holdId } = purpose;
   if (!editing || holdId === null) return { kind: "update", view: closedModal(t) };
   const steps = editedSteps(editing);
-  const { existing } = editing.plan;
+  const { existing, summary, risks, lessons } = editing.plan;
   const problems = stepProblems(editing.task, editing.policy, steps, existing);
   if (problems.length === 0) {
     return {
       kind: "event",
       taskId,
-      event: { type: "holdSettled", holdId, choice: { name: "edit", steps, existing } },
+      event: {
+        type: "holdSettled",
+        holdId,
+        choice: { name: "edit", steps, existing, unchanged: { summary, risks, lessons } },
+      },
     };
   }
-  const view = editorView(purpose, editing, say(sentence("rules.problems", { problems }), t));
-  const errors = fieldErrors(problems, editing, view);
-  return Object.keys(errors).length > 0 ? { kind: "errors", errors } : { kind: "update", view };
+  return refused(purpose, problems, editing);
 }

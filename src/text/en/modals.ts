@@ -73,6 +73,11 @@ export const editor = {
     "This plan has more steps than Slack can show in a form. Mention Tiller in the thread and say what to change.",
   atLimit: ({ steps }: { steps: number }): string => `A plan has at most ${steps} steps. Remove one first.`,
   full: "No more steps fit in this form. Save these changes, then press Edit on the new plan.",
+  blank: "This cannot be blank.",
+  noCriteria: "Give at least one criterion.",
+  cycle: "These steps wait for each other, so none of them could start.",
+  noTestCommand: "This role writes tests, and the plan has no command that runs tests. Choose another role.",
+  inStep: ({ number, problem }: { number: number; problem: string }): string => `Step ${number}: ${problem}`,
   /** `problem` is one of the predicates that `rules.stepProblem` takes. */
   problem: ({ problem }: { problem: string }): string => `This step ${problem}.`,
 };

@@ -213,7 +213,7 @@ test("problems are shown at their fields, or above the steps if they have none",
   expect(await modal.submit()).toMatchObject({
     errors: {
       "criteria:1": expect.stringContaining("criterion"),
-      "needs:0:0": expect.stringContaining("cycle"),
+      "needs:0:0": expect.stringContaining("wait for each other"),
     },
   });
   for (const key of [0, 1, 2]) await modal.click(`remove:${key}`);
