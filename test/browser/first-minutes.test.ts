@@ -59,8 +59,8 @@ describe.skipIf(lacksChromium()).each(["desktop", "phone"] as const)("a newcomer
     await button(thread, "Approve").waitFor();
     await expectInView(plan.locator("h3").first());
     await screenshot(page, `first-${screen}-plan`);
-    if (screen === "phone")
-      expect((await button(thread, "Approve").boundingBox())!.height).toBeGreaterThanOrEqual(44);
+    const { height } = (await button(thread, "Approve").boundingBox())!;
+    expect(height).toBeGreaterThanOrEqual(screen === "phone" ? 44 : 24);
 
     await button(thread, "Edit").click();
     const title = dialog.getByLabel("Title").first();
