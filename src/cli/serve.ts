@@ -75,7 +75,7 @@ export async function openServer(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
   const settings = { approvers: config.approvers, actionApprovers };
-  const context = sourceContext({ api, tasks, settings, insight: channelReports(store), logger });
+  const context = sourceContext({ api, tasks, settings, reports: channelReports(store), logger });
   const slack = openSlack(context, {
     connection,
     files: (task, blobs, delivery) => deliveryFiles(workspaces, task, blobs, delivery),

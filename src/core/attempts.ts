@@ -54,7 +54,7 @@ export function finishEffect(d: Decision, event: EventOf<"effectFinished">): Ref
 }
 
 export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal | undefined {
-  // When it died is not known, and downtime is not work.
+  // Its time is not counted: nobody knows when its process died, and downtime is not work.
   const effect = settle(d, event.effectId, { cost: null, call: null, worked: false });
   if (!effect) return ignored;
   if (!isAwaited(effect)) return undefined;

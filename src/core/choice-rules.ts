@@ -54,7 +54,7 @@ export function settleDueClick(d: Decision): boolean {
 function settle(d: Decision, hold: Hold, choice: Choice, by: Person): Refusal | void {
   const detail = "reason" in choice ? choice.reason : choice.name === "pick" ? choice.repository : "";
   closeHold(d, hold, { how: "settled", choice: choice.name, by: by.id, detail });
-  // The task paused only for want of a decision, and here is one.
+  // A task that paused because nobody decided resumes now that someone has.
   if (d.task.paused?.why === "expired") unpause(d);
   if (choice.name === "cancel") return cancel(d, by.id);
   if (choice.name === "sendBack") return sendBack(d, hold.subject, choice, by.id);

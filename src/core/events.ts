@@ -58,7 +58,7 @@ export type Result =
   | { type: "answered"; answer: Answer; transcript: TranscriptRef | null };
 
 export type EffectEvent =
-  /** Asks leave to begin. `today` is what the whole installation has spent and reserved. */
+  /** Asks to begin, which the budget may refuse. `today` is what the whole installation has spent and reserved. */
   | { type: "effectStarted"; effectId: number; worstCase: Spend; today: { spent: Spend; reserved: Spend } }
   | {
       type: "effectFinished";

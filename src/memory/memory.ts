@@ -24,7 +24,7 @@ export interface Failure {
 }
 
 /** What Tiller has learnt and measured, as far as one channel may know of it. */
-export interface Insight {
+export interface ChannelReports {
   stats(channel: string, t?: Catalog): Promise<Figure[]>;
   /** Newest first. */
   lessons(channel: string, limit: number): Promise<Lesson[]>;

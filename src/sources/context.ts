@@ -1,5 +1,5 @@
 import type { Logger } from "pino";
-import type { Insight } from "../memory/memory.js";
+import type { ChannelReports } from "../memory/memory.js";
 import type { Tasks } from "../runtime/tasks.js";
 import type { SlackApi } from "../slack/api.js";
 import { Channels } from "../slack/channels.js";
@@ -15,7 +15,7 @@ export interface Context {
   people: People;
   channels: Channels;
   settings: SlackSettings;
-  insight: Insight;
+  reports: ChannelReports;
   logger: Logger;
   /** The catalog for private replies. `speakingTo` sets it to one person's language. */
   t: Catalog;

@@ -56,7 +56,7 @@ export const answer = (output: string): ToolResult => ({ output, failed: false }
 /** For a call that did nothing, and so cost nothing. */
 export const refusal = (output: string): ToolResult => ({ output, failed: true, cost: nothing });
 
-/** A path in the workspace. The tool gets its one spelling, in which the workspace itself is "". */
+/** A path in the workspace. The tool gets it normalised, in which the workspace itself is "". */
 export const workspacePath = z.string().transform((given, context) => {
   const parsed = parsePath(given);
   if ("path" in parsed) return parsed.path;

@@ -29,7 +29,12 @@ const turnDowns: Choice[] = [
 describe("the step cache", () => {
   it("gives another task its own copy of a passed result", async () => {
     const { start, source, reusing, tasks, memory, recall } = await cachedWorld();
-    expect(await recall()).toEqual({ tree: (await source.get()).set.tree, summary: "Wrote it", score: 90 });
+    expect(await recall()).toEqual({
+      tree: (await source.get()).set.tree,
+      summary: "Wrote it",
+      score: 90,
+      issues: [],
+    });
     const second = await (await start({ result: reusing })).finish(approve, accept);
     await source.remove();
 

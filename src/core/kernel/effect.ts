@@ -49,11 +49,11 @@ export const Effect = z.object({
     z.object({ phase: z.literal("due") }),
     /** Its worst case does not fit in the budget yet. */
     z.object({ phase: z.literal("starved"), needs: Spend }),
-    /** One that is no longer awaited is only there to settle its cost. */
+    /** When `awaited` is false its result will be dropped, and it stays only so that its cost is charged. */
     z.object({
       phase: z.literal("running"),
       sinceMs: z.number(),
-      /** Its time before the clock's `countedToMs` that no effect beside it has been counted for. */
+      /** Time that it ran before `clock.countedToMs`, and that is not yet counted through a parallel effect. */
       uncountedMs: z.number(),
       reserved: Spend,
       awaited: z.boolean(),

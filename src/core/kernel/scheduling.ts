@@ -53,7 +53,7 @@ export function isHalted(task: Task): boolean {
 }
 
 export function mayStart(task: Task, { job, state }: Effect): boolean {
-  // A halted task still answers when it is spoken to.
+  // A task that is paused, or waiting at a limit, still reads and answers mentions.
   const talks = isTalk(job) || job.kind === "read";
   return state.phase === "due" && task.paused?.why !== "threadLost" && (talks || !isHalted(task));
 }
@@ -65,7 +65,7 @@ export function dueEffects(task: Task): Effect[] {
 
 const outdated: Closure = { how: "outdated" };
 
-/** Stops waiting for these jobs, and takes back any question about them. An action that has begun goes on. */
+/** Stops waiting for these jobs, and closes their fault cards. An action that has begun goes on. */
 export function dropJobs(d: Decision, matches: (job: Job) => boolean, closure: Closure = outdated): void {
   const { task } = d;
   for (const { job, state } of task.effects) {
@@ -75,7 +75,7 @@ export function dropJobs(d: Decision, matches: (job: Job) => boolean, closure: C
   for (const hold of holdsOf(task, "fault")) if (matches(hold.subject.job)) closeHold(d, hold, closure);
 }
 
-/** Voids the work and the holds of a course that has been changed. Talk with people goes on. */
+/** Drops the jobs and holds that a change of plan or brief has outdated. Reading and answering mentions go on. */
 export function outdateWork(d: Decision, keeps: (hold: Hold) => boolean = () => false): void {
   dropJobs(d, (job) => !isTalk(job) && job.kind !== "read" && job.kind !== "digest");
   for (const hold of d.task.holds) {

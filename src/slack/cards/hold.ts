@@ -101,7 +101,7 @@ function openMessage(hold: Hold, content: HoldContent, { task, t }: CardSource):
 }
 
 function closedMessage(hold: Hold, closure: Closure, { title, parts }: HoldContent, t: Catalog): Message {
-  // Questions that were answered and a gate that was passed speak for themselves.
+  // Nobody clicked on questions that were answered or a gate that was passed, so no decision is shown.
   const decided = closure.how === "done" ? [] : [line(closureText(closure, t, hold))];
   // The body is fitted as it was when open, so that it is cut exactly when its file was attached.
   const body = noted(fit(parts), wholeName(hold), t).filter(({ type }) => type !== "actions");

@@ -14,7 +14,7 @@ export async function handleCommand(
   handling: Handling,
   { author, text }: InputOf<"command">,
 ): Promise<Handled> {
-  const { insight, api, t } = handling;
+  const { reports, api, t } = handling;
   const { user, channel } = author;
   switch (text.trim().toLowerCase()) {
     case "":
@@ -25,14 +25,14 @@ export async function handleCommand(
       return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity, t)) : overview;
     }
     case "stats":
-      return report(handling, author, async () => statsMessage(await insight.stats(channel, t), t));
+      return report(handling, author, async () => statsMessage(await reports.stats(channel, t), t));
     case "lessons":
       return report(handling, author, async () =>
-        lessonsMessage(await insight.lessons(channel, listedAtMost), t),
+        lessonsMessage(await reports.lessons(channel, listedAtMost), t),
       );
     case "failures":
       return report(handling, author, async () =>
-        failuresMessage(await insight.failures(channel, listedAtMost), channel, api.identity, t),
+        failuresMessage(await reports.failures(channel, listedAtMost), channel, api.identity, t),
       );
     default:
       return request(handling, author, text);
@@ -44,10 +44,10 @@ export function handleLessonDeletion(
   { author, lesson }: InputOf<"deleteLesson">,
 ): Promise<Handled> {
   return report(handling, author, async () => {
-    const { insight, t } = handling;
-    const deleted = await insight.deleteLesson(author.channel, lesson);
+    const { reports, t } = handling;
+    const deleted = await reports.deleteLesson(author.channel, lesson);
     const { text, blocks } = note(t.replies[deleted ? "lessonDeleted" : "lessonAlreadyDeleted"]);
-    const rest = await insight.lessons(author.channel, listedAtMost);
+    const rest = await reports.lessons(author.channel, listedAtMost);
     return {
       text,
       blocks: [...blocks, ...(rest.length > 0 ? lessonsMessage(rest, t).blocks : [])],

@@ -129,7 +129,7 @@ test("someone who cannot be identified is refused, and the reply outlasts a pass
 });
 
 test("an input that always throws is refused, and the next one is handled", async () => {
-  const t = await runningApp({ insight: { stats: () => Promise.reject(new Error("A bug")) } });
+  const t = await runningApp({ reports: { stats: () => Promise.reject(new Error("A bug")) } });
   await t.slack.command({ text: "stats" });
   await t.slack.command({ text: "help" });
   await t.settled();

@@ -36,7 +36,7 @@ test("members get this channel's figures, failures and lessons, and can delete a
     diagnosis: "Too long",
     atMs: 0,
   };
-  const t = await runningApp({ insight: { failures: async () => [failure] } });
+  const t = await runningApp({ reports: { failures: async () => [failure] } });
   t.world.lessons = [{ id: "one", text: "Ask <!channel> first", atMs: 0 }];
   for (const text of ["stats", "failures", "Lessons"]) {
     await t.slack.command({ text });

@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
 import { Limits, type Policy } from "../../../src/core/policy.js";
-import type { Insight, Lesson } from "../../../src/memory/memory.js";
+import type { ChannelReports, Lesson } from "../../../src/memory/memory.js";
 import type { LocalSlackOptions } from "../../../src/playground/slack/options.js";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
 import { startLocalSlack } from "../../../src/playground/slack/server.js";
@@ -33,7 +33,7 @@ interface Options extends LocalSlackOptions {
   /** With it, each `start()` adds a replica. */
   redisUrl?: string;
   appToken?: string;
-  insight?: Partial<Insight>;
+  reports?: Partial<ChannelReports>;
   /** Besides Slack. */
   sources?: Source[];
   /** What every delivery holds. */
@@ -58,7 +58,7 @@ export async function runningApp(options: Options = {}) {
     parsable: [],
     typical: { step: usual, stage: usual, millionInputTokens: usual },
   };
-  const insight: Insight = {
+  const reports: ChannelReports = {
     stats: async (channel) => [{ label: "Channel", value: channel }],
     lessons: async () => world.lessons,
     deleteLesson: async (_channel, id) => {
@@ -67,7 +67,7 @@ export async function runningApp(options: Options = {}) {
       return world.lessons.length < before;
     },
     failures: async () => [],
-    ...options.insight,
+    ...options.reports,
   };
   const tasks = new Tasks({ store, policy, followers: [] });
   const stops: (() => Promise<void>)[] = [];
@@ -97,7 +97,7 @@ export async function runningApp(options: Options = {}) {
       }),
       tasks: live,
       settings: SlackSettings.parse(options.settings ?? {}),
-      insight,
+      reports,
       logger,
     });
     const app = openSlack(context, {

@@ -5,6 +5,7 @@ import { validateMessage } from "../../../src/playground/slack/validate.js";
 import { cardsOf, statusStamp } from "../../../src/slack/cards/cards.js";
 import { readClick } from "../../../src/slack/cards/controls.js";
 import { refusalText } from "../../../src/slack/cards/refusal.js";
+import { checked } from "../../core/samples.js";
 import { brief, buttonsOf, DrivenTask, plan, requester, step, teammate, wordsOf } from "./driven-task.js";
 
 const clean: CheckReport = { files: [], runs: [], sensitive: [] };
@@ -21,7 +22,7 @@ const assessment = { summary: "Done", criteria: criteria.map((row) => ({ ...row,
 function passStep(driven: DrivenTask, report = clean) {
   return driven
     .answer("work", { summary: "Done" })
-    .answer("check", report)
+    .answer("check", checked(report))
     .answer("screen", { faults: [] })
     .answer("review", passing);
 }
@@ -151,7 +152,7 @@ test("after 200 progress updates the status card is within limits, and the resul
         (type) => () => driven.apply({ type, by: requester }),
       ),
       () => driven.answer("work", { summary: "Done" }),
-      () => driven.answer("check", clean),
+      () => driven.answer("check", checked(clean)),
       () => driven.answer("screen", { faults: [] }),
       () => driven.answer("review", passing),
     ];
@@ -213,7 +214,7 @@ test("a red gate shows runs as they were, the result says who overruled it, and 
   const driven = approved(brief({ result: "code", repository: "hr-portal", actions: ["deploy"] }), [
     step("fix", { role: "coder" }),
   ]);
-  passStep(driven).answer("test", { files: [], runs, sensitive: ["ci.yml"] });
+  passStep(driven).answer("test", checked({ files: [], runs, sensitive: ["ci.yml"] }));
   const gate = await driven.card(driven.hold("redGate").id);
   expect(wordsOf(gate)).toMatch(
     /lint · succeeded, uncounted.*types · fails with and without.*cannot tell whether the change added.*unit · 3 passed, 1 failed: rounds up.*ci\.yml/s,
