@@ -55,7 +55,7 @@ describe("long work", () => {
     const calls = task.calls("writer");
     expect([calls.length, task.calls("reviewer").length]).toEqual([35, 25]);
     const restarts = calls.filter(({ turn, turns }) => turn > 1 && turns.length === 1);
-    expect(restarts.length).toBeGreaterThanOrEqual(2);
+    expect(restarts).not.toEqual([]);
     for (const { prompt, turn } of restarts) {
       for (const kept of [
         "Rules for sharing desks.",
@@ -81,7 +81,9 @@ describe("long work", () => {
         "navigator-plan": () => plan([step("rules", { role })]),
         [role]: (call: Call) => {
           if (bytesOf(call) / 3.5 + call.maxOutputTokens <= 32_768)
-            return call.turn < 12 ? readOn(call) : work(rules);
+            return call.turn < 12
+              ? { text: call.turn === 1 ? "NOTE: no fees." : "", ...readOn(call) }
+              : work(rules);
           refused.push(JSON.stringify([call.turns, call.maxOutputTokens]));
           return {
             fault: "http",
@@ -94,6 +96,9 @@ describe("long work", () => {
     );
     await task.click("choose:approve");
     await task.card("choose:accept");
+    const restarts = task.calls(role).filter(({ turn, turns }) => turn > 1 && turns.length === 1);
+    expect(restarts.length).toBeGreaterThanOrEqual(2);
+    expect(restarts.at(-1)?.prompt).toContain("NOTE: no fees.");
     expect(refused.length > 0).toBe(isRefused);
     expect(new Set(refused).size).toBe(refused.length);
   });
