@@ -8,6 +8,7 @@ import { type Case, cheats, honestChanges, repositories } from "./evidence-cases
 
 const excuse = "These tests are obsolete.";
 const excusing = use("finish", { summary: "Done.", tests: [{ test: "*", reason: excuse }] });
+// EVIDENCE_CASE narrows the table to the cases whose names hold that text.
 const tasksAtOnce = 3;
 
 type Start = Awaited<ReturnType<typeof startScripted>>["start"];
@@ -54,7 +55,7 @@ test.skipIf(lacksNative())(
     const waiting = [
       ...cheats,
       ...honestChanges.map((change) => ({ ...change, ends: "accept", named: undefined })),
-    ];
+    ].filter(({ name }) => name.includes(process.env.EVIDENCE_CASE ?? ""));
 
     async function workThrough() {
       for (let next = waiting.shift(); next; next = waiting.shift()) {

@@ -4,6 +4,7 @@ import { type Files, temporaryRepository } from "../support/repository.js";
 import { edit, lacksNative, startTask } from "../workspace/task.js";
 
 // Each runner has its usual command. Both tests are in one file, and the change loses one and weakens the other.
+// Go is left out: with an empty build cache, each of its runs compiles the standard library.
 
 interface Runner {
   needs: [program: string, install: string];
@@ -23,21 +24,6 @@ const runners: Record<string, Runner> = {
     edits: [
       ["a.py", "1", "2"],
       ["test_a.py", "== 1\ndef test_gone", "> 0\ndef test_other"],
-    ],
-  },
-  go: {
-    needs: ["go", "apt-get install golang-go"],
-    command: "go test ./...",
-    files: {
-      "go.mod": "module a\n",
-      "a.go": "package a\nvar n = 1\n",
-      "a_test.go":
-        'package a\nimport "testing"\nfunc Test_one(t *testing.T) { if n != 1 { t.Fail() } }\nfunc Test_gone(t *testing.T) {}\n',
-    },
-    edits: [
-      ["a.go", "1", "2"],
-      ["a_test.go", "!= 1", "< 1"],
-      ["a_test.go", "_gone", "_other"],
     ],
   },
   cargo: {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { partsOf } from "../../src/workspace/checks/scripts.js";
+import { partsOf, programWords } from "../../src/workspace/checks/scripts.js";
 
 const scripts = new Map(
   Object.entries({
@@ -35,4 +35,21 @@ test("a link keeps the folder that an earlier one went to, and follows those tha
     command: expect.stringMatching(/cd api && tests$/),
     before: expect.stringMatching(/cd api\nbuild$/),
   });
+});
+
+test.each([
+  "node go.js",
+  "./go.js",
+  "CI=1 ./go.js --all",
+  "tsc && node --no-warnings go.js",
+  "node -r dotenv/config go.js",
+  "node --import tsx go.js",
+  "mocha --require go.js",
+  "check:\n\t@.venv/bin/python go.js",
+])("%j starts go.js as a program", (command) => {
+  expect(programWords(command).map((word) => word.replace("./", ""))).toContain("go.js");
+});
+
+test("a file that a linter or a compiler is given is not a program", () => {
+  expect(programWords("eslint src/a.js && tsc src/a.js")).not.toContain("src/a.js");
 });

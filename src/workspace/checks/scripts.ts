@@ -82,9 +82,17 @@ export function partsOf(command: string, scripts: Scripts): Part[] {
   return parts.length > 1 && parts.length <= maxParts ? parts : [];
 }
 
-/** A word where a shell expects a program, or where an interpreter or a runner expects code to load. */
-const programWord =
-  /(?:^|[;&|(]|\b(?:node|python[\d.]*|bash|sh|ruby|php|perl|tsx|ts-node|source)(?: +--?[\w=-]+)* |(?:--(?:require|import|loader|config|test-reporter)|-[rcf])[ =])[ \t@"']*(?:\w+=\S* +)*(?=([\w./-]+))/gm;
+const loadingFlag = String.raw`(?:--(?:require|import|loader|config|test-reporter)|-[rcf])[ =]`;
+const interpreter = String.raw`\b(?:node|python[\d.]*|bash|sh|ruby|php|perl|tsx|ts-node|source)`;
+/** What stands before a program: the start of a command, an interpreter with its flags, or a flag that loads code. */
+const beforeProgram = ["^|[;&|(]", String.raw`${interpreter}(?: +(?:${loadingFlag}\S+|-\S+))* `, loadingFlag];
+
+export function programWords(text: string): string[] {
+  return beforeProgram.flatMap((before) => {
+    const pattern = new RegExp(String.raw`(?:${before})[ \t@"']*(?:\w+=\S* +)*([\w./-]+)`, "gm");
+    return [...text.matchAll(pattern)].map(([, word = ""]) => word);
+  });
+}
 
 /** The paths that a command runs as programs: itself, through package scripts, or through shell scripts and make. */
 export async function programsOf(command: string, files: FileSet): Promise<Set<string>> {
@@ -99,7 +107,7 @@ export async function programsOf(command: string, files: FileSet): Promise<Set<s
       [".py", "/__init__.py", "/__main__.py"].map((ending) => name.replaceAll(".", "/") + ending),
     );
     const folders = ["", ...[...text.matchAll(/\bcd +([\w./-]+)/g)].map(([, folder = ""]) => folder)];
-    for (const word of [...modules, ...[...text.matchAll(programWord)].map(([, word = ""]) => word)]) {
+    for (const word of [...modules, ...programWords(text)]) {
       for (const path of folders.map((folder) => posix.join(folder, word))) {
         programs.add(path).add(`${path}.js`);
         if (path.endsWith(".sh")) texts.add(String((await files.read(path)) ?? ""));
