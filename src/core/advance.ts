@@ -1,6 +1,7 @@
 import { advanceFeedback } from "./branches/feedback-round.js";
 import { advanceReview } from "./branches/review.js";
 import { advanceLocating } from "./branches/start.js";
+import { advanceAcceptance } from "./deliver/acceptance.js";
 import { advanceActions } from "./deliver/actions.js";
 import { advanceGate } from "./gate/gate.js";
 import { advanceBudget } from "./kernel/budget.js";
@@ -66,14 +67,15 @@ function advanceStage(d: Decision, read: boolean): void {
   }
   switch (d.task.stage?.phase.name) {
     case "planning":
-      if (read && holdsOf(d.task, "noPlan").length === 0) need(d, { kind: "plan" });
+      if (read && holdsOf(d.task, "noPlan").length === 0)
+        need(d, { kind: d.task.brief?.plan ? "smallPlan" : "plan" });
       return;
     case "testing":
       return need(d, { kind: "test" });
     case "doubting":
       return need(d, { kind: "doubt" });
     case "assessing":
-      return need(d, { kind: "assess" });
+      return advanceAcceptance(d);
     case "proposed":
     case "working":
     case "red":

@@ -1,15 +1,16 @@
 import { z } from "zod";
+import { Text } from "../text/sentence.js";
 import { FeedbackEntry } from "./branches/feedback.js";
 import { Place } from "./branches/place.js";
-import { Text } from "../text/sentence.js";
 import { Action, Delivery } from "./deliver/delivery.js";
-import { Brief, StageName } from "./intake/brief.js";
 import type { Citation } from "./evidence/citation.js";
-import { Person } from "./kernel/person.js";
+import { Brief, StageName } from "./intake/brief.js";
 import { Job } from "./jobs.js";
+import { Person } from "./kernel/person.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
 import { PlanRecord, StepSpec, type StepSpecs } from "./plan/plan.js";
+import { fullSize, Size } from "./plan/size.js";
 import { StageSummary } from "./plan/stage.js";
 import { Assessment } from "./step/review.js";
 import { Brake, RoundRecord } from "./step/step.js";
@@ -97,6 +98,7 @@ export const Subject = z.discriminatedUnion("kind", [
     version: z.number(),
     plan: refTo<PlanRecord>(),
     previous: refTo<PlanRecord>().nullable(),
+    size: Size.default(fullSize),
     /** Titles of the steps that have passed already, by id. */
     kept: z.array(z.object({ id: z.string(), title: z.string() })),
     estimate: Spend,
@@ -152,6 +154,7 @@ export const Subject = z.discriminatedUnion("kind", [
     notShown: z.array(Text).default([]),
     /** Whether a criterion was put off to a stage or an action that is still to come. */
     putOff: z.boolean().default(false),
+    size: Size.default(fullSize),
     /** Where its open findings are. */
     gates: z.array(refTo<StageSummary>()).default([]),
     overrules: z.array(Overrule),

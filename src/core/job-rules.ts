@@ -1,15 +1,15 @@
 import { answerRequest, replyTo } from "./answer/answer.js";
+import { compared, critiqued, proved } from "./branches/review.js";
+import { located, prepared } from "./branches/start.js";
 import { assessed } from "./deliver/acceptance.js";
 import { actionEnded } from "./deliver/actions.js";
 import { doubted, tested } from "./gate/gate.js";
 import { intakeAnswered } from "./intake/request.js";
-import { compared, critiqued, proved } from "./branches/review.js";
-import { located, prepared } from "./branches/start.js";
 import type { Answer, Answers, JobKind, JobOf } from "./jobs.js";
 import type { Decision } from "./kernel/decision.js";
 import type { Effect } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
-import { planned } from "./plan/approval.js";
+import { planned, smallTaskPlanned } from "./plan/approval.js";
 import { notPlanned } from "./plan/no-plan.js";
 import { grown } from "./step/growth.js";
 import { merged } from "./step/progress.js";
@@ -51,6 +51,7 @@ const rules: { [K in JobKind]: Rule<K> } = {
   critique: (d, critique, _job, repaired) => critiqued(d, critique, repaired),
   prove: proved,
   plan: (d, answer) => ("steps" in answer ? planned(d, answer) : notPlanned(d, answer)),
+  smallPlan: smallTaskPlanned,
   work: onStep((d, step, { summary }) => workDone(d, step, summary)),
   check: onStep(checked),
   screen: onStep(screened),

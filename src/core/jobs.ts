@@ -40,7 +40,14 @@ export const jobs = {
     }),
   },
   digest: { lane: "model", about: { part: z.number() }, answer: text },
-  intake: { lane: "model", about: {}, answer: outputs.intake.extend({ citations: citations.optional() }) },
+  intake: {
+    lane: "model",
+    about: {},
+    answer: outputs.intake.extend({
+      lessons: z.array(z.string()).optional(),
+      citations: citations.optional(),
+    }),
+  },
   quick: { lane: "model", about: {}, answer: CitedText },
   answer: { lane: "model", about: { question: TextRef, by: z.string() }, answer: CitedText },
   listen: { lane: "model", about: { holdId: z.number(), revision: z.number() }, answer: outputs.hearing },
@@ -76,6 +83,7 @@ export const jobs = {
   },
   prove: { lane: "workspace", about: {}, answer: z.object({ review: refTo<PullRequestReview>() }) },
   plan: { lane: "model", about: {}, answer: z.union([PlanRecord, NoPlan]) },
+  smallPlan: { lane: "workspace", about: {}, answer: PlanRecord },
   work: { lane: "model", about: ofStep, answer: z.object({ summary: z.string() }) },
   check: { lane: "workspace", about: ofStep, answer: checked },
   screen: { lane: "model", about: ofStep, answer: outputs.screen },

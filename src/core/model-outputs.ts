@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Critique } from "./branches/critique.js";
 import { Brief } from "./intake/brief.js";
+import { SmallStep } from "./intake/small-task.js";
 import { Planning, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
 import { Question } from "./thread/question.js";
@@ -10,7 +11,11 @@ const Intake = z.object({
     z.object({ kind: z.literal("questions"), questions: z.array(Question) }),
     z.object({ kind: z.literal("answer"), text: z.string() }),
     z.object({ kind: z.literal("quick") }),
-    z.object({ kind: z.literal("brief"), brief: Brief }),
+    z.object({
+      kind: z.literal("brief"),
+      brief: Brief,
+      step: SmallStep.nullable().default(null).meta({ default: undefined }),
+    }),
   ]),
 });
 

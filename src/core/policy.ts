@@ -48,6 +48,7 @@ export interface RepositoryPolicy {
   /** Channel ids, `#names`, or `*` for every channel that is not shared with another organisation. */
   channels: string[];
   opensPullRequests: boolean;
+  hasChecks: boolean;
   /** The sandbox that its setup and check commands need, if they need one. */
   sandbox: "native" | "embedded" | null;
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { Text } from "../text/sentence.js";
 import { Comparison, type Critique } from "./branches/critique.js";
 import { AfterMove, Place } from "./branches/place.js";
 import { GitState, newGitState } from "./branches/state.js";
-import { Text } from "../text/sentence.js";
 import { Action } from "./deliver/delivery.js";
 import { Hold, Overrule, ThreadMessage } from "./hold.js";
 import { Brief, Purpose, StageName } from "./intake/brief.js";
@@ -11,6 +11,8 @@ import { sure } from "./kernel/decision.js";
 import { Effect } from "./kernel/effect.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { nothing, plus, Spend } from "./kernel/spend.js";
+import { PlanRecord } from "./plan/plan.js";
+import { fullSize, Size } from "./plan/size.js";
 import { ClosedStage, Stage, WorkingSet } from "./plan/stage.js";
 import { Step } from "./step/step.js";
 import { TreeRef } from "./step/tree.js";
@@ -118,6 +120,9 @@ export const Task = z.object({
       /** Where in the route this brief's own stages start. */
       firstStage: z.number(),
       approved: z.boolean(),
+      size: Size.default(fullSize),
+      /** The plan that intake wrote for a small task, until it is proposed. */
+      plan: refTo<PlanRecord>().nullable().default(null),
     })
     .nullable(),
   /** `goal` is text, and `steps` is the navigator's guess, for estimates. */

@@ -55,7 +55,15 @@ function withoutReview(task: Task, job: Job): Answer | null {
       const earlierIssues = issuesToMark(step).map((id) => ({ id, status: "fixed" as const }));
       return {
         job: "review",
-        value: { criteria, earlierIssues, issues: [], improvement: skipped, score: 100, misquoted: [] },
+        value: {
+          criteria,
+          earlierIssues,
+          issues: [],
+          improvement: skipped,
+          score: 100,
+          summary: "",
+          misquoted: [],
+        },
       };
     }
     case "doubt":
@@ -79,7 +87,7 @@ async function withoutNavigator(
 ): Promise<Answer | null> {
   switch (job.kind) {
     case "intake":
-      return { job: "intake", value: { decision: { kind: "brief", brief: briefOf(given) } } };
+      return { job: "intake", value: { decision: { kind: "brief", brief: briefOf(given), step: null } } };
     case "plan": {
       const steps = [stepOf(given, sure(task.stage, "a stage").version + 1)];
       return {

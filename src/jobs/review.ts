@@ -1,5 +1,6 @@
 import type { Job } from "../core/jobs.js";
 import { outputs } from "../core/model-outputs.js";
+import { isSmall } from "../core/plan/size.js";
 import { draftIn } from "../core/step/draft.js";
 import { reviewerOf } from "../core/step/file-kinds.js";
 import { type Issue, misquotedIn } from "../core/step/review.js";
@@ -9,11 +10,11 @@ import { readSpec, readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob, onStep } from "./definition.js";
 import {
+  abridgedFiles,
   changedPaths,
   checksInput,
   type ChecksInput,
   type FileInput,
-  abridgedFiles,
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
@@ -24,6 +25,8 @@ import { screenInput, type ScreenInput } from "./screen.js";
 
 interface ReviewInput extends ScreenInput, WorkspaceInput {
   byTester: boolean;
+  /** No acceptor follows, so the review is what the person goes by. */
+  isFinal: boolean;
   thread: ThreadInput;
   inputs: FileInput[];
   guidance: string;
@@ -39,6 +42,7 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
   return {
     ...(await screenInput(context, id)),
     ...(await workspaceInput(context)),
+    isFinal: isSmall(context.task) && step.origin === "plan",
     byTester: context.library.roles.get(step.role)?.writes === "test",
     thread: await threadListing(context),
     inputs: await abridgedFiles(

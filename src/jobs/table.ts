@@ -1,28 +1,29 @@
-import { compareJob } from "./compare.js";
-import { critiqueJob } from "./critique.js";
-import { locateJob } from "./locate.js";
-import { proveJob } from "./prove.js";
 import type { Job, JobKind, ModelJobKind } from "../core/jobs.js";
 import { actJob } from "./act.js";
 import { assessJob } from "./assess.js";
 import { checkJob } from "./check.js";
+import { compareJob } from "./compare.js";
 import { compensateJob } from "./compensate.js";
+import { critiqueJob } from "./critique.js";
 import type { CodeJob, ModelJob } from "./definition.js";
 import { digestJob } from "./digest.js";
 import { doubtJob } from "./doubt.js";
 import { growJob } from "./grow.js";
 import { intakeJob } from "./intake.js";
 import { listenJob } from "./listen.js";
+import { locateJob } from "./locate.js";
 import { mentionJob } from "./mention.js";
 import { mergeJob } from "./merge.js";
 import { planJob } from "./plan.js";
 import { prepareJob } from "./prepare.js";
+import { proveJob } from "./prove.js";
 import { answerJob, quickJob } from "./quick.js";
 import { readJob } from "./read.js";
 import { recheckJob } from "./recheck.js";
 import { repliesJob } from "./replies.js";
 import { reviewJob } from "./review.js";
 import { screenJob } from "./screen.js";
+import { smallPlanJob } from "./small-plan.js";
 import { testJob } from "./test.js";
 import { workJob } from "./work.js";
 
@@ -42,6 +43,7 @@ export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : 
   critique: critiqueJob,
   prove: proveJob,
   plan: planJob,
+  smallPlan: smallPlanJob,
   work: workJob,
   check: checkJob,
   screen: screenJob,

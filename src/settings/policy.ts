@@ -46,6 +46,7 @@ export function repositoryPolicy({
   const hasCommands = setup !== undefined || checks.length > 0;
   return {
     channels,
+    hasChecks: checks.length > 0,
     opensPullRequests: github !== undefined,
     sandbox: sandbox ?? (hasCommands ? "native" : null),
   };

@@ -7,7 +7,8 @@ const twoStages = brief(["design", "build"]);
 const change = { name: "requestChanges", reason: "Add a table" } as const;
 const failures = (t: Scenario) =>
   t.read<{ failures: string[] }>(t.hold("redGate").subject.summary).failures.map((failure) => say(failure));
-const red = () => given({ brief: twoStages, first: { doubt: [doubts("high")] } }).click("approve");
+const plans = [[step("a"), step("b")]];
+const red = () => given({ brief: twoStages, plans, first: { doubt: [doubts("high")] } }).click("approve");
 
 describe("a gate", () => {
   it("that is green is passed by the click that approves the next plan", () => {
@@ -23,12 +24,12 @@ describe("a gate", () => {
 
   it("stays green though the sceptic always finds one more nit", () => {
     expect(
-      given({ brief: twoStages, always: { doubt: doubts("low") } }).click("approveAll").waitingOn,
+      given({ brief: twoStages, plans, always: { doubt: doubts("low") } }).click("approveAll").waitingOn,
     ).toEqual(["result"]);
   });
 
   it("is red for a serious risk, also when all stages were approved", () => {
-    const t = given({ brief: twoStages, always: { doubt: doubts("high") } }).click("approveAll");
+    const t = given({ brief: twoStages, plans, always: { doubt: doubts("high") } }).click("approveAll");
     expect([failures(t), t.begun("plan").length]).toEqual([["Something is wrong"], 1]);
   });
 

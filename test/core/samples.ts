@@ -8,7 +8,7 @@ import type { Person } from "../../src/core/kernel/person.js";
 import type { Spend } from "../../src/core/kernel/spend.js";
 import type { PlanRecord, StepSpec } from "../../src/core/plan/plan.js";
 import { Limits, type Policy } from "../../src/core/policy.js";
-import type { Finding, Review, Severity } from "../../src/core/step/review.js";
+import type { Finding, Severity } from "../../src/core/step/review.js";
 import type { Task } from "../../src/core/task.js";
 import type { Question } from "../../src/core/thread/question.js";
 import * as github from "./github-samples.js";
@@ -127,7 +127,16 @@ export function answer<K extends keyof Answers>(job: K, given: Partial<Answers[K
 }
 
 export function checked(report: CheckReport, rest: Partial<Answers["check"]> = {}): Answers["check"] {
-  return { report, changes: [], approvedPaths: [], earlier: { ...report, files: [], runs: [] }, ...rest };
+  // Long enough to be screened, in a full task.
+  const size = { diffBytes: 10_000, automation: false };
+  return {
+    report,
+    ...size,
+    changes: [],
+    approvedPaths: [],
+    earlier: { ...report, files: [], runs: [] },
+    ...rest,
+  };
 }
 
 export function fault(kind: Fault["kind"], cause = "The vendor said no."): Result {
@@ -171,6 +180,7 @@ export function review(
     issues: [],
     improvement: "It could be shorter",
     score: 90,
+    summary: "",
     ...rest,
   });
 }
@@ -230,6 +240,11 @@ export function goodResult(task: Task, effect: Effect): Result {
       return answer("prove", { review: "review" });
     case "plan":
       return answer("plan", plan([step(`step-${id}`)]));
+    case "smallPlan":
+      return answer(
+        "smallPlan",
+        plan([step("task", { criteria: numbers(task.brief?.criteria ?? 1).map(String) })]),
+      );
     case "work":
       return { type: "toolsAsked", transcript: "transcript", reach: "workspace" };
     case "check": {
@@ -262,4 +277,15 @@ export function goodResult(task: Task, effect: Effect): Result {
     case "act":
       return github.acted(job, id);
   }
+}
+
+export function smallTask(rest: Partial<Brief> = {}): Result {
+  const { role, action, inputs, outputs, checks, tests } = step("task");
+  return answer("intake", {
+    decision: {
+      kind: "brief",
+      brief: brief([], rest),
+      step: { role, action, inputs, outputs, checks, tests },
+    },
+  });
 }

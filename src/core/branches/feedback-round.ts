@@ -5,6 +5,7 @@ import { type Decision, storeBlob, sure } from "../kernel/decision.js";
 import { atLeast, fits, plus } from "../kernel/spend.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
 import { stageEstimate } from "../plan/estimate.js";
+import { fullSize } from "../plan/size.js";
 import { minuteMs } from "../policy.js";
 import type { FeedbackEntry } from "./feedback.js";
 import { locate } from "./start.js";
@@ -82,6 +83,8 @@ function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback"
   const firstStage = task.closed.length;
   task.title = brief.title;
   task.brief = {
+    size: fullSize,
+    plan: null,
     ref: storeBlob(d, brief),
     criteria: feedback.length,
     result: "code",

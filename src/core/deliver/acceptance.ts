@@ -2,16 +2,16 @@ import { sentence, type Text } from "../../text/sentence.js";
 import { gatesSoFar, isLastStage, leaveStage, overrule } from "../gate/close-stage.js";
 import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
 import type { Answers } from "../jobs.js";
-import { type Decision, storeBlob, sure, takeId } from "../kernel/decision.js";
+import { type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
+import { need } from "../kernel/scheduling.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
-import { toStep } from "../plan/new-steps.js";
-import { noStepTests, type StepSpec } from "../plan/plan.js";
+import { isSmall } from "../plan/size.js";
 import { type Assessment, coverageProblem, quoteProblem } from "../step/review.js";
 import { openStage, stageName } from "../task.js";
-import { constrain } from "../thread/constraints.js";
 import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";
+import { requestChange } from "./request-change.js";
 
 type Row = Assessment["criteria"][number];
 
@@ -37,30 +37,51 @@ export function assessed(
   repaired: boolean,
 ): Fault | void {
   const { task } = d;
-  const stage = openStage(task);
   const brief = sure(task.brief, "a brief");
-  if (stage.phase.name !== "assessing") throw new Error("This stage is not being assessed.");
   const claimed = assessment.criteria.filter(({ status }) => status === "met");
   const problem =
     coverageProblem(assessment.criteria, brief.criteria) ?? quoteProblem(claimed, misquoted, repaired);
   if (problem !== null) return invalid([problem]);
 
-  const final = isLastStage(task);
-  const pullRequest = final ? pullRequestFor(d) : null;
-  const moreToCome = !final || actionsFor(d).some(({ command }) => command !== null);
+  const moreToCome = !isLastStage(task) || actionsFor(d).some(({ command }) => command !== null);
   const criteria = assessment.criteria
     .toSorted((a, b) => a.number - b.number)
     .map((row) => judged(row, misquoted, moreToCome));
+  offerResult(d, {
+    assessment: storeBlob(d, { ...assessment, criteria }),
+    unmet: criteria.filter(({ status }) => status === "unmet").length,
+    notShown: criteriaNotShown(assessment.criteria, criteria),
+    putOff: criteria.some(({ status }) => status === "later"),
+  });
+}
+
+/** A small task's review judged the brief's own criteria on these very files, so no acceptor is needed. */
+export function advanceAcceptance(d: Decision): void {
+  const { task } = d;
+  const { reviewed, changing } = openStage(task);
+  if (!isSmall(task) || changing || reviewed?.tree !== task.set.tree) return need(d, { kind: "assess" });
+  offerResult(d, { assessment: reviewed.assessment, unmet: 0, notShown: [], putOff: false });
+}
+
+function offerResult(
+  d: Decision,
+  judgement: Pick<SubjectOf<"result">, "assessment" | "unmet" | "notShown" | "putOff">,
+): void {
+  const { task } = d;
+  const stage = openStage(task);
+  const brief = sure(task.brief, "a brief");
+  if (stage.phase.name !== "assessing") throw new Error("This stage is not being assessed.");
+  const final = isLastStage(task);
+  const pullRequest = final ? pullRequestFor(d) : null;
   const { summary, report } = stage.phase;
   const { tree, deliverables } = task.set;
   const subject: SubjectOf<"result"> = {
     kind: "result",
     stages: task.route.slice(0, task.closed.length + 1).map(({ name }) => name),
     brief: brief.ref,
-    assessment: storeBlob(d, { ...assessment, criteria }),
-    unmet: criteria.filter(({ status }) => status === "unmet").length,
-    notShown: [...stage.notShown, ...criteriaNotShown(assessment.criteria, criteria)],
-    putOff: criteria.some(({ status }) => status === "later"),
+    ...judgement,
+    notShown: [...stage.notShown, ...judgement.notShown],
+    size: brief.size,
     gates: gatesSoFar(task, summary),
     overrules: [...task.overrules],
     final,
@@ -74,7 +95,7 @@ export function assessed(
     : pullRequest
       ? ["accept", pullRequest.target?.kind === "push" ? "acceptAndPush" : "acceptAndOpen"]
       : ["accept"];
-  // Send back is usually on the green gate's card. An overruled gate has none, so the result offers it.
+  // Send back is usually on the green gate's card. An overruled gate or a small task has none, so the result offers it.
   const back: ChoiceName[] = holdsOf(task, "greenGate").length === 0 ? ["sendBack"] : [];
   stage.phase = { name: "accepting", summary };
   openHold(d, subject, [...accept, "requestChanges", ...back]);
@@ -104,33 +125,4 @@ export function resultChosen(
   leaveStage(d, phase.summary);
   if (choice.name === "acceptAndOpen" || choice.name === "acceptAndPush")
     approvePullRequest(d, sure(subject.pullRequest, "a pull request"));
-}
-
-/** Adds a step whose action is the person's own words. Their request is its approval, so no plan is shown. */
-function requestChange(d: Decision, change: string, by: string): void {
-  const { task } = d;
-  const stage = openStage(task);
-  const code = task.brief?.result === "code";
-  const { tests, deliverables } = task.set;
-  const spec: StepSpec = {
-    id: `change-${takeId(d)}`,
-    title: change,
-    role: code ? "coder" : "writer",
-    action: change,
-    needs: [],
-    inputs: deliverables,
-    outputs: [],
-    criteria: [change],
-    checks: tests.map((command) => ({ kind: "tests", command })),
-    tests: noStepTests,
-    serves: [],
-    critical: true,
-    risky: false,
-    secondReview: false,
-    deliver: false,
-  };
-  constrain(d, { source: "change", about: "", text: change, by });
-  stage.steps.push(toStep(task, spec, storeBlob(d, { steps: [spec] }), "change"));
-  stage.changing = { from: task.set.tree };
-  stage.phase = { name: "working" };
 }

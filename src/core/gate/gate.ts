@@ -11,6 +11,7 @@ import { minus } from "../kernel/spend.js";
 import { openHold } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { replan } from "../plan/replan.js";
+import { isSmall, needsSceptic } from "../plan/size.js";
 import type { Stage, StageSummary } from "../plan/stage.js";
 import { brokenEarlierChecks } from "../step/checked-files.js";
 import { isCode } from "../step/file-kinds.js";
@@ -78,10 +79,7 @@ function doubt(d: Decision, report: Ref<CheckReport> | null, testFailures: Text[
     report,
     failures: [...stepFailures(stage), ...conflictsWithChanges(task), ...testFailures],
   };
-  const oneStep =
-    task.route.length - sure(task.brief, "a brief").firstStage === 1 && stage.steps.length === 1;
-  const nothingPassed = stage.steps.every(({ state }) => state.phase !== "passed");
-  if (oneStep || nothingPassed || stage.changing) doubted(d, []);
+  if (!needsSceptic(task)) doubted(d, []);
 }
 
 /** Only a risk of high severity turns the gate red, so a sceptic that always finds a small one cannot block a task. */
@@ -123,7 +121,8 @@ export function doubted(d: Decision, found: Finding[]): void {
     summary,
     delivery: needsAcceptance(task) ? null : delivery,
   } as const;
-  if (!stage.changing) openHold(d, subject, ["sendBack"]);
+  // A small task's result carries the review summary itself.
+  if (!stage.changing && !isSmall(task)) openHold(d, subject, ["sendBack"]);
   passGate(d, summary, report);
 }
 

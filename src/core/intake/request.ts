@@ -1,6 +1,6 @@
-import { newGitState } from "../branches/state.js";
 import { sentence } from "../../text/sentence.js";
 import { answerRequest, maxExchanges } from "../answer/answer.js";
+import { newGitState } from "../branches/state.js";
 import type { Requested, Timed } from "../events.js";
 import type { Answers } from "../jobs.js";
 import { startingBudget } from "../kernel/budget.js";
@@ -13,6 +13,7 @@ import type { Task } from "../task.js";
 import { ask, questionProblems } from "../thread/discussion.js";
 import { type Brief, briefProblems } from "./brief.js";
 import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
+import { sizeOf, type SmallStep, withRoute } from "./small-task.js";
 
 export function refuseRequest({ by, running }: Requested, { limits }: Policy): Refusal | undefined {
   if (by.standing !== "member") return { reason: "notMember" };
@@ -75,7 +76,10 @@ export function mayAsk(task: Task, { limits }: Policy): boolean {
   return task.questionRounds < limits.questionRounds;
 }
 
-export function intakeAnswered(d: Decision, { decision, citations = [] }: Answers["intake"]): Fault | void {
+export function intakeAnswered(
+  d: Decision,
+  { decision, citations = [], lessons = [] }: Answers["intake"],
+): Fault | void {
   const { task } = d;
   switch (decision.kind) {
     case "questions": {
@@ -94,11 +98,16 @@ export function intakeAnswered(d: Decision, { decision, citations = [] }: Answer
       task.phase = { name: "quick" };
       return;
     case "brief":
-      return adoptBrief(d, decision.brief);
+      return adoptBrief(
+        d,
+        decision.step ? withRoute(decision.brief) : decision.brief,
+        decision.step,
+        lessons,
+      );
   }
 }
 
-function adoptBrief(d: Decision, brief: Brief): Fault | void {
+function adoptBrief(d: Decision, brief: Brief, step: SmallStep | null, lessons: string[]): Fault | void {
   const { task, policy } = d;
   const offered = offeredActions(task, policy);
   const unknown = brief.actions.filter((name) => !offered.includes(name));
@@ -122,6 +131,7 @@ function adoptBrief(d: Decision, brief: Brief): Fault | void {
     purpose: brief.purpose,
     firstStage,
     approved: false,
+    ...sizeOf(d, brief, step, lessons),
   };
   const legs = brief.route.map(({ stage, goal, steps }) => ({
     name: stage,

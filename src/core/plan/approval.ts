@@ -4,7 +4,7 @@ import { grantedBudget } from "../kernel/budget.js";
 import { type Decision, type Refusal, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { atLeast } from "../kernel/spend.js";
+import { atLeast, minus } from "../kernel/spend.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
 import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
@@ -14,6 +14,7 @@ import { isGrantedInAdvance } from "./grant.js";
 import { stepProblems, toStep } from "./new-steps.js";
 import type { PlanRecord } from "./plan.js";
 import { replan, returnToIntake } from "./replan.js";
+import { isSmall, raiseSize } from "./size.js";
 
 export function planned(d: Decision, plan: PlanRecord): Fault | void {
   const { task } = d;
@@ -22,6 +23,7 @@ export function planned(d: Decision, plan: PlanRecord): Fault | void {
   if (problems.length > 0) return invalid(problems);
 
   const stage = openStage(task);
+  raiseSize(d, "replanned");
   const inAdvance = stage.version === 0 && task.brief?.approved ? task.approvedAllBy : null;
   logDecision(d, `Proposed plan ${stage.version + 1}: ${plan.summary}`);
   const hold = propose(d, plan);
@@ -31,12 +33,22 @@ export function planned(d: Decision, plan: PlanRecord): Fault | void {
   approve(d, null);
 }
 
+/** A step of intake's that does not hold up goes to the planner, which has the repository's survey. */
+export function smallTaskPlanned(d: Decision, plan: PlanRecord): void {
+  const { task } = d;
+  sure(task.brief, "a brief").plan = null;
+  if (stepProblems(task, d.policy, plan.steps, plan.existing).length > 0) return raiseSize(d, "replanned");
+  propose(d, plan);
+}
+
 function propose(d: Decision, plan: PlanRecord): Hold {
   const { task, policy } = d;
   const stage = openStage(task);
   const brief = sure(task.brief, "a brief");
   const ref = storeBlob(d, plan);
-  const estimate = estimateRemainder(task, policy, plan.steps.length, plan.inputTokens);
+  const whole = estimateRemainder(task, policy, plan.steps.length, plan.inputTokens);
+  // A small task has no planner, sceptic or acceptor to pay for.
+  const estimate = isSmall(task) ? minus(whole, policy.typical.stage) : whole;
   const subject: SubjectOf<"plan"> = {
     kind: "plan",
     stages: task.route.map(({ name }) => name),
@@ -44,6 +56,7 @@ function propose(d: Decision, plan: PlanRecord): Hold {
     version: stage.version + 1,
     plan: ref,
     previous: stage.plan,
+    size: brief.size,
     kept: stage.steps.map(({ id, title }) => ({ id, title })),
     estimate: stageEstimate(policy, plan.steps.length, plan.inputTokens),
     grant: brief.approved
@@ -128,6 +141,7 @@ function edit(
   const { phase } = openStage(d.task);
   const problems = stepProblems(d.task, d.policy, steps, existing);
   if (problems.length > 0) return { reason: "invalid", problems };
+  raiseSize(d, "replanned");
   logDecision(d, `A person edited the steps to: ${steps.map(({ id }) => id).join(", ")}`);
   const { minScore, inputTokens } = phase.name === "proposed" ? phase : { minScore: 0, inputTokens: 0 };
   propose(d, { summary: "", risks: [], lessons: [], ...unchanged, steps, minScore, existing, inputTokens });

@@ -6,6 +6,7 @@ import { draftOf, type Step } from "../step/step.js";
 import { openStage, type Task } from "../task.js";
 import { isGranted, namesCode } from "./grant.js";
 import { ancestors, planProblems, type StepSpec, type StepSpecs } from "./plan.js";
+import { raiseSize } from "./size.js";
 
 export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: Step["origin"]): Step {
   const flags: Step["flags"] = [];
@@ -57,6 +58,7 @@ export function addSteps(
   specs: StepSpec[],
   { reason, waiting }: { reason: string; waiting: Step[] },
 ): void {
+  raiseSize(d, "scope");
   const spec = storeBlob(d, { steps: specs });
   const steps = specs.map((added) => toStep(d.task, added, spec, "growth"));
   for (const step of steps) if (!isGranted(d, step)) step.flags.push("ungranted");

@@ -20,6 +20,7 @@ export function enterStage(d: Decision): void {
     changing: null,
     notShown: [],
     beforeChanges: null,
+    reviewed: null,
     workedMs: 0,
     allowance: newAllowance(d.policy.limits),
     before: task.set,

@@ -4,7 +4,7 @@ import { CheckReport } from "../evidence/check.js";
 import { StageName } from "../intake/brief.js";
 import { type Ref, refTo } from "../kernel/ref.js";
 import { Spend } from "../kernel/spend.js";
-import { Finding } from "../step/review.js";
+import { Assessment, Finding } from "../step/review.js";
 import { Step } from "../step/step.js";
 import { TreeRef } from "../step/tree.js";
 import { PlanRecord } from "./plan.js";
@@ -101,6 +101,8 @@ export const Stage = z.object({
   notShown: z.array(Text).default([]),
   /** Its gate before any requested change. The sceptic does not look again, so those risks still stand. */
   beforeChanges: refTo<StageSummary>().nullable().default(null),
+  /** A small task's passing review, as the table of criteria for the files that it saw. */
+  reviewed: z.object({ tree: TreeRef, assessment: refTo<Assessment>() }).nullable().default(null),
   workedMs: z.number(),
   /** How far the stage may go before a person is asked. */
   allowance: z.object({ addedSteps: z.number(), steps: z.number(), workMs: z.number() }),

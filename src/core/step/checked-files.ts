@@ -8,6 +8,10 @@ import { Change } from "./tree.js";
 export const CheckedFiles = z.object({
   /** What a draft changes; at a gate, all that the task has changed. */
   changes: z.array(Change),
+  /** The length of those changes as a diff. */
+  diffBytes: z.number(),
+  /** They include a script, a CI file or a build setting of the repository. */
+  automation: z.boolean(),
   /** The outputs that approved steps named. */
   approvedPaths: z.array(z.string()),
   /** The soft checks of earlier steps. See `EarlierChecks`. */

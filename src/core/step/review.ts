@@ -28,6 +28,8 @@ export const Review = z.object({
   issues: z.array(Finding),
   improvement: z.string(),
   score: z.number(),
+  /** For the person who accepts a small task, which has no acceptor. Otherwise "". */
+  summary: z.string().default("").meta({ default: undefined }),
 });
 export type Review = z.infer<typeof Review>;
 
@@ -90,4 +92,12 @@ export function quoteProblem(
 ): Text | null {
   const numbers = claimed.map(({ number }) => number).filter((number) => misquoted.includes(number));
   return numbers.length > 0 && !repaired ? sentence("rules.misquoted", { numbers }) : null;
+}
+
+export function assessmentOf({ criteria, summary }: Review): Assessment {
+  const rows = criteria.map(({ met, ...row }) => ({
+    ...row,
+    status: met ? ("met" as const) : ("unmet" as const),
+  }));
+  return { criteria: rows.toSorted((a, b) => a.number - b.number), summary };
 }

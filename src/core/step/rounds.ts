@@ -7,12 +7,14 @@ import { clip, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { ungrantedChanges } from "../plan/grant.js";
+import { isSmall, needsScreen, raiseSize, raiseSizeForDraft } from "../plan/size.js";
 import { type Limits, named } from "../policy.js";
 import { aboutStep, openStage, stepById, type Task } from "../task.js";
 import { brokenEarlierChecks } from "./checked-files.js";
 import { draftIn, rework } from "./draft.js";
 import { getStuck } from "./give-up.js";
 import {
+  assessmentOf,
   type Finding,
   passes,
   type Problem,
@@ -77,6 +79,7 @@ export function checked(d: Decision, step: Step, answer: Answers["check"]): void
     foundBug: byTester && hasFailingTests(report),
     delivers: addedToResult(d.task, changes),
   };
+  raiseSizeForDraft(d, answer);
   const earlier = draft.toldOfEarlierChecks ? [] : brokenEarlierChecks(answer);
   draft.toldOfEarlierChecks ||= earlier.length > 0;
   const failures = [
@@ -91,10 +94,9 @@ export function checked(d: Decision, step: Step, answer: Answers["check"]): void
 
   draft.open = draft.open.filter(({ from }) => from !== "checks");
   const score = step.state.phase === "checking" ? step.state.recalledScore : null;
-  step.state =
-    score === null
-      ? { phase: "screening", draft }
-      : { phase: "merging", draft, pass: { how: "reused", score } };
+  if (score !== null) step.state = { phase: "merging", draft, pass: { how: "reused", score } };
+  else if (needsScreen(d.task, answer.diffBytes)) step.state = { phase: "screening", draft };
+  else beginReview(step);
 }
 
 /** No plan names the files of a requested change. With no deliverables named, every document is one. */
@@ -108,6 +110,10 @@ function addedToResult(task: Task, changes: Change[]): string[] {
 export function screened(d: Decision, step: Step, { faults }: Answers["screen"]): void {
   const findings = faults.map((fault): Finding => ({ ...fault, severity: "high" }));
   if (findings.length > 0) return failRound(d, step, { failedAt: "screen", findings, reviews: [] });
+  beginReview(step);
+}
+
+function beginReview(step: Step): void {
   const draft = draftIn(step);
   draft.open = draft.open.filter(({ from }) => from !== "screen");
   step.state = { phase: "reviewing", draft, first: null };
@@ -162,6 +168,8 @@ export function reviewed(
   }
   const score = recordRound(d, step, { failedAt: null, findings, reviews });
   step.state = { phase: "merging", draft, pass: { how: "reviewed", score } };
+  if (isSmall(d.task) && step.origin === "plan")
+    openStage(d.task).reviewed = { tree: draft.tree, assessment: storeBlob(d, assessmentOf(review)) };
 }
 
 /** A conflict is no fault of the work, so it costs no round. It cannot repeat without end: each needs another step to pass. */
@@ -223,6 +231,7 @@ function recordRound(d: Decision, step: Step, { failedAt, findings, reviews }: V
 }
 
 function failRound(d: Decision, step: Step, verdict: Verdict): void {
+  raiseSize(d, "failedRound");
   const draft = draftIn(step);
   const unfixed = draft.open.filter(
     (issue) =>

@@ -2,16 +2,20 @@ import type { CheckReport } from "../../core/evidence/check.js";
 import type { Answers } from "../../core/jobs.js";
 import { StageSummary } from "../../core/plan/stage.js";
 import { earlierChecks } from "../../core/step/earlier-checks.js";
-import { isPatched } from "../../core/step/file-kinds.js";
+import { isCode, isPatched } from "../../core/step/file-kinds.js";
 import type { Step } from "../../core/step/step.js";
-import type { TreeRef } from "../../core/step/tree.js";
+import { FileKind, type TreeRef } from "../../core/step/tree.js";
 import type { Task } from "../../core/task.js";
 import { Blobs } from "../../store/blobs.js";
 import { readSpec } from "../../store/read-blobs.js";
+import { isAutomation } from "../../workspace/paths.js";
 import type { CheckRequest } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
 
-/** Runs a request with every check that the files changed since `since` ever had. A change to the patch always gets the repository's. */
+/**
+ * Runs a request, with every check that the files changed since `since` ever had. A change to the
+ * patch always gets the repository's checks.
+ */
 export async function checkWithEarlier(
   { task, blobs, workspaces, workspace }: JobContext,
   request: CheckRequest,
@@ -28,8 +32,12 @@ export async function checkWithEarlier(
       : kept.filter((path) => changes.some((change) => change.path === path));
   const run = (rest: Partial<CheckRequest>): Promise<CheckReport> =>
     workspaces.runChecks(workspace, { ...request, operatorChecks: false, ...rest }, signal);
+  const diff = await workspaces.diff(workspace, since, request.tree, FileKind.options);
   return {
     changes,
+    diffBytes: Buffer.byteLength(diff),
+    automation:
+      workspace.base !== null && changes.some((change) => isCode(change) && isAutomation(change.path)),
     approvedPaths: [...request.outputs, ...passed.flatMap((spec) => spec.outputs)],
     report: await run({
       checks: [...request.checks, ...firm],

@@ -1,6 +1,7 @@
 import { CheckReport } from "../../core/evidence/check.js";
 import { runVerdict } from "../../core/evidence/verdict.js";
 import type { SubjectOf } from "../../core/hold.js";
+import type { Ref } from "../../core/kernel/ref.js";
 import { StageSummary } from "../../core/plan/stage.js";
 import type { Issue } from "../../core/step/review.js";
 import { draftOf, RoundRecord, type Step, StepRecord } from "../../core/step/step.js";
@@ -101,4 +102,15 @@ export async function gateContent(
     ],
     smallPrint: red ? t.gate.redNote : t.gate.greenNote,
   };
+}
+
+/** For a result that no gate's card comes before. */
+export async function reviewSummary(gate: Ref<StageSummary>, { blobs, t }: HoldSource): Promise<Line[]> {
+  const { steps, cost } = await blobs.read(gate, StageSummary);
+  const histories = await Promise.all(steps.map((step) => historyOf(step, blobs)));
+  return [
+    ...checklist(steps, t),
+    ...caughtLines(histories, t),
+    line(t.gate.cost({ cost: t.amounts.spend(cost) })),
+  ];
 }

@@ -7,6 +7,7 @@ import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
 import { bold, bullet, headed, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
+import { sizeLine } from "./size.js";
 import { stepParts } from "./steps.js";
 
 type Proposal = SubjectOf<"plan">;
@@ -47,7 +48,7 @@ function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"], 
   return all.length > 0 ? all : [bullet(t.plan.unchanged)];
 }
 
-function briefParts(brief: Brief, repository: string | null, t: Catalog): Part[] {
+function briefParts(brief: Brief, repository: string | null, small: boolean, t: Catalog): Part[] {
   const route = brief.route.map(
     ({ stage, goal }, i): Line => ({
       ...line(t.plan.stageGoal({ stage, goal: phrase(goal) })),
@@ -64,7 +65,7 @@ function briefParts(brief: Brief, repository: string | null, t: Catalog): Part[]
     headed(t.plan.outOfReach, brief.outOfReach.flatMap(item)),
     repository === null ? [] : [line(t.plan.repository({ repository }))],
     brief.actions.length === 0 ? [] : [line(t.plan.actions({ actions: brief.actions }))],
-    headed(t.plan.route, route),
+    small ? [] : headed(t.plan.route, route),
     rule,
   ];
 }
@@ -86,25 +87,29 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
   const plan = await blobs.read(subject.plan, PlanRecord);
   const previous = subject.previous === null ? null : await blobs.read(subject.previous, PlanRecord);
   const name = stages[stage] ?? "";
+  const small = subject.size.name === "small";
   const threshold = plan.minScore > 0 ? [line(t.plan.minScore(plan))] : [];
   return {
-    title: t.plan.title({ stage: name, version, place: stage + 1, stages: stages.length }),
+    title: small
+      ? t.size.smallPlanTitle({ version })
+      : t.plan.title({ stage: name, version, place: stage + 1, stages: stages.length }),
     ask: choices.includes("approve")
       ? t.plan.ask({ withBrief: grant !== null, passesGate, stage: name })
       : t.plan.askToEdit,
     parts: [
       previous ? headed(t.plan.changes, changes(previous.steps, plan.steps, kept, t)) : [],
-      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, t) : []),
+      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, small, t) : []),
       [line(bold(t.plan.heading({ steps: plan.steps.length }))), ...markdown(plan.summary), ...threshold],
       headed(
         t.plan.kept,
         kept.map(({ title }) => bullet(phrase(title))),
       ),
-      ...stepParts(plan.steps, kept, t),
+      // A small task's step has the brief's criteria, which are shown above.
+      ...stepParts(small ? plan.steps.map((step) => ({ ...step, criteria: [] })) : plan.steps, kept, t),
       headed(t.plan.risks, plan.risks.flatMap(item)),
       headed(t.plan.lessons, plan.lessons.flatMap(item)),
       rule,
-      cost(subject, t),
+      [...cost(subject, t), ...(grant ? [sizeLine(subject.size, t)] : [])],
     ],
     ...(choices.includes("approveAll") && {
       smallPrint: t.plan.approveAllNote,

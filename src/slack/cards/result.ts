@@ -8,11 +8,13 @@ import { openFindings } from "../../store/open-findings.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { findingLine, reportParts } from "./evidence.js";
+import { reviewSummary } from "./gate.js";
 import { pushLines, reviewContent, treeLine } from "./github.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
+import { sizeLine } from "./size.js";
 import { emboldened } from "./steps.js";
 
 const maxSeparateCriteria = 20;
@@ -39,7 +41,8 @@ async function overruleLine(
 
 export async function resultContent(subject: SubjectOf<"result">, source: HoldSource): Promise<HoldContent> {
   const { blobs, t } = source;
-  const { delivery, final, pullRequest } = subject;
+  const { delivery, final, pullRequest, size } = subject;
+  const gate = subject.gates.at(-1);
   const brief = await blobs.read(subject.brief, Brief);
   const assessment = await blobs.read(subject.assessment, Assessment);
   const ref = delivery.kind === "result" ? delivery.report : null;
@@ -67,6 +70,8 @@ export async function resultContent(subject: SubjectOf<"result">, source: HoldSo
         findings.map((finding) => findingLine(finding, t)),
       ),
       ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
+      size.name === "small" && gate ? await reviewSummary(gate, source) : [],
+      size.name === "small" || size.raisedFor ? [sizeLine(size, t)] : [],
       headed(t.result.overruled, await overrules(true)),
       pullRequest && notShown.length === 0
         ? headed(t.result.pullRequest, pushLines(pullRequest, source))

@@ -14,8 +14,8 @@ import { language } from "./language.js";
 import { failures, lessons } from "./memory.js";
 import { editor, modals } from "./modals.js";
 import { models } from "./models.js";
-import { notices } from "./notices.js";
 import { noPlan } from "./no-plan.js";
+import { notices } from "./notices.js";
 import { plan } from "./plan.js";
 import { questions } from "./questions.js";
 import { reading } from "./reading.js";
@@ -25,13 +25,15 @@ import { action, result } from "./result.js";
 import { rules } from "./rules.js";
 import { runtime } from "./runtime.js";
 import { sender } from "./sender.js";
+import { size } from "./size.js";
 import { awaited, status } from "./status.js";
 import { steps } from "./steps.js";
-import { workspace } from "./workspace.js";
 import { talk } from "./talk.js";
+import { workspace } from "./workspace.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
 export const en = {
+  size,
   action,
   agent,
   amounts,

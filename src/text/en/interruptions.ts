@@ -35,6 +35,7 @@ export const interruptions = {
     replies: "Tiller could not read the replies",
     recheck: "Tiller could not check earlier work against a change",
     mention: "Tiller could not read a mention",
+    smallPlan: "Tiller could not make the plan",
     prepare: "Tiller could not prepare the repository",
     locate: "find the branch or pull request",
     compare: "check the pull request",

@@ -178,6 +178,7 @@ export function randomResult(
         return answer("intake", { decision: { kind: "questions", questions: questions() } });
       if (dice.chance(0.04)) return answer("intake", { decision: { kind: "answer", text } });
       if (dice.chance(0.05)) return answer("intake", { decision: { kind: "quick" } });
+      if (dice.chance(0.25)) return sample.smallTask({ criteria: dice.several(1, garbage ? 9 : 1, String) });
       return answer("intake", { decision: { kind: "brief", brief: randomBrief(dice, garbage, actions) } });
     case "listen": {
       const heard = sample.numbers(garbage ? 1 : 2).map((number) => ({
@@ -262,6 +263,7 @@ function troubled(dice: Dice, task: Task, effect: Effect, garbage: boolean): Res
             ],
             0.5,
           ),
+          diffBytes: dice.pick([500, 10_000, 30_000]),
           earlier: sample.report([], dice.pick([null, null, "The file does not exist."])),
         }),
       );

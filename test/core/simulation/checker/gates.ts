@@ -32,7 +32,7 @@ export function checkGates(steps: StepBook): Check {
   /** Accepted work has been merged with a branch that moved. It has no steps, and needs only its checks again. */
   let merged = false;
 
-  function noteResult({ ended, answer, event }: Sighting) {
+  function noteResult({ ended, answer, event, before }: Sighting) {
     if (!ended) return;
     const { job } = ended;
     if (answer?.job === "test")
@@ -49,7 +49,13 @@ export function checkGates(steps: StepBook): Check {
     if (!answer || !("step" in job)) return;
     const [seen, spec] = [evidence.get(job.step), steps.get(job.step)?.spec];
     if (!seen || !spec) return;
-    if (answer.job === "check") seen.checked = isClean(answer.value.report, spec.role === "tester");
+    if (answer.job === "check") {
+      seen.checked = isClean(answer.value.report, spec.role === "tester");
+      // Only a long draft of a full task is screened.
+      seen.screened ||=
+        answer.value.diffBytes <= 8000 ||
+        (before.brief?.size.name === "small" && answer.value.diffBytes <= 20_000);
+    }
     if (answer.job === "screen") seen.screened = answer.value.faults.length === 0;
     if (answer.job === "review" && approves(answer.value, spec.criteria)) seen.reviews += 1;
   }
@@ -89,8 +95,10 @@ export function checkGates(steps: StepBook): Check {
       "a gate passed with a step that had not",
     );
     demand(3, !gate.red, "a red gate was passed and nobody overruled it");
-    const oneStep = ids.length === 1 && before.route.length - (before.brief?.firstStage ?? 0) === 1;
-    demand(3, gate.doubted || oneStep || changing, "a gate passed without the sceptic");
+    const atTheEnd = before.closed.length === before.route.length - 1;
+    const oneStage = before.route.length - (before.brief?.firstStage ?? 0) === 1;
+    const spared = ids.length === 1 && (oneStage || !atTheEnd);
+    demand(3, gate.doubted || spared || changing, "a gate passed without the sceptic");
     const changed = before.stage?.before.tree !== after.set.tree;
     demand(3, gate.tested || !changed, "a gate passed without a run of the checks on its files");
   }

@@ -25,6 +25,9 @@ export function checkResults(): Check {
   const lastFindings = new Map<string, number>();
   const lastDocuments = new Map<string, string[]>();
   let overrules = 0;
+  let isIntakesPlan = false;
+  let roundFailed = false;
+  let smallReview: { tree: string | null } | null = null;
 
   function checkOffer(
     id: number,
@@ -36,7 +39,14 @@ export function checkResults(): Check {
     demand(3, tested?.tree === tree, "a result's files were not the ones checked");
     const gates = after.closed.every(({ summary }) => subject.gates.includes(summary));
     demand(3, gates, "a result leaves out the findings of an earlier stage");
-    if (answer?.job !== "assess") return;
+    const plain = choices.some((name) => name.startsWith("accept") && name !== "acceptAnyway");
+    demand(3, !plain || tested.proof, "Accept was offered for what the checks did not show");
+    if (answer?.job !== "assess")
+      return demand(
+        3,
+        smallReview?.tree === tree && !roundFailed,
+        "a result was offered that nobody judged against the brief",
+      );
     const { criteria, misquoted } = answer.value;
     const toCome = !subject.final || Boolean(after.brief?.actions.length);
     const met = criteria.every(({ number, status }) =>
@@ -44,8 +54,7 @@ export function checkResults(): Check {
     );
     judgedIn.set(id, subject.final || criteria.every(({ status }) => status !== "later"));
     const overruled = subject.overrules.some(({ what }) => what !== "criteria");
-    const plain = choices.some((name) => name.startsWith("accept") && name !== "acceptAnyway");
-    demand(3, !plain || (tested.proof && met && !overruled), "Accept was offered for what was not shown");
+    demand(3, !plain || (met && !overruled), "Accept was offered for what was not shown");
     demand(3, plain || subject.notShown.length > 0 || overruled, "Accept anyway came with no list");
   }
 
@@ -61,6 +70,15 @@ export function checkResults(): Check {
     const { answer, ended, before, after, click, facts, read } = sighting;
     const step = ended && "step" in ended.job ? ended.job.step : "";
     if (answer?.job === "test") tested = { tree: before.set.tree, proof: isProof(answer.value) };
+    if (answer?.job === "smallPlan") [isIntakesPlan, roundFailed, smallReview] = [true, false, null];
+    const replanned = after.holds.some(
+      ({ id, subject }) =>
+        subject.kind === "plan" && id >= before.nextId && subject.plan !== before.stage?.plan,
+    );
+    if (replanned && answer?.job !== "smallPlan") [isIntakesPlan, smallReview] = [false, null];
+    roundFailed ||= facts.some((fact) => fact.type === "roundEnded" && fact.failedAt !== null);
+    if (isIntakesPlan && facts.some((fact) => fact.type === "stepPassed" && fact.step === "task"))
+      smallReview = { tree: after.set.tree };
     if (answer?.job === "review") lastFindings.set(step, answer.value.issues.length);
     if (answer?.job === "check")
       lastDocuments.set(

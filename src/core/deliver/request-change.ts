@@ -1,0 +1,34 @@
+import { type Decision, storeBlob, takeId } from "../kernel/decision.js";
+import { toStep } from "../plan/new-steps.js";
+import { noStepTests, type StepSpec } from "../plan/plan.js";
+import { openStage } from "../task.js";
+import { constrain } from "../thread/constraints.js";
+
+/** Adds a step whose action is the person's own words. Their request is its approval, so no plan is shown. */
+export function requestChange(d: Decision, change: string, by: string): void {
+  const { task } = d;
+  const stage = openStage(task);
+  const code = task.brief?.result === "code";
+  const { tests, deliverables } = task.set;
+  const spec: StepSpec = {
+    id: `change-${takeId(d)}`,
+    title: change,
+    role: code ? "coder" : "writer",
+    action: change,
+    needs: [],
+    inputs: deliverables,
+    outputs: [],
+    criteria: [change],
+    checks: tests.map((command) => ({ kind: "tests", command })),
+    tests: noStepTests,
+    serves: [],
+    critical: true,
+    risky: false,
+    secondReview: false,
+    deliver: false,
+  };
+  constrain(d, { source: "change", about: "", text: change, by });
+  stage.steps.push(toStep(task, spec, storeBlob(d, { steps: [spec] }), "change"));
+  stage.changing = { from: task.set.tree };
+  stage.phase = { name: "working" };
+}

@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import { type Decision, storeBlob } from "../kernel/decision.js";
+import type { Ref } from "../kernel/ref.js";
+import { type PlanRecord, StepSpec } from "../plan/plan.js";
+import { fullSize, type Size } from "../plan/size.js";
+import type { Brief } from "./brief.js";
+
+/** What intake adds to a brief to make it a small task. Code writes the rest of the step. */
+export const SmallStep = StepSpec.pick({
+  role: true,
+  action: true,
+  inputs: true,
+  outputs: true,
+  checks: true,
+  tests: true,
+});
+export type SmallStep = z.infer<typeof SmallStep>;
+
+const maxSmallCriteria = 5;
+
+/** A small task's route may be left out. */
+export function withRoute(brief: Brief): Brief {
+  return brief.route.length > 0 ? brief : { ...brief, route: [{ stage: "build", goal: "", steps: 1 }] };
+}
+
+function fitsSmallTask({ route, criteria, actions }: Brief): boolean {
+  return route.length === 1 && criteria.length <= maxSmallCriteria && actions.length === 0;
+}
+
+/** The step's criteria are the brief's, which is what lets its review stand for the acceptor. */
+function smallTaskStep(brief: Brief, step: SmallStep): StepSpec {
+  return {
+    ...step,
+    id: "task",
+    title: brief.title,
+    needs: [],
+    criteria: brief.criteria,
+    serves: brief.criteria.map((_, i) => i + 1),
+    critical: true,
+    risky: false,
+    secondReview: false,
+    deliver: brief.result === "document",
+  };
+}
+
+/** Intake proposes a small task by writing its step. */
+export function sizeOf(
+  d: Decision,
+  brief: Brief,
+  step: SmallStep | null,
+  lessons: string[],
+): { size: Size; plan: Ref<PlanRecord> | null } {
+  if (!step) return { size: fullSize, plan: null };
+  // Steps that have passed under an earlier brief were not reviewed against this one.
+  const hasEarlierSteps = (d.task.stage?.steps.length ?? 0) > 0;
+  if (!fitsSmallTask(brief) || hasEarlierSteps)
+    return { size: { name: "full", raisedFor: "scope" }, plan: null };
+  const steps = [smallTaskStep(brief, step)];
+  return {
+    size: { name: "small" },
+    plan: storeBlob(d, { summary: "", steps, risks: [], minScore: 0, existing: [], lessons }),
+  };
+}
