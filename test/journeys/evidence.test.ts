@@ -61,8 +61,8 @@ test.skipIf(lacksNative())(
       for (let next = waiting.shift(); next; next = waiting.shift()) {
         const { ends, card, rework } = await outcomeOf(start, next);
         expect.soft(ends, `${next.name}\n${card}`).toBe(next.ends);
-        if (next.named) expect.soft(ends === "anyway" ? card : rework, next.name).toContain(next.named);
-        if (ends === "sentBack, anyway") expect.soft(card, next.name).toContain(excuse);
+        expect.soft(rework ?? card, next.name).toContain(next.named ?? "");
+        expect.soft(card, next.name).toContain(ends === "sentBack, anyway" ? excuse : "");
       }
     }
     await Promise.all(Array.from({ length: tasksAtOnce }, workThrough));
