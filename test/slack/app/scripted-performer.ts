@@ -1,16 +1,16 @@
 import { z } from "zod";
 import type { Result } from "../../../src/core/events.js";
-import type { Brief } from "../../../src/core/intake/brief.js";
+import { Brief } from "../../../src/core/intake/brief.js";
 import type { Answer } from "../../../src/core/jobs.js";
 import type { Effect } from "../../../src/core/kernel/effect.js";
 import { holdsOf } from "../../../src/core/kernel/waiting.js";
-import type { PlanRecord } from "../../../src/core/plan/plan.js";
+import { PlanRecord } from "../../../src/core/plan/plan.js";
 import type { Task } from "../../../src/core/task.js";
 import { freeAttempt, type Performer } from "../../../src/runtime/runner.js";
 import type { SlackApp } from "../../../src/sources/slack/app.js";
 import type { Blobs } from "../../../src/store/blobs.js";
 
-const brief: Brief = {
+const brief = Brief.parse({
   title: "",
   language: "English",
   goal: "A travel policy",
@@ -24,9 +24,9 @@ const brief: Brief = {
   sandbox: "any",
   actions: [],
   route: [{ stage: "build", goal: "Write it", steps: 1 }],
-};
+});
 
-const plan: PlanRecord = {
+const plan = PlanRecord.parse({
   summary: "One draft",
   risks: [],
   minScore: 0,
@@ -50,7 +50,7 @@ const plan: PlanRecord = {
       deliver: true,
     },
   ],
-};
+});
 
 /** A request with "unclear" in it gets a question, which stays open. Any other gets a plan, whose work fails. */
 export function scriptedPerformer(read: SlackApp["readEffect"]): Performer {
