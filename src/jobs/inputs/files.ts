@@ -62,11 +62,7 @@ export async function changedPaths(context: JobContext, from: TreeRef, to: TreeR
   return changes.filter(({ status }) => status !== "removed").map(({ path }) => path);
 }
 
-<<<<<<< Updated upstream
-/** Work as a judge sees it: documents in full, and code as a diff with the lines around it. */
-=======
-/** Work as a reviewer sees it: documents in full, and code as a diff with the short files that it edits. */
->>>>>>> Stashed changes
+/** Work as a reviewer sees it: documents in full, and code as a diff with the lines around it. */
 export interface ArtifactInput {
   files: FileInput[];
   diff: string;

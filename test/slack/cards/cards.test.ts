@@ -16,8 +16,13 @@ const passing = {
   issues: [],
   improvement: "Shorter",
   score: 91,
+  misquoted: [],
 };
-const assessment = { summary: "Done", criteria: criteria.map((row) => ({ ...row, status: "met" as const })) };
+const assessment = {
+  summary: "Done",
+  misquoted: [],
+  criteria: criteria.map((row) => ({ ...row, status: "met" as const })),
+};
 
 function passStep(driven: DrivenTask, report = clean) {
   return driven
