@@ -101,11 +101,14 @@ export async function runOnCommit(
   command: string,
 ): ReturnType<RunOnCommit> {
   const base = { repository, commit };
-  const { runs } = await workspaces.runChecks(
-    { taskId: "ci", blobs: tasks.blobs("ci"), base, sandbox: "embedded", threadFiles: {} },
-    { tree: null, outputs: [], checks: [{ kind: "command", command }], operatorChecks: false },
-    new AbortController().signal,
-  );
-  const { exitCode, output } = sure(runs[0], "a run");
+  const workspace = {
+    taskId: "ci",
+    blobs: tasks.blobs("ci"),
+    base,
+    sandbox: "embedded",
+    threadFiles: {},
+  } as const;
+  const checkout = await workspaces.checkOut(workspace, null);
+  const { exitCode, output } = await checkout.runCommand(command, null, new AbortController().signal);
   return { passed: exitCode === 0, log: output };
 }

@@ -25,9 +25,13 @@ async function carryWork(
   const pushed = task.git.pushed?.tree ?? null;
   const trees = workingSets(task).map(({ tree }) => tree);
   const carried = new Map<TreeRef, { tree: TreeRef; conflicts: string[] }>();
-  for (const work of new Set(trees))
-    if (work !== null || pushed !== null)
-      carried.set(work, await workspaces.carry(workspace, { pushed, work }, commit));
+  for (const work of new Set(trees)) {
+    if (work === null && pushed === null) continue;
+    const merged = await workspaces.carry(workspace, { pushed, work }, commit);
+    // Nobody is asked to resolve an earlier stage's files, so going back to one gives the branch as it is.
+    const isUsable = work === task.set.tree || merged.conflicts.length === 0;
+    carried.set(work, isUsable ? merged : await workspaces.carry(workspace, { pushed: work, work }, commit));
+  }
   return {
     trees: trees.map((tree) => carried.get(tree)?.tree ?? null),
     conflicts: carried.get(task.set.tree)?.conflicts ?? [],

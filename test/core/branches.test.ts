@@ -63,9 +63,7 @@ describe("where a task starts", () => {
   ])("decides where its result goes: %s", (_, place, target) => {
     const t = from(place).click("approve");
     expect(t.task.base?.commit).toBe("head");
-    expect(t.hold("result").subject.pullRequest).toEqual(
-      target && expect.objectContaining({ target: expect.objectContaining(target) }),
-    );
+    expect({ target: t.hold("result").subject.pullRequest?.target ?? null }).toMatchObject({ target });
   });
 
   it("is a question when the name leads nowhere", () => {
@@ -253,6 +251,14 @@ describe("feedback on its own pull request", () => {
     send(t, [comment("1")]);
     t.click("approve").steer("Do something else", "brief").click("approve").click("acceptAndPush");
     expect(t.hold("feedback").subject.feedback).toHaveLength(1);
+  });
+
+  it("does not change what an open card has offered to push", () => {
+    const t = opened();
+    send(t, [comment("1")]);
+    const { pullRequest } = t.click("approve").hold("result").subject;
+    send(t, [], { state: "closed" });
+    expect(t.click("acceptAndPush").begun("act").at(-1)?.job).toEqual({ kind: "act", action: pullRequest });
   });
 
   it("takes no poll from before its last push for a person's push", () => {

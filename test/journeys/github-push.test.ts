@@ -105,7 +105,12 @@ test(
     const head = teammatePushes("patch-1", { "sums.mjs": half("n >> 1") });
     hosted.open({ title: "Add half", author: "stranger", head: "patch-1", base: "main", fork: true });
     const finding = (problem: string, rest: object) => ({
-      ...{ severity: "high", path: "sums.mjs", line: 2, quote: "n >> 1", suggestion: "", test: null },
+      severity: "high",
+      path: "sums.mjs",
+      line: 2,
+      quote: "n >> 1",
+      suggestion: "",
+      test: null,
       problem,
       ...rest,
     });

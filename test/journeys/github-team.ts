@@ -105,7 +105,7 @@ export async function onGitHub(options: Partial<LocalGitHubOptions> = {}, env: R
     ask: async (request: string) => kept(await tiller.command(request)),
     onRemote: (...args: string[]) => git(remote, args),
     /** On the branch as GitHub has it, or on a new one from main. */
-    teammatePushes(branch: string, files: Files) {
+    teammatePushes: (branch: string, files: Files) => {
       git(clone, ["fetch"]);
       git(clone, [
         "switch",

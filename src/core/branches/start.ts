@@ -130,6 +130,10 @@ export function prepared(d: Decision, { commit, survey, carried }: Answers["prep
   if (task.base && carried) {
     for (const [i, set] of workingSets(task).entries()) set.tree = carried.trees[i] ?? null;
     task.git.conflicts = [...new Set([...carried.conflicts, ...task.git.conflicts])].slice(0, maxConflicts);
+    if (carried.conflicts.length > 0) {
+      const text = sentence("github.conflicts", { paths: carried.conflicts.slice(0, 10) });
+      post(d, { kind: "repositoryNews", text, url: "" });
+    }
     task.git.earlierBases.push({ commit: task.base.commit, untilId: task.nextId });
     if (task.git.pushed) task.git.pushed.tree = null;
     // What was accepted was checked on another commit.
@@ -152,6 +156,8 @@ function arriveAt(task: Task, place: Place | null): void {
 function goOn(d: Decision, next: AfterMove, conflicts: string[] = []): void {
   const { task } = d;
   if (next === "review") {
+    // A review has no stages, whatever route its brief gave.
+    task.route = [];
     task.phase = { name: "reviewing", compared: null, critique: null };
     return;
   }
@@ -179,5 +185,6 @@ function recheck(d: Decision, conflicts: string[]): void {
 /** The task with the base that the trees of this hold or post were laid over. */
 export function asItWasAt(task: Task, id: number): Task {
   const earlier = task.git.earlierBases.find(({ untilId }) => id < untilId);
-  return earlier && task.base ? { ...task, base: { ...task.base, commit: earlier.commit } } : task;
+  if (!earlier || !task.base) return task;
+  return { ...task, base: { ...task.base, commit: earlier.commit }, git: { ...task.git, start: null } };
 }

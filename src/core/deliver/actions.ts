@@ -48,8 +48,12 @@ function isNext({ task: { phase } }: Decision, action: Action): boolean {
   return next?.name === action.name && next.command === action.command && next.tree === action.tree;
 }
 
+/** What runs is what the card showed, even if polling has since changed what a new card would say. */
 export function approvePullRequest(d: Decision, shown: Action): void {
-  if (d.task.phase.name === "acting" && isNext(d, shown)) d.task.phase.approved = true;
+  const { phase } = d.task;
+  if (phase.name !== "acting" || !isNext(d, shown)) return;
+  phase.actions[0] = shown;
+  phase.approved = true;
 }
 
 export function advanceActions(d: Decision): void {

@@ -27,7 +27,7 @@ export interface LocalGitHub {
   origin: string;
   apiUrl: string;
   access: Access;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 const refusal = (status: number): Reply => ({ status, headers: {}, body: "" });

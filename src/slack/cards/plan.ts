@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { asItWasAt } from "../../core/branches/start.js";
 import type { SubjectOf } from "../../core/hold.js";
 import { Brief } from "../../core/intake/brief.js";
 import { PlanRecord, type StepSpec } from "../../core/plan/plan.js";
 import type { Catalog } from "../../text/en/index.js";
+import { workingOn } from "./github.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
 import { bold, bullet, headed, type Line, line } from "./lines.js";
@@ -98,6 +100,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
       : t.plan.askToEdit,
     parts: [
       previous ? headed(t.plan.changes, changes(previous.steps, plan.steps, kept, t)) : [],
+      workingOn(asItWasAt(source.task, source.holdId), t),
       ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, small, t) : []),
       [line(bold(t.plan.heading({ steps: plan.steps.length }))), ...markdown(plan.summary), ...threshold],
       headed(

@@ -50,6 +50,8 @@ function stageState({ phase, steps }: Stage, stage: string, t: Catalog): string 
 /** Always Tiller's own words, so it is safe in any field. */
 export function taskState(task: Task, t: Catalog): string {
   const { phase, paused, stage } = task;
+  if (phase.name === "ended" && phase.ending === "answered" && task.brief?.purpose === "review")
+    return t.github.reviewDone;
   if (phase.name === "ended") return t.status.ended[phase.ending];
   if (paused) return t.status.paused[paused.why];
   const [hold, ...others] = task.holds.filter(isWaitedOn);

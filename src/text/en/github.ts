@@ -91,6 +91,8 @@ export const github = {
     `${branch} or its pull request has changed since these files were checked, so nothing was pushed.`,
   checkingAgain: ({ why }: { why: string }): string =>
     `${why} Tiller will merge, run the checks, and ask again.`,
+  conflicts: ({ paths }: { paths: string[] }): string =>
+    `The work conflicts with what people pushed, in ${paths.join(", ")}. The next plan has to resolve that.`,
   isBaseBranch: ({ branch }: OnBranch): string =>
     `${branch} is the base branch, which Tiller never pushes to.`,
   nothingToPush: "The task changed no code or tests, so there is nothing to open a pull request for.",
@@ -140,6 +142,7 @@ export const github = {
   approvedRounds: ({ by }: { by: Span }): Span[] => rich`${by} approved this, and later rounds of feedback.`,
 
   // Reviewing a pull request
+  reviewDone: "Pull request reviewed",
   reviewing: "Reviewing the pull request",
   misplaced: ({ number }: Numbered): string =>
     `Finding ${number} is not at a numbered line of the diff that holds its quote. Correct its path, line and quote.`,

@@ -1,8 +1,9 @@
 import type { Event, Result } from "../../../src/core/events.js";
+import type { Hold } from "../../../src/core/hold.js";
 import type { Effect } from "../../../src/core/kernel/effect.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../github-samples.js";
-import { answer, goodResult } from "../samples.js";
+import { answer, brief, goodResult, requester } from "../samples.js";
 import type { Dice } from "./dice.js";
 
 /** Whatever a name may turn out to mean, and a branch that may have moved or gone into conflict. */
@@ -11,7 +12,7 @@ export function randomOnGitHub(dice: Dice, task: Task, effect: Effect): Result {
   if (job.kind === "act" && job.action.command === null && job.action.tree !== null && dice.chance(0.25))
     return sample.moved;
   if (job.kind === "prepare" && dice.chance(0.3)) return sample.prepared(task, ["a.js"]);
-  if (job.kind !== "locate" || dice.chance(0.4)) return goodResult(task, effect);
+  if (job.kind !== "locate" || dice.chance(task.git.following ? 0.85 : 0.3)) return goodResult(task, effect);
   const open = sample.pullRequestAt(`commit-${id}`);
   const place = dice.pick([
     null,
@@ -33,4 +34,25 @@ export function randomPoll(dice: Dice, task: Task): Event {
   });
   const rest = dice.pick([{}, {}, {}, {}, {}, {}, { head: "a teammate's" }, { state: "merged" as const }]);
   return sample.poll(task, feedback, rest);
+}
+
+/** Work that goes well, so that a task gets as far as pushing, feedback and further rounds. */
+export function smoothResult(dice: Dice, task: Task, effect: Effect): Result {
+  if (effect.job.kind !== "intake" || effect.loop.tools) return randomOnGitHub(dice, task, effect);
+  const startFrom = dice.pick(["", "", "feature"]);
+  const code = brief(["build"], {
+    result: "code",
+    repository: "app",
+    startFrom,
+    actions: dice.some(["deploy"], 0.2),
+  });
+  return answer("intake", { decision: { kind: "brief", brief: code } });
+}
+
+/** The click that lets the most happen outside, if the card has one. */
+export function eagerClick({ id, choices }: Hold): Event | null {
+  const name = (["acceptAndPush", "acceptAndOpen", "approveAll"] as const).find((one) =>
+    choices.includes(one),
+  );
+  return name ? { type: "holdSettled", holdId: id, choice: { name }, by: requester } : null;
 }

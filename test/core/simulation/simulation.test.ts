@@ -60,6 +60,8 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [1, "a protected branch is pushed to", "target.ts", "&& !branch.isProtected", ""],
   [1, "a fork's code runs unasked", "start.ts", "!place.foreign ||", "true ||"],
   [1, "a fork's code is pushed", "target.ts", "if (start?.foreign) return null;", ""],
+  [1, "rounds of feedback have no bound", "feedback-round.ts", "inAdvance.roundsLeft -= 1;", ""],
+  [1, "a fork's code gets an operator's secrets", "actions.ts", "task.git.start?.foreign ?", "false ?"],
   [3, "a moved branch is pushed to unchecked", "actions.ts", "if (awaited && moved)", "if (false)"],
   [2, "anyone decides", "waiting.ts", "person.id === task.requester || person.approver", "true"],
   [2, "steering leaves old holds open", "scheduling.ts", "&& !keeps(hold)", "&& false"],

@@ -12,7 +12,7 @@ import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";
 import { type Sighting, Violation } from "./checker/sighting.js";
 import { Dice } from "./dice.js";
-import { randomPoll } from "./github.js";
+import { eagerClick, randomPoll, smoothResult } from "./github.js";
 import { randomResult, type Temper } from "./models.js";
 import { helpfulClick, randomClick, randomMeddling, randomMessage } from "./people.js";
 
@@ -100,6 +100,8 @@ export class World {
   live(): void {
     const dice = this.#dice;
     const meddling = dice.pick([0, 0.03, 0.15]);
+    if (this.#policy.repositories.app && dice.chance(0.12))
+      for (let left = 200; left > 0; left--) this.#useGitHub();
     for (let left = dice.pick([15, 40, 80, 200]); left > 0; left--) {
       const idle = this.task.phase.name === "ended" && this.task.effects.length === 0;
       if (idle && !this.task.git.following && dice.chance(0.3)) break;
@@ -153,6 +155,22 @@ export class World {
     this.#finish(effect, this.#temper);
   }
 
+  /** Few tasks that meet faults get as far as a push, and fewer still to what follows one. */
+  #useGitHub(): void {
+    const { task } = this;
+    const dice = this.#dice;
+    const [effect] = dueEffects(task);
+    const click = task.holds.map(eagerClick).find((one) => one !== null);
+    const idle = !effect && !task.holds.some(isWaitedOn);
+    if (dice.chance(0.03)) return this.#misbehave(0.3);
+    if (task.git.following && dice.chance(idle && !click ? 0.9 : 0.02))
+      return this.#send(randomPoll(dice, task));
+    if (effect?.state.phase === "running")
+      return this.#finish(effect, null, smoothResult(dice, task, effect));
+    if (click && !effect) return this.#send(click);
+    if (task.phase.name !== "ended" || effect) this.#cooperate();
+  }
+
   #isDueToWake(): boolean {
     return (wakeAtMs(this.task, this.#policy.limits) ?? Infinity) <= this.#atMs;
   }
@@ -182,13 +200,13 @@ export class World {
     this.#send({ type: "effectStarted", effectId: effect.id, worstCase, today });
   }
 
-  #finish(effect: Effect, temper: Temper | null): void {
+  #finish(effect: Effect, temper: Temper | null, good = sample.goodResult(this.task, effect)): void {
     const { task } = this;
     const dice = this.#dice;
     const result =
       temper && isAwaited(effect)
         ? randomResult(dice, temper, task, effect, Object.keys(this.#policy.actions))
-        : sample.goodResult(task, effect);
+        : good;
     const reserved = effect.state.phase === "running" ? effect.state.reserved : nothing;
     const cost = dice.chance(0.1) ? null : times(reserved, dice.next());
     this.#atMs += dice.between(0, minuteMs / 3);
