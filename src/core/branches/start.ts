@@ -6,6 +6,7 @@ import { isUnderWay, need } from "../kernel/scheduling.js";
 import { openHold } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { enterStage, planRoute } from "../plan/replan.js";
+import { raiseSize } from "../plan/size.js";
 import type { WorkingSet } from "../plan/stage.js";
 import { named } from "../policy.js";
 import { openStage, type Task } from "../task.js";
@@ -41,6 +42,11 @@ export function startOn(d: Decision, repository: string): void {
   const { task } = d;
   const { startFrom, purpose } = sure(task.brief, "a brief");
   const next = purpose === "review" ? "review" : "plan";
+  // Intake has not seen CI's logs, so any step that it wrote cannot reproduce the failure.
+  if (purpose === "fixCi") {
+    sure(task.brief, "a brief").plan = null;
+    raiseSize(d, "scope");
+  }
   if (startFrom !== "" && startFrom !== task.git.asked) return locate(d, repository, next, startFrom);
   if (!task.base && purpose !== "change") return locate(d, repository, next, baseBranchName);
   if (!task.base) task.phase = { name: "preparing", repository, next, place: null };
@@ -180,6 +186,7 @@ function recheck(d: Decision, conflicts: string[]): void {
   logDecision(d, "The branch moved before the push, and the accepted work was merged with it.");
   // With nothing to resolve there is nothing to plan: a stage without steps goes straight to its gate.
   if (conflicts.length === 0) openStage(task).phase = { name: "working" };
+  else raiseSize(d, "replanned");
 }
 
 /** The task with the base that the trees of this hold or post were laid over. */
