@@ -92,8 +92,7 @@ export function script({ stages = 1, steps, needs = fiveChains }: Shape): Script
           toolCalls: [{ name: "write", input: { path, content: prose(path, artifactTokens) } }, finish],
         };
       }
-      case "screener":
-        return json({ faults: [] });
+
       case "reviewer":
         return json(passingReview);
       case "sceptic":

@@ -20,8 +20,9 @@ export function agentScript(job: SmallJob): Script {
   return ({ turn }) => inTurn([...job.looking, [...job.change, runTests], [finish(job)]], turn);
 }
 
+/** Only the calls of a small task are answered, so the benchmark fails if Tiller makes any other. */
 export function tillerScript(job: SmallJob): Script {
-  const { title, request, criteria, summary } = job;
+  const { title, request, criteria } = job;
   const paths = Object.keys(job.result);
   const inputs = paths.filter((path) => path in job.repository);
   const judged = criteria.map((_, i) => ({ number: i + 1, ...job.evidence }));
@@ -38,34 +39,21 @@ export function tillerScript(job: SmallJob): Script {
     repository: "",
     sandbox: "any" as const,
     actions: [],
-    route: [{ stage: "build" as const, goal: title, steps: 1 }],
+    route: [],
   };
   const step = {
-    id: "change",
-    title,
     role: "coder",
     action: request,
-    needs: [],
     inputs,
     outputs: paths,
-    criteria,
     checks: [{ kind: "tests" as const, command: testCommand }],
-    serves: judged.map(({ number }) => number),
-    critical: true,
-    risky: false,
-    secondReview: false,
-    deliver: true,
   };
   return ({ role, turn }) => {
     switch (role) {
       case "navigator-intake":
-        return json<Output<"intake">>({ decision: { kind: "brief", brief } });
-      case "navigator-plan":
-        return json<Output<"plan">>({ summary: title, steps: [step], risks: [], minScore: 0 });
+        return json<Output<"intake">>({ decision: { kind: "brief", brief, step } });
       case "coder":
         return inTurn([...job.looking, [...job.change, finish(job)]], turn);
-      case "screener":
-        return json<Output<"screen">>({ faults: [] });
       case "code-reviewer":
         return json<Output<"review">>({
           criteria: judged.map((row) => ({ ...row, met: true })),
@@ -73,11 +61,6 @@ export function tillerScript(job: SmallJob): Script {
           issues: [],
           improvement: "One more test at the boundary would document the behaviour.",
           score: 90,
-        });
-      case "acceptor":
-        return json<Output<"assessment">>({
-          summary,
-          criteria: judged.map((row) => ({ ...row, status: "met" })),
         });
       default:
         throw new Error(`The script has no answer for the ${role}.`);

@@ -5,8 +5,8 @@ import { whole } from "./table.js";
 import type { Measured, Sizes } from "./targets.js";
 
 const slots = 4;
-/** For each step's screen, and again for its review. */
-const judgeMs = 250;
+/** A draft of 2 KB is too short to be screened, so its review is the only call that judges it. */
+const reviewMs = 500;
 
 /**
  * Each writer's delay. Long and short steps share each level, so that a barrier between levels would show.
@@ -32,11 +32,14 @@ export async function wallTime({ request }: Installation, { writerDelaysMs }: Si
     const { role, step } = label;
     if (role === "sceptic") endMs = performance.now();
     if (!step) return answer(label);
-    return { ...answer(label), delayMs: role === "writer" ? writerDelaysMs[Number(step.slice(1))] : judgeMs };
+    return {
+      ...answer(label),
+      delayMs: role === "writer" ? writerDelaysMs[Number(step.slice(1))] : reviewMs,
+    };
   });
   await thread.planned();
   const startMs = performance.now();
   await thread.complete();
-  const [wallMs, idealMs] = [endMs - startMs, idealOf(writerDelaysMs.map((ms) => ms + 2 * judgeMs))];
+  const [wallMs, idealMs] = [endMs - startMs, idealOf(writerDelaysMs.map((ms) => ms + reviewMs))];
   return { figure: wallMs / idealMs, madeFrom: `${whole(wallMs)} ms over ${whole(idealMs)} ms` };
 }
