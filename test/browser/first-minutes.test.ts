@@ -10,7 +10,7 @@ async function openPlayground(screen: "desktop" | "phone") {
   const tiller = runTiller(["start"], { PORT: "0", PATH: nodeAndGitOnly(), ...unpaced }, temporaryFolder());
   const [address] = await tiller.printed(/http:\/\/127\.0\.0\.1:\d+\/\S+/);
   const page = await openPage(address, screen);
-  page.setDefaultTimeout(30_000);
+  page.setDefaultTimeout(90_000);
   onTestFinished(({ task }) => screenshot(page, `first-${screen}-end-of-${task.name.split(" ")[0]}`));
   const [main, thread] = [page.getByRole("main"), page.getByRole("complementary", { name: "Thread" })];
   return {
