@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** Folders of `test/` that start many processes. Any other folder is fast. */
-const slow = "test/{bench,browser,chaos,evals,journeys,operations,recovery,sandboxes}/**/*.test.ts";
+const slow = "test/{bench,breaks,browser,chaos,evals,journeys,operations,recovery,sandboxes}/**/*.test.ts";
 /** Packing builds `dist/` anew, so nothing may run beside it. */
 const packaging = "test/package/*.test.ts";
 

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { Critique } from "./branches/critique.js";
 import { Brief } from "./intake/brief.js";
-import { SmallStep } from "./intake/small-task.js";
-import { Planning, StepSpec } from "./plan/plan.js";
+import { Planning, SmallStep, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
 import { Question } from "./thread/question.js";
 

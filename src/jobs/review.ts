@@ -1,6 +1,6 @@
 import type { Job } from "../core/jobs.js";
 import { outputs } from "../core/model-outputs.js";
-import { isSmall } from "../core/plan/size.js";
+import { isSmall } from "../core/plan/rigour.js";
 import { draftIn } from "../core/step/draft.js";
 import { reviewerOf } from "../core/step/file-kinds.js";
 import { type Issue, misquotedIn } from "../core/step/review.js";

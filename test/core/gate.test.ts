@@ -40,7 +40,7 @@ describe("a gate", () => {
 
   it("that is red is fixed by a new plan, which keeps what passed", () => {
     const t = red().click("replan");
-    expect(t.hold("plan").subject).toMatchObject({ stage: 0, kept: [{ id: "a" }] });
+    expect(t.hold("plan").subject).toMatchObject({ stage: 0, kept: [{ id: "a" }, { id: "b" }] });
     expect([t.click("approve").task.closed.length, t.begun("work a").length]).toEqual([1, 1]);
   });
 

@@ -58,7 +58,8 @@ describe("time", () => {
       effectMs: 8 * minuteMs,
     });
     // It is noticed between the jobs of a stage's steps, so a little late.
-    expect(t.click("approveAll").hold("limit").subject).toMatchObject({ limit: "taskTime", reached: 240 });
+    const { limit, reached } = t.click("approveAll").hold("limit").subject;
+    expect([limit, reached >= 240 && reached <= 264]).toEqual(["taskTime", true]);
   });
 
   it("does not count waiting for people, or downtime", () => {

@@ -33,7 +33,7 @@ const states: [string, () => Scenario][] = [
   ["a diagnosis", () => given({ always: { review: rejects(50) } }).click("approve")],
   [
     "a red gate",
-    () => given({ brief: brief(["design", "build"]), always: { doubt: doubts("high") } }).click("approve"),
+    () => given({ plans: [[step("a"), step("b")]], always: { doubt: doubts("high") } }).click("approve"),
   ],
   ["a waiting result", () => given(code).click("approve")],
   ["a waiting action", () => given(code).click("approve").click("accept")],

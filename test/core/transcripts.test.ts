@@ -133,11 +133,13 @@ const paths: Record<string, [string, number, () => Scenario]> = {
   ],
   "red-gate-and-send-back": [
     "accepted",
-    5,
+    7,
     () =>
       given({
         brief: twoStages,
-        plans: ["outline", "fix", "text", "outline", "text"].map((id) => [step(id)]),
+        plans: [["outline", "terms"], ["fix"], ["text"], ["outline", "terms"], ["text"]].map((ids) =>
+          ids.map((id) => step(id)),
+        ),
         first: { doubt: [doubts("high"), doubts("low"), doubts("high"), doubts("high")] },
       })
         .click("approve")

@@ -7,7 +7,7 @@ import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { need } from "../kernel/scheduling.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
-import { isSmall } from "../plan/size.js";
+import { isSmall } from "../plan/rigour.js";
 import { type Assessment, coverageProblem, quoteProblem } from "../step/review.js";
 import { openStage, stageName } from "../task.js";
 import { actionsFor, approvePullRequest, pullRequestFor } from "./actions.js";

@@ -11,7 +11,7 @@ import { minus } from "../kernel/spend.js";
 import { openHold } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { replan } from "../plan/replan.js";
-import { isSmall, needsSceptic } from "../plan/size.js";
+import { isSmall, needsSceptic } from "../plan/rigour.js";
 import type { Stage, StageSummary } from "../plan/stage.js";
 import { brokenEarlierChecks } from "../step/checked-files.js";
 import { isCode } from "../step/file-kinds.js";

@@ -8,12 +8,13 @@ import { clip, type Decision, type Refusal, storeBlob } from "../kernel/decision
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { nothing } from "../kernel/spend.js";
+import type { SmallStep } from "../plan/plan.js";
 import { minuteMs, type Policy } from "../policy.js";
 import type { Task } from "../task.js";
 import { ask, questionProblems } from "../thread/discussion.js";
 import { type Brief, briefProblems } from "./brief.js";
 import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
-import { sizeOf, type SmallStep, withRoute } from "./small-task.js";
+import { sizeOf, withRoute } from "./small-task.js";
 
 export function refuseRequest({ by, running }: Requested, { limits }: Policy): Refusal | undefined {
   if (by.standing !== "member") return { reason: "notMember" };

@@ -1,20 +1,8 @@
-import type { z } from "zod";
 import { type Decision, storeBlob } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
-import { type PlanRecord, StepSpec } from "../plan/plan.js";
+import { type PlanRecord, type SmallStep, StepSpec } from "../plan/plan.js";
 import { fullSize, type Size } from "../plan/size.js";
 import type { Brief } from "./brief.js";
-
-/** What intake adds to a brief to make it a small task. Code writes the rest of the step. */
-export const SmallStep = StepSpec.pick({
-  role: true,
-  action: true,
-  inputs: true,
-  outputs: true,
-  checks: true,
-  tests: true,
-});
-export type SmallStep = z.infer<typeof SmallStep>;
 
 const maxSmallCriteria = 5;
 

@@ -14,7 +14,7 @@ import { isGrantedInAdvance } from "./grant.js";
 import { stepProblems, toStep } from "./new-steps.js";
 import type { PlanRecord } from "./plan.js";
 import { replan, returnToIntake } from "./replan.js";
-import { isSmall, raiseSize } from "./size.js";
+import { isSmall, raiseSize } from "./rigour.js";
 
 export function planned(d: Decision, plan: PlanRecord): Fault | void {
   const { task } = d;

@@ -6,7 +6,7 @@ import { draftOf, type Step } from "../step/step.js";
 import { openStage, type Task } from "../task.js";
 import { isGranted, namesCode } from "./grant.js";
 import { ancestors, planProblems, type StepSpec, type StepSpecs } from "./plan.js";
-import { raiseSize } from "./size.js";
+import { raiseSize } from "./rigour.js";
 
 export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: Step["origin"]): Step {
   const flags: Step["flags"] = [];

@@ -176,3 +176,14 @@ export function pathsNamed(steps: StepSpec[]): string[] {
 export interface StepSpecs {
   steps: StepSpec[];
 }
+
+/** What intake adds to a brief to make it a small task. Code writes the rest of the step. */
+export const SmallStep = StepSpec.pick({
+  role: true,
+  action: true,
+  inputs: true,
+  outputs: true,
+  checks: true,
+  tests: true,
+});
+export type SmallStep = z.infer<typeof SmallStep>;

@@ -7,7 +7,7 @@ import { clip, type Decision, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
 import { ungrantedChanges } from "../plan/grant.js";
-import { isSmall, needsScreen, raiseSize, raiseSizeForDraft } from "../plan/size.js";
+import { isSmall, needsScreen, raiseSize, raiseSizeForDraft } from "../plan/rigour.js";
 import { type Limits, named } from "../policy.js";
 import { aboutStep, openStage, stepById, type Task } from "../task.js";
 import { brokenEarlierChecks } from "./checked-files.js";

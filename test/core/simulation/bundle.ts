@@ -1,10 +1,13 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compileFunction } from "node:vm";
 import { build, type Plugin } from "esbuild";
-import type { simulate } from "./simulate.js";
+
+export type Bundle = typeof import("./simulate.js") &
+  typeof import("../scenario.js") &
+  typeof import("../samples.js");
 
 interface Mutation {
   /** In the core. */
@@ -28,9 +31,13 @@ function mutating({ file, from, to }: Mutation): Plugin {
 }
 
 /** The simulation and the core as one script, in which a copy of one file of the core can be changed. */
-export async function bundledSimulation(mutation?: Mutation): Promise<typeof simulate> {
+export async function bundled(mutation?: Mutation): Promise<Bundle> {
   const { outputFiles } = await build({
-    entryPoints: [join(dirname(fileURLToPath(import.meta.url)), "simulate.ts")],
+    stdin: {
+      contents:
+        'export * from "./simulate.js"; export * from "../scenario.js"; export * from "../samples.js";',
+      resolveDir: dirname(fileURLToPath(import.meta.url)),
+    },
     bundle: true,
     write: false,
     platform: "node",
@@ -40,7 +47,7 @@ export async function bundledSimulation(mutation?: Mutation): Promise<typeof sim
     banner: { js: '"use strict";' },
     plugins: mutation ? [mutating(mutation)] : [],
   });
-  const module = { exports: {} as { simulate: typeof simulate } };
+  const module = { exports: {} as Bundle };
   compileFunction(outputFiles[0]?.text ?? "", ["module", "require"])(module, createRequire(import.meta.url));
-  return module.exports.simulate;
+  return module.exports;
 }

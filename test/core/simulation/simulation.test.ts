@@ -4,10 +4,10 @@ import { ChoiceName, Subject } from "../../../src/core/hold.js";
 import { Post } from "../../../src/core/post.js";
 import { Brake, Hurdle } from "../../../src/core/step/step.js";
 import { Ending } from "../../../src/core/task.js";
-import { bundledSimulation } from "./bundle.js";
+import { bundled } from "./bundle.js";
 
 it("keeps the rules through 3,000 random tasks, which reach every hold, choice and brake", async () => {
-  const simulate = await bundledSimulation();
+  const { simulate } = await bundled();
   const { reached } = simulate(1, 3000);
   const expected = [
     ...Subject.options.map(({ shape }) => `hold ${shape.kind.value}`),
@@ -23,7 +23,7 @@ it("keeps the rules through 3,000 random tasks, which reach every hold, choice a
 });
 
 it("replays a seed exactly", async () => {
-  const simulate = await bundledSimulation();
+  const { simulate } = await bundled();
   expect(simulate(7, 20)).toEqual(simulate(7, 20));
 });
 
@@ -33,105 +33,4 @@ it("has a checker that imports only types from outside its folder", () => {
   const imports = sources.flatMap((source) => source.match(/^import [^;]+"\.\.\/[^;]+;/gm) ?? []);
   expect(imports).not.toEqual([]);
   expect(imports.filter((statement) => !statement.startsWith("import type "))).toEqual([]);
-});
-
-/** Each changes one piece of the core's real source. If that piece is rewritten, rewrite its row. */
-const breaks: [rule: number, what: string, file: string, from: string, to: string][] = [
-  [
-    1,
-    "a plan runs unapproved",
-    "approval.ts",
-    "if (inAdvance === null || !isGrantedInAdvance(d, proposed)) return;",
-    "",
-  ],
-  [1, "a risky step does not wait", "progress.ts", "awaitsOwnApproval(step)", "false"],
-  [1, "a declined step is added again", "grant.ts", "if (task.declinedStep ||", "if ("],
-  [
-    1,
-    "a coder joins a plan of writers",
-    "grant.ts",
-    "kindsOf(d, added).every((kind) => granted.includes(kind))",
-    "true",
-  ],
-  [1, "a later plan brings code to a document", "grant.ts", "|| !changesCode", "|| true"],
-  [1, "a writer changes code", "rounds.ts", "...ungrantedChanges(d, step, changes, approvedPaths),", ""],
-  [1, "growth has no cap", "allowances.ts", "added > allowance.addedSteps ||", ""],
-  [1, "an action runs unapproved", "actions.ts", "if (!task.phase.approved)", "if (false)"],
-  [1, "a protected branch is pushed to", "target.ts", "&& !branch.isProtected", ""],
-  [1, "a fork's code runs unasked", "start.ts", "!place.foreign ||", "true ||"],
-  [1, "a fork's code is pushed", "target.ts", "if (start?.foreign) return null;", ""],
-  [1, "rounds of feedback have no bound", "feedback-round.ts", "inAdvance.roundsLeft -= 1;", ""],
-  [1, "a fork's code gets an operator's secrets", "actions.ts", "task.git.start?.foreign ?", "false ?"],
-  [3, "a moved branch is pushed to unchecked", "actions.ts", "if (awaited && moved)", "if (false)"],
-  [2, "anyone decides", "waiting.ts", "person.id === task.requester || person.approver", "true"],
-  [2, "steering leaves old holds open", "scheduling.ts", "&& !keeps(hold)", "&& false"],
-  [3, "any review is a pass", "rounds.ts", "!passes(review, [...draft.open, ...findings])", "false"],
-  [3, "failed checks are ignored", "rounds.ts", "failures.length > 0", "false"],
-  [3, "a gate checks only at the end", "gate.ts", "task.set.tree !== stage.before.tree ||", ""],
-  [3, "a failure of the base is a pass", "gate.ts", "...reservations(report),", ""],
-  [3, "code with no tests is proven", "gate.ts", "changes.some(isCode) &&", "false &&"],
-
-  [
-    3,
-    "a broken earlier check is a plain pass",
-    "checked-files.ts",
-    "failedChecks(earlier,",
-    "failedChecks({ ...earlier, files: [] },",
-  ],
-  [3, "a review rests on a false quotation", "rounds.ts", "{ ...given, criteria }", "given"],
-  [3, "a criterion rests on a false quotation", "acceptance.ts", "quote !== row.quote", "false"],
-  [3, "a criterion is put off for ever", "acceptance.ts", "stands: !subject.putOff", "stands: true"],
-  [3, "an overrule is on no result", "close-stage.ts", "task.accepted.stands = false", "{}"],
-  [3, "open findings are dropped", "progress.ts", "draft.open.map(({ id }) => id)", "[]"],
-  [3, "a changed result leaves out a new file", "progress.ts", ", ...(checked?.delivers ?? [])", ""],
-  [3, "no gate is red", "gate.ts", "failures.length > 0", "false"],
-  [4, "calls in flight reserve nothing", "budget.ts", "plus(task.spent, reserved(task))", "task.spent"],
-  [
-    4,
-    "an unknown cost is free",
-    "attempts.ts",
-    "cost ?? effect.state.reserved",
-    "cost ?? { microUsd: 0, unpricedTokens: 0 }",
-  ],
-  [5, "rounds have no limit", "rounds.ts", "draft.round >= draft.lastRound", "false"],
-  [5, "a starved task asks nobody", "budget.ts", "if (hold || !largest", "if (true || !largest"],
-  [6, "a cancel stops nothing", "control.ts", "dropJobs(d, () => true, closure);", ""],
-  [6, "a cancel forgets a running action", "scheduling.ts", 'job.kind !== "act" &&', ""],
-  [
-    7,
-    "plain replies are not read",
-    "messages.ts",
-    "mentionsTiller || (decides && isOpen &&",
-    "mentionsTiller || (false &&",
-  ],
-  [7, "an edit is not read", "messages.ts", '(decides && task.phase.name !== "ended")', "false"],
-  [
-    7,
-    "a mention that is edited in is a repeat",
-    "messages.ts",
-    "(known.mentionsTiller || !mentionsTiller)",
-    "true",
-  ],
-  [7, "bystanders' talk is paid for", "messages.ts", "(decides && isOpen &&", "(isOpen &&"],
-  [7, "a reply that is no answer is dropped", "discussion.ts", "(mentionsTiller || answers)", "true"],
-  [7, "Approve overtakes a reply", "waiting-clicks.ts", "behind.length === 0", "true"],
-  [7, "every click waits", "waiting-clicks.ts", "!approves(choice.name) ||", ""],
-  [7, "a click waits in silence", "waiting-clicks.ts", "!cannotRead(d.task)", "true"],
-  [7, "a second click waits too", "waiting-clicks.ts", "earlier?.warned &&", "false &&"],
-  [7, "a review outlives a change", "recheck.ts", 'kind === "review" ||', ""],
-  [7, "passed work is not rechecked", "recheck.ts", "!pastReview && task.closed.length === 0", "true"],
-  [7, "a conflict leaves the gate green", "recheck.ts", "recheck?.conflicts?.found ?? []", "[]"],
-  [7, "a teammate overrides the brief", "discussion.ts", "!given.decides &&", "false &&"],
-  [
-    7,
-    "an unreadable file answers",
-    "discussion.ts",
-    "source && hasOnlyUnreadableFiles(d.task, source)",
-    "false",
-  ],
-];
-
-it.each(breaks)("catches a breach of rule %d: %s", async (rule, _, file, from, to) => {
-  const simulate = await bundledSimulation({ file, from, to });
-  expect(() => simulate(1, 3000)).toThrow(new RegExp(`^Seed \\d+: Error: Rule ${rule} is broken`));
 });

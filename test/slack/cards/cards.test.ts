@@ -168,7 +168,7 @@ test("after 200 progress updates the status card is within limits, and the resul
     }
   }
   expect(wordsOf(await driven.card("status")).match(/passed in 1 round, score 91/g)).toHaveLength(30);
-  driven.answer("doubt", { risks: [] }).answer("assess", assessment);
+  driven.answer("test", checked(clean)).answer("doubt", { risks: [] }).answer("assess", assessment);
   const { id } = driven.hold("result");
   expect(stamps.size).toBeGreaterThan(150);
   expect((await driven.thread()).slice(-2).map(({ key }) => key)).toEqual([`${id}:files`, `${id}`]);
@@ -192,7 +192,7 @@ test("unpriced tokens are shown as tokens", async () => {
 });
 
 test("an outdated result's files are not delivered", async () => {
-  const driven = passStep(approved()).answer("assess", assessment);
+  const driven = passStep(approved()).answer("test", checked(clean)).answer("assess", assessment);
   const { id } = driven.hold("result");
   expect(await filesOf(driven)).toEqual(["Delivered"]);
   driven.choose("greenGate", { name: "sendBack", stage: 0, reason: "Start over" });
@@ -205,8 +205,13 @@ test("a result says when its code was never tested", async () => {
   driven
     .propose(plan([step("cache", { role: "coder" })]), brief({ result: "code" }))
     .choose("plan", { name: "approve" });
-  passStep(driven).answer("assess", assessment);
-  expect(wordsOf(await driven.card(driven.hold("result").id))).toContain("No tests were run on this code.");
+  const changes = [{ path: "cache.js", kind: "code", status: "added" }] as const;
+  passStep(driven)
+    .answer("test", checked(clean, { changes: [...changes] }))
+    .answer("assess", assessment);
+  expect(wordsOf(await driven.card(driven.hold("result").id))).toContain(
+    "No tests or checks were run on this code.",
+  );
 });
 
 test("a red gate shows runs as they were, the result says who overruled it, and an action names its approvers", async () => {
@@ -232,7 +237,7 @@ test("a red gate shows runs as they were, the result says who overruled it, and 
     `@${requester.id} overruled the red build gate: Known flake`,
   );
 
-  driven.choose("result", { name: "accept" });
+  driven.choose("result", { name: "acceptAnyway" });
   const action = await (await cardsOf({ ...driven.source, actionApprovers: { deploy: ["S0OPS"] } }))
     .at(-1)
     ?.render();

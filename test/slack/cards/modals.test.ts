@@ -4,6 +4,7 @@ import type { StepSpec } from "../../../src/core/plan/plan.js";
 import { validateView } from "../../../src/playground/slack/validate.js";
 import { readClick } from "../../../src/slack/cards/controls.js";
 import { modalAfterClick, modalFor, readSubmission } from "../../../src/slack/cards/modals.js";
+import { checked, report } from "../../core/samples.js";
 import {
   buttonsOf,
   DrivenTask,
@@ -133,6 +134,7 @@ test("Send back goes to this stage unless another is chosen", async () => {
   driven.choose("redGate", { name: "overrule", reason: "Fine" });
   driven.answer("plan", plan([step("b", { risky: true })]));
   reachRedGate();
+  driven.answer("test", checked(report()));
   const modal = (await Filling.open(driven, driven.hold("redGate").id, "Send back")).enter("reason", "Again");
   expect(await modal.submit()).toMatchObject({
     event: { choice: { name: "sendBack", stage: 1, reason: "Again" } },

@@ -6,6 +6,7 @@ import type { Effect } from "../../../src/core/kernel/effect.js";
 import { isClickDue } from "../../../src/core/kernel/waiting.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
+import { checked } from "../../core/samples.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
 import { answersOnGitHub, bringFeedback } from "./wander-on-github.js";
 
@@ -109,6 +110,8 @@ function answersFor(
       })),
       issues: met ? [] : [finding()],
       improvement: "Shorter",
+      summary: text("The policy is ready."),
+      misquoted: [],
       score: (met ? 80 : 50) + below(20),
     };
   };
@@ -129,7 +132,7 @@ function answersFor(
       quote: text("Ask first."),
       found,
     }));
-  const statuses = ["met", "met", "unmet", "later"] as const;
+  const statuses = ["met", "met", "unmet", "unverified", "later"] as const;
   return {
     read: () => ({
       material: `m${id}`,
@@ -144,7 +147,7 @@ function answersFor(
     intake: () => ({
       decision:
         below(3) > 0
-          ? { kind: "brief", brief: briefed() }
+          ? { kind: "brief", brief: briefed(), step: below(3) === 0 ? stepsFor(whim, "s", 1)[0]! : null }
           : below(3) > 0
             ? { kind: "questions", questions: questions() }
             : { kind: "quick" },
@@ -191,9 +194,10 @@ function answersFor(
         risks: [text("Half days may need a rule of their own")],
         lessons: [text("Say whether days are working days")],
       }),
+    smallPlan: () => plan(stepsFor(whim, `s${id}`, 1)),
     work: () => ({ summary: "Done" }),
-    check: () => reportFor(whim),
-    test: () => reportFor(whim),
+    check: () => checked(reportFor(whim), { diffBytes: oneOf(whim, [500, 10_000, 30_000]) }),
+    test: () => checked(reportFor(whim)),
     screen: () => ({ faults: [] }),
     review,
     merge: () => ({ tree: `t${id}`, conflicts: [] }),
@@ -204,6 +208,7 @@ function answersFor(
     compensate: () => ({ ...growth(), kind: "approach", role: "", steps: [] }),
     doubt: () => ({ risks: [finding()] }),
     assess: () => ({
+      misquoted: [],
       summary: text("The policy covers every length of leave."),
       criteria: [1, 2].map((number) => ({
         number,
