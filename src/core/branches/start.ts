@@ -6,7 +6,7 @@ import { isUnderWay, need } from "../kernel/scheduling.js";
 import { openHold } from "../kernel/waiting.js";
 import { logDecision } from "../plan/decision-log.js";
 import { enterStage, planRoute } from "../plan/replan.js";
-import { raiseSize } from "../plan/size.js";
+import { raiseSize } from "../plan/rigour.js";
 import type { WorkingSet } from "../plan/stage.js";
 import { named } from "../policy.js";
 import { openStage, type Task } from "../task.js";
