@@ -85,7 +85,7 @@ test("every branch of every template renders from a real task, within its role's
           memory: { relevantLessons: async () => dice.some(["Be brief."], 0.5), recall: async () => null },
           workspace: { ...(await workspaceOf(task, blobs)), base: null },
         };
-        const role = library.roles.get(roleNameFor(context, job))!;
+        const role = library.roles.get(await roleNameFor(context, job))!;
         const first = await firstTurn(context, job, role, modelFor(context, job, role));
         const text = first!.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
         expect(tokensIn(role.system + text), `Seed ${seed}, ${role.name}`).toBeLessThanOrEqual(

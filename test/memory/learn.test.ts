@@ -137,9 +137,9 @@ describe("the failure archive", () => {
       stages: ["define", "build"],
       result: ({ job }) => (job.kind === "doubt" ? answer("doubt", { risks }) : undefined),
     });
-    await task.finish(approve, cancel);
+    await task.finish(approve, approve, cancel);
     expect(await memory.allFailures(10)).toMatchObject([
-      { step: null, diagnosis: saying("The define gate was red: Nobody covers for the director") },
+      { step: null, diagnosis: saying("The build gate was red: Nobody covers for the director") },
     ]);
   });
 
