@@ -60,6 +60,7 @@ function stepSpec(stage: string, i: number, needs: number[], deliver: boolean): 
     critical: true,
     risky: false,
     secondReview: false,
+    uses: [],
     deliver,
   };
 }

@@ -49,6 +49,8 @@ export type Result =
       failedCalls: string[];
       /** Set if this batch fetched a repository to look at. */
       browsed?: Browsed;
+      /** The connections that it read. */
+      used?: string[];
       end: RoundEnd | null;
     }
   /** The request is too long. `refusedTokens` is its size if a server said so, and `cause` is for when nothing fits. */

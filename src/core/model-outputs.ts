@@ -5,18 +5,19 @@ import { Planning, SmallStep, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
 import { Question } from "./thread/question.js";
 
-const Intake = z.object({
-  decision: z.discriminatedUnion("kind", [
-    z.object({ kind: z.literal("questions"), questions: z.array(Question) }),
-    z.object({ kind: z.literal("answer"), text: z.string() }),
-    z.object({ kind: z.literal("quick") }),
-    z.object({
-      kind: z.literal("brief"),
-      brief: Brief,
-      step: SmallStep.nullable().default(null).meta({ default: undefined }),
-    }),
-  ]),
+const unbriefed = [
+  z.object({ kind: z.literal("questions"), questions: z.array(Question) }),
+  z.object({ kind: z.literal("answer"), text: z.string() }),
+  z.object({ kind: z.literal("quick") }),
+] as const;
+
+const Briefed = z.object({
+  kind: z.literal("brief"),
+  brief: Brief,
+  step: SmallStep.nullable().default(null).meta({ default: undefined }),
 });
+
+const Intake = z.object({ decision: z.discriminatedUnion("kind", [...unbriefed, Briefed]) });
 
 /** Messages are named by their number, from 1; 0 is none. */
 const Hearing = z.object({
@@ -74,4 +75,16 @@ export const outputs = {
   compensation: Compensation,
   risks: z.object({ risks: z.array(Finding) }),
   assessment: Assessment,
+};
+
+const steps = z.array(StepSpec.omit({ uses: true }));
+const step = SmallStep.omit({ uses: true }).nullable();
+
+/** What a model is asked for where there is nothing to use, so that no tokens go on the field. */
+export const outputsWithoutUses: Record<keyof typeof outputs, z.ZodType> = {
+  ...outputs,
+  intake: z.object({ decision: z.discriminatedUnion("kind", [...unbriefed, Briefed.extend({ step })]) }),
+  plan: Planning.extend({ steps }),
+  growth: Growth.extend({ steps }),
+  compensation: Compensation.extend({ steps }),
 };

@@ -62,12 +62,19 @@ export interface ActionPolicy {
   needsNative: boolean;
 }
 
+export interface ConnectionPolicy {
+  /** As for a repository. */
+  channels: string[];
+  description: string;
+}
+
 /** What the operator has set up. It is an input to every decision, and no part of a task. */
 export interface Policy {
   limits: Limits;
   workers: Record<string, { writes: "document" | "code" | "test" }>;
   repositories: Record<string, RepositoryPolicy>;
   actions: Record<string, ActionPolicy>;
+  connections: Record<string, ConnectionPolicy>;
   /** Null when the native sandbox works; else what to install. */
   nativeMissing: string | null;
   /** The file extensions, with their dot, that a syntax check can parse. */

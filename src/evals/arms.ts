@@ -151,6 +151,7 @@ function stepOf({ name, request, result, outputs }: SuiteTask, version: number):
     critical: true,
     risky: false,
     secondReview: false,
+    uses: [],
     deliver: true,
   };
 }

@@ -30,6 +30,7 @@ export function policyOf(
     workers: Object.fromEntries(workers),
     repositories: Object.fromEntries(repositories),
     actions: Object.fromEntries(actions),
+    connections: {},
     nativeMissing,
     parsable: syntaxExtensions,
     typical: typicalCosts(catalog),

@@ -74,6 +74,7 @@ function plan(job: Job) {
     critical: true,
     risky: false,
     secondReview: false,
+    uses: [],
     deliver: id === "result",
   });
   const parts = Array.from({ length: job.steps - 1 }, (_, index) => `part-${index + 1}`);

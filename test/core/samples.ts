@@ -38,6 +38,7 @@ export const withRepository: Partial<Policy> = {
 export function policy(limits: Partial<Limits> = {}, rest: Partial<Policy> = {}): Policy {
   return {
     limits: Limits.parse(limits),
+    connections: {},
     workers: {
       writer: { writes: "document" },
       researcher: { writes: "document" },
@@ -92,6 +93,7 @@ export function step(id: string, rest: Partial<StepSpec> = {}): StepSpec {
     critical: true,
     risky: false,
     secondReview: false,
+    uses: [],
     deliver: false,
     ...rest,
   };

@@ -83,7 +83,7 @@ function briefFor({ result }: (typeof shipped)[number]) {
 }
 
 function stepFor({ result, outputs }: (typeof shipped)[number]) {
-  const flags = { critical: true, risky: false, secondReview: false, deliver: true };
+  const flags = { critical: true, risky: false, secondReview: false, uses: [], deliver: true };
   const words = { id: "make", title: "Make it", action: "Make it.", criteria: ["It is made."] };
   const role = result === "code" ? "coder" : "writer";
   return { ...words, ...flags, role, needs: [], inputs: [], outputs, checks: [], serves: [1] };

@@ -54,6 +54,7 @@ export const step = (id: string, changes: Partial<StepSpec> = {}): StepSpec => (
   critical: true,
   risky: false,
   secondReview: false,
+  uses: [],
   deliver: true,
   ...changes,
 });

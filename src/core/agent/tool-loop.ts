@@ -55,7 +55,8 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
       command: clip(barred.replace(/^run /, ""), 500),
     });
   }
-  carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed });
+  const used = [...new Set([...loop.used, ...(result.used ?? [])])];
+  carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed, used });
 }
 
 /** A worker's half-done files are not judged, since the verdict would hide the cause. Any other role has failed. */

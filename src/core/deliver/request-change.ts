@@ -21,6 +21,8 @@ export function requestChange(d: Decision, change: string, by: string): void {
     criteria: [change],
     checks: tests.map((command) => ({ kind: "tests", command })),
     tests: noStepTests,
+    // The change may need what the work itself was approved to reach.
+    uses: stage.steps.flatMap(({ state, uses }) => (state.phase === "passed" ? uses : [])),
     serves: [],
     critical: true,
     risky: false,

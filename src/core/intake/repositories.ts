@@ -9,13 +9,12 @@ import { openHold } from "../kernel/waiting.js";
 import { planRoute } from "../plan/replan.js";
 import { named, type Policy } from "../policy.js";
 import type { Task } from "../task.js";
+import { isGrantedTo } from "../thread/channel.js";
 import type { Brief } from "./brief.js";
 
-/** A channel that is shared with another organisation must be granted by name. */
 export function grantedRepositories({ channel }: Task, policy: Policy): string[] {
-  const grants = [channel.id, `#${channel.name}`, ...(channel.shared ? [] : ["*"])];
   return Object.entries(policy.repositories)
-    .filter(([, { channels }]) => channels.some((grant) => grants.includes(grant)))
+    .filter(([, { channels }]) => isGrantedTo(channel, channels))
     .map(([name]) => name);
 }
 

@@ -17,6 +17,7 @@ export const newLoop: Loop = {
   repair: null,
   roomy: false,
   browsed: null,
+  used: [],
   spent: nothing,
 };
 

@@ -32,14 +32,19 @@ export function isGranted(d: Decision, added: Step): boolean {
   const { steps } = openStage(task);
   // Code cannot tell whether a new step does what a person has declined, or has yet to allow.
   if (task.declinedStep || steps.some(({ flags }) => flags.includes("risky"))) return false;
-  const granted = steps.filter((step) => !awaitsOwnApproval(step)).flatMap((step) => kindsOf(d, step));
+  const approved = steps.filter((step) => !awaitsOwnApproval(step));
+  // One step must have had them all: what is read in one place can be sent to another that the same step reaches.
+  const covers = ({ uses }: Step): boolean => added.uses.every((name) => uses.includes(name));
+  if (added.uses.length > 0 && !approved.some(covers)) return false;
+  const granted = approved.flatMap((step) => kindsOf(d, step));
   // Tests of a task's own code are there to have their bugs fixed.
   if (granted.includes("test") && task.brief?.result === "code") return true;
   return kindsOf(d, added).every((kind) => granted.includes(kind));
 }
 
-/** Approving all stages of a document's brief was no approval of code. */
+/** Approving all stages of a document's brief was no approval of code, and no card has shown what later steps reach. */
 export function isGrantedInAdvance(d: Decision, steps: Step[]): boolean {
+  if (steps.some(({ uses }) => uses.length > 0)) return false;
   const changesCode = steps.some((step) => kindsOf(d, step).length > 1);
   return !d.task.declinedStep && (d.task.brief?.result === "code" || !changesCode);
 }

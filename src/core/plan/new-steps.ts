@@ -7,6 +7,7 @@ import { openStage, type Task } from "../task.js";
 import { isGranted, namesCode } from "./grant.js";
 import { ancestors, planProblems, type StepSpec, type StepSpecs } from "./plan.js";
 import { raiseSize } from "./rigour.js";
+import { useProblems } from "./uses.js";
 
 export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: Step["origin"]): Step {
   const flags: Step["flags"] = [];
@@ -23,6 +24,7 @@ export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: 
     needs: [...new Set(spec.needs)],
     criteria: spec.criteria.length,
     delivers: spec.deliver ? spec.outputs : [],
+    uses: [...new Set(spec.uses)],
     flags,
     gaps: 0,
     state: { phase: "waiting", draft: null },
@@ -31,7 +33,8 @@ export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: 
 
 /** What is wrong with these steps as an addition to the open stage. It only reads, so a modal can ask first. */
 export function stepProblems(task: Task, policy: Policy, steps: StepSpec[], existing: string[]): Text[] {
-  return planProblems(steps, { policy, existing, kept: openStage(task).steps.map(({ id }) => id) });
+  const kept = openStage(task).steps.map(({ id }) => id);
+  return [...planProblems(steps, { policy, existing, kept }), ...useProblems(task, policy, steps)];
 }
 
 /** `waiting` are the steps that would then depend on the added ones. */

@@ -31,6 +31,8 @@ export const StepSpec = z.object({
   checks: z.array(Check),
   // Vendors' strict schemas require every field, so they are not shown that this one has a default.
   tests: StepTests.default(noStepTests).meta({ default: undefined }),
+  /** What it may reach outside the workspace: "web", and connections by name. */
+  uses: z.array(z.string()).default([]).meta({ default: undefined }),
   /** Numbers of the brief's acceptance criteria, from 1. */
   serves: z.array(z.number()),
   critical: z.boolean(),
@@ -185,5 +187,6 @@ export const SmallStep = StepSpec.pick({
   outputs: true,
   checks: true,
   tests: true,
+  uses: true,
 });
 export type SmallStep = z.infer<typeof SmallStep>;

@@ -144,6 +144,7 @@ export const Step = z.object({
   needs: z.array(z.string()),
   criteria: z.number(),
   delivers: z.array(z.string()),
+  uses: z.array(z.string()).default([]),
   /** The step's own approval takes away `risky` and `ungranted`; `compensated` is added by the navigator's one try. */
   flags: z.array(z.enum(["critical", "risky", "ungranted", "secondReview", "namesCode", "compensated"])),
   gaps: z.number(),

@@ -17,6 +17,8 @@ export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcr
   const step = job.kind === "work" ? stepById(task, job.step) : null;
   const draft = step && draftOf(step);
   if (!step || !draft || !task.mayReuse || draft.round > 1 || draft.tree !== draft.base) return null;
+  // What lies outside may have changed, and a reused result would make none of the step's calls.
+  if (step.uses.length > 0) return null;
 
   const review: Job = { kind: "review", step: step.id };
   // Which of them reviews depends on the files that the worker will change.

@@ -4,7 +4,8 @@ import type { Answer } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
 import type { Fault } from "../../core/kernel/fault.js";
 import type { TranscriptRef } from "../../core/kernel/ref.js";
-import { outputs } from "../../core/model-outputs.js";
+import { outputs, outputsWithoutUses } from "../../core/model-outputs.js";
+import { usable } from "../../core/plan/uses.js";
 import type { Model, ModelRequest, Part } from "../../models/model.js";
 import { type Attempt, type Finished, freeAttempt } from "../../runtime/runner.js";
 import { sentence, type Text } from "../../text/sentence.js";
@@ -17,7 +18,7 @@ import { cacheKeyOf } from "./cache-key.js";
 import { type CallRecord, storeCall } from "./call-record.js";
 import { carryOver, sizeOf } from "./compaction.js";
 import { firstTurn } from "./first-turn.js";
-import { labelFor, modelFor, toolsOf } from "./roles.js";
+import { labelFor, modelFor, toolsFor, toolsOf } from "./roles.js";
 import { append, appendTo, openTranscript, readTranscript, type Transcript } from "./transcript.js";
 
 /** Room for saying what was wrong with an answer. */
@@ -55,13 +56,14 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
     transcript = append(blobs, transcript, { from: "user", parts: [{ type: "text", text }] });
   }
   if (sizeOf(transcript) > room.inputTokens) return outOfRoom;
+  const schemas = usable(task, context.policy).length > 0 ? outputs : outputsWithoutUses;
   const request: ModelRequest = {
     system: transcript.system,
     turns: transcript.turns,
     tools: transcript.tools.flatMap(({ name, description }) =>
       toolsOf([name]).map(({ schema, strict }) => ({ name, description, schema, strict })),
     ),
-    output: role.output ? { name: role.output, schema: outputs[role.output] } : null,
+    output: role.output ? { name: role.output, schema: schemas[role.output] } : null,
     maxOutputTokens: room.outputTokens,
     label: labelFor(task, effect, role),
   };
@@ -88,7 +90,7 @@ async function begin(
     : room.inputTokens - (loop.repair === null ? 0 : repairTokens);
   const first = await firstTurn(context, job, role, model, share - tokensIn(role.system));
   if (!first) return null;
-  const tools = toolsOf(role.tools).map(({ name, description = "" }) => ({
+  const tools = toolsFor(context, job, role).map(({ name, description = "" }) => ({
     name,
     description: (library.tools[name] ?? description).trim(),
   }));

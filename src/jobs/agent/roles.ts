@@ -1,6 +1,7 @@
 import { type Job, stepOf } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
-import { stageName, type Task } from "../../core/task.js";
+import { usable } from "../../core/plan/uses.js";
+import { stageName, stepById, type Task } from "../../core/task.js";
 import type { CallLabel, Model } from "../../models/model.js";
 import { builtInTools } from "../../tools/built-in.js";
 import type { Tool } from "../../tools/tool.js";
@@ -39,6 +40,18 @@ export function modelFor({ task, catalog }: JobContext, job: Job, role: Role): M
 
 export function treesFor(task: Task, job: Job): Trees {
   return modelJobOf(job).trees?.(task, job) ?? { tree: task.set.tree, since: null };
+}
+
+/** What a job may reach outside the workspace. A grant can be withdrawn after the plan's approval. */
+export function usesOf({ task, policy }: JobContext, job: Job): string[] {
+  const granted = usable(task, policy);
+  if (job.kind === "quick" || job.kind === "answer") return granted;
+  return job.kind === "work" ? stepById(task, job.step).uses.filter((name) => granted.includes(name)) : [];
+}
+
+/** The role's own tools, and those that come with what the job may reach. */
+export function toolsFor(_context: JobContext, _job: Job, role: Role): Tool[] {
+  return toolsOf(role.tools);
 }
 
 /** The one place where names become tools. */

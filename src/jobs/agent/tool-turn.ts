@@ -11,7 +11,7 @@ import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
 import { bytesPerToken } from "../prompts/token-cap.js";
 import { resultTokensWithin, sizeOf } from "./compaction.js";
-import { modelFor, toolsOf, treesFor } from "./roles.js";
+import { modelFor, toolsFor, treesFor } from "./roles.js";
 import { appendTo, readTranscript } from "./transcript.js";
 
 const lessonsPerSearch = 5;
@@ -26,7 +26,7 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
   const { inputTokens } = roomFor(role, modelFor(context, job, role).windowTokens, loop);
   const batch = {
     calls: turn?.from === "model" ? turn.toolCalls : [],
-    tools: toolsOf(role.tools),
+    tools: toolsFor(context, job, role),
     barred: barredCalls(loop),
   };
   const { tree, since } = treesFor(task, job);

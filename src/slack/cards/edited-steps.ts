@@ -48,6 +48,7 @@ export function original({ plan, subject, task }: Editing, key: number): StepSpe
       critical: true,
       risky: false,
       secondReview: false,
+      uses: [],
       deliver: false,
     }
   );

@@ -31,6 +31,7 @@ export function stepLines(step: StepSpec, label: string, after: string[], t: Cat
   return [
     line(bold(label), emboldened(phrase(step.title))),
     line(italic(facts.filter((fact) => fact !== false).join(" · "))),
+    ...(step.uses.length > 0 ? [line(t.connections.mayUse({ names: step.uses }))] : []),
     ...markdown(step.action),
     ...step.criteria.flatMap(item),
     ...step.checks.map((check) => bullet(t.steps.check({ check: checkText(check, t) }))),

@@ -2,6 +2,7 @@ import { agent } from "./agent.js";
 import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
 import { checks } from "./checks.js";
+import { connections } from "./connections.js";
 import { evidence } from "./evidence.js";
 import { figures } from "./figures.js";
 import { files } from "./files.js";
@@ -41,6 +42,7 @@ export const en = {
   buttons,
   checks,
   editor,
+  connections,
   evidence,
   failures,
   figures,

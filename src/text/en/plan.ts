@@ -78,6 +78,7 @@ export const plan = {
     criteria: "criteria",
     checks: "checks",
     tests: "expected tests",
+    uses: "what it may reach",
     serves: "criteria served",
     critical: switched("critical"),
     risky: switched("risky"),

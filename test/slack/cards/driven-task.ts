@@ -42,7 +42,7 @@ export const policy: Policy = {
 };
 
 export function step(id: string, more: Partial<StepSpec> = {}): StepSpec {
-  const flags = { critical: true, risky: false, secondReview: false, deliver: false };
+  const flags = { critical: true, risky: false, secondReview: false, uses: [], deliver: false };
   const lists = {
     needs: [],
     inputs: [],
