@@ -61,7 +61,7 @@ export const steps = {
   skipped: "skipped",
   passed: {
     reviewed: ({ rounds }: Rounds): string => `passed in ${counted(rounds, "round")}`,
-    reused: (_: Rounds): string => "reused",
+    reused: (_rounds: Rounds): string => "reused",
     overruled: ({ rounds }: Rounds): string => `overruled after ${counted(rounds, "round")}`,
   },
   stopped: "stopped",
