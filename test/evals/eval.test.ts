@@ -21,7 +21,7 @@ test("the arms differ in who is called, and only review catches a missed edge", 
   const roles = (arm: string) => callsOf(`feed-paging.${arm}.1`).map(({ label }) => label!.role);
   const [planning, round] = [
     ["navigator-intake", "navigator-plan"],
-    ["coder", "screener", "code-reviewer"],
+    ["coder", "code-reviewer"],
   ];
   expect(roles("single")).toEqual(["coder"]);
   expect(roles("no-review")).toEqual([...planning, "coder"]);

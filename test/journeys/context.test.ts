@@ -71,7 +71,7 @@ describe("context", () => {
       expect(marksIn(before.filter((call) => call.stage === stage))).toEqual(own);
     }
     const judges = before.filter(({ role }) => role === "sceptic" || role === "acceptor");
-    expect(judges.map(({ role }) => role)).toEqual(["sceptic", "sceptic", "acceptor"]);
+    expect(judges.map(({ role }) => role)).toEqual(["sceptic", "acceptor"]);
     expect(marksIn([...judges, ...after])).toEqual([]);
     expect(marksIn(task.calls("screener", "reviewer")).join()).not.toContain("transcript");
 
@@ -120,7 +120,7 @@ describe("context", () => {
     expect(intake?.prompt).toMatch(/Digest of part 1\..*Digest of part 2\./s);
     expect(intake?.prompt).not.toContain("Remark 1000");
     const searched = task.calls("writer").find(({ turn }) => turn === 2)!;
-    expect(searched.prompt).toContain("bytes are left out here");
+    expect(searched.prompt).toContain("Not the whole file");
     expect(toolOutputOf(searched)).toContain("Remark 1000: desks are scarce");
   });
 });

@@ -40,10 +40,11 @@ describe.concurrent("gates", () => {
     const task = await ask(t, { "navigator-plan": () => twoSteps, sceptic: () => risk });
     await task.click("choose:approve");
     await task.fill("choose:overrule", { reason: "We have no visitors." });
-    expect(await task.read("choose:accept")).toContain(
+    expect(await task.read("choose:acceptAnyway")).toContain(
       `@${task.user} overruled the red build gate: We have no visitors.`,
     );
-    await task.accept();
+    await task.click("choose:acceptAnyway");
+    await task.ended();
   });
 
   test("a long decision log is folded, and loses no reason for a red gate", async (t) => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Usage } from "../../src/models/model.js";
-import { type Call, faultless, plan, step } from "./scripted-model.js";
+import { longWork, type Call, faultless, plan, step } from "./scripted-model.js";
 import { team } from "./team.js";
 
 const billed = (usage: Partial<Usage>) => (call: Call) => ({
@@ -84,7 +84,9 @@ describe("models from tiller.yml", () => {
   });
 
   test("each role gets its model, at the operator's prices", async (t) => {
-    const task = await ask(t, { writer: billed({ inputTokens: 4200 }) });
+    const task = await ask(t, {
+      writer: (call) => ({ ...billed({ inputTokens: 4200 })(call), ...longWork(call) }),
+    });
     await task.click("choose:approve");
     await task.accept();
     expect(task.calls().map(({ role, protocol, model }) => `${role} ${protocol} ${model}`)).toEqual([

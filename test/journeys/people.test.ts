@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { actionsOf, press } from "../support/cards.js";
 import { until } from "../support/tiller.js";
-import { brief, json, plan, reading, step } from "./scripted-model.js";
+import { longWork, brief, json, plan, reading, step } from "./scripted-model.js";
 import { team } from "./team.js";
 
 describe.concurrent("people", () => {
@@ -165,6 +165,7 @@ describe.concurrent("time", () => {
 
     test(`a ${scope}'s time limit exports what exists, and Continue renews it`, async (t) => {
       const task = await ask(t, {
+        writer: longWork,
         screener: ({ nth }) => ({ ...json({ faults: [] }), delayMs: nth === 1 ? 3000 : 0 }),
       });
       const goOn = async (label: string) => {

@@ -11,13 +11,14 @@ describe.concurrent("plans and results", () => {
   test("a rejected plan is revised, shows what changed, and outdates its buttons", async (t) => {
     const task = await ask(t, {
       "navigator-intake": () => brief(["build", "deliver"]),
+      "reply-reader": () => json({ changes: [], decidesInWords: true, reply: "" }),
       "navigator-plan": ({ nth }) =>
         [plan([step("rules"), step("map")]), plan([step("rules", { action: "Be brief." }), step("notice")])][
           nth - 1
         ],
     });
     const first = await task.card("choose:approve");
-    task.say("wait, leave the map alone");
+    task.say("no, I reject this");
     await task.toldPrivately(/button/);
     await task.click("choose:approveAll", task.slack.people.teammate);
     await task.toldPrivately(new RegExp(task.user), task.slack.people.teammate);
@@ -101,7 +102,7 @@ describe.concurrent("plans and results", () => {
       "-Book a desk a day ahead.\n+Book a desk a week ahead.",
     );
     expect(await task.read("choose:requestChanges")).toMatch(/^Changed result/);
-    expect(task.calls("reviewer")[1]?.prompt).toContain("1. Make it a week.");
+    expect(task.calls("reviewer")[1]?.prompt).toContain("Make it a week.");
     await task.accept();
   });
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { Check } from "../../src/core/evidence/check.js";
 import { actionsOf } from "../support/cards.js";
 import {
+  longWork,
   type Call,
   compensation,
   finding,
@@ -63,13 +64,14 @@ describe.concurrent("a round", () => {
       .map(({ prompt }) => prompt.match(/^- \d\.\d \(high\).*/gm)?.join("\n"));
     expect(handed[1]).toMatch(/desks\.csv.*\n.*floor\.desks.*\n.*desks\.json/);
     expect(handed[2]).toMatch(/Booking.*\n.*word.*\n.*TODO/);
-    expect(task.calls("screener", "reviewer").map(({ round }) => round)).toEqual([3, 3]);
+    expect(task.calls("screener", "reviewer").map(({ round }) => round)).toEqual([3]);
   });
 
   test("the screen and a second reviewer can each send work back", async (t) => {
     const { severity: _, ...fault } = finding("It stops in mid-sentence.");
     const task = await ask(t, {
       "navigator-plan": () => plan([step("rules", { secondReview: true })]),
+      writer: longWork,
       screener: ({ round }) => (round === 1 ? json({ faults: [fault] }) : undefined),
       "second-reviewer": (call) => (call.round === 2 ? failing(call) : undefined),
     });
@@ -166,7 +168,7 @@ describe.concurrent("a diagnosis", () => {
     });
     expect(task.text()).toContain("Its score stopped improving. The best version scored 70.");
     await task.click("choose:acceptBest");
-    expect(await task.read("choose:accept")).toContain(`@${task.user} accepted “Write the rules”`);
+    expect(await task.read("choose:acceptAnyway")).toContain(`@${task.user} accepted “Write the rules”`);
     expect(task.text()).toContain("Case 2 is missing. (Write the rules: may remain)");
     expect(await task.file(/^rules\.md$/)).toContain("Draft 2.");
   });

@@ -138,3 +138,9 @@ export function faultless(call: Call): VendorAnswer {
       return { fault: "http", status: 400, message: `The script has no answer for ${call.role}.` };
   }
 }
+
+/** A draft that is long enough to be screened before its review. */
+export const longWork = ({ step, round }: Call) =>
+  work({
+    [`${step}.md`]: `# Desks\n\nBook a desk a day ahead. Draft ${round}.\n\n${"Clear your desk when you leave.\n".repeat(300)}`,
+  });
