@@ -11,6 +11,7 @@ const slow = { timeout: 240_000 };
 
 test("a test that a teammate pushes during a follow-up is run before anything is pushed", slow, async () => {
   const { ask, model, hosted, github, onRemote, teammatePushes, prompts } = await onGitHub();
+  model.isSmall = true;
   model.writes = { "sums.mjs": half("n / 2") };
   const thread = await ask("Add half");
   await thread.click("choose:approve");
@@ -66,6 +67,7 @@ test(
     hosted.addRun(red, [
       { name: "test", passed: false, log: "not ok 2 - halves\n##[error]Exit code 1\nCleaning up" },
     ]);
+    model.isSmall = true;
     model.brief = { startFrom: "add_half", purpose: "fixCi" };
     model.writes = { "sums.mjs": half("n / 2") };
     const thread = await ask("Fix CI on add_half");

@@ -27,6 +27,7 @@ export async function onGitHub(options: Partial<LocalGitHubOptions> = {}, env: R
   const github = await startGitHub(repository, options);
   const model = {
     brief: {} as Partial<Brief>,
+    isSmall: false,
     writes: {} as Record<string, string>,
     others: {} as Record<string, (call: Call) => VendorAnswer>,
   };
@@ -36,8 +37,12 @@ export async function onGitHub(options: Partial<LocalGitHubOptions> = {}, env: R
     const other = model.others[call.role];
     if (other) return other(call);
     switch (call.role) {
-      case "navigator-intake":
-        return brief(["build"], { title: "Change the sums", result: "code", ...model.brief });
+      case "navigator-intake": {
+        const { decision } = JSON.parse(
+          brief(["build"], { title: "Change the sums", result: "code", ...model.brief }).text,
+        );
+        return json({ decision: { ...decision, step: model.isSmall ? coding("task") : null } });
+      }
       case "navigator-mention":
         return reading("change", { constraint: "Change some more.", alters: "brief" });
       case "navigator-plan":

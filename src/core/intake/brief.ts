@@ -31,10 +31,10 @@ export const Brief = z.object({
   /** The repository that the request names, or "". */
   repository: z.string(),
   /** The branch, commit or pull request that the request names, or "". */
-  startFrom: z.string().default(""),
-  purpose: Purpose.default("change"),
+  startFrom: z.string().default("").meta({ default: undefined }),
+  purpose: Purpose.default("change").meta({ default: undefined }),
   /** Repositories that the request would also have changed. */
-  otherRepositories: z.array(z.string()).default([]),
+  otherRepositories: z.array(z.string()).default([]).meta({ default: undefined }),
   sandbox: z.enum(["any", "embedded", "native"]),
   actions: z.array(z.string()),
   route: z.array(z.object({ stage: StageName, goal: z.string(), steps: z.number() })),
