@@ -1,12 +1,11 @@
 # What a role is told about the sandbox that its commands run in.
 native: >-
   Commands run in bash, in the workspace, with the listed toolchain. There is no network, so nothing can be
-  installed, and there is no git repository. Only files in the workspace last: $HOME, $TMPDIR and background
-  processes end with each command. Tests count under the usual command of `node --test`, vitest, Jest,
+  installed, and git can only read: log, blame and diff work, in a repository. Only files in the workspace
+  last: changes to installed dependencies, $HOME, $TMPDIR and background processes end with each command. Tests count under the usual command of `node --test`, vitest, Jest,
   mocha, pytest, unittest, `go test`, `cargo test`, Maven and Gradle. Any other runner must print TAP or write
   JUnit XML.
-  Node runs TypeScript directly only from version 22.18. Unix sockets are refused, so write `node --import tsx`
-  in place of `tsx`.
+  Node runs TypeScript directly only from version 22.18.
 embedded: >-
   Commands run in a simulated bash with the usual text tools (cat, grep, sed, awk, sort, jq, diff), and no npm,
   npx, tsc, git, Python, packages or network. `node file.ts`, `node -e CODE` and `node --test [files]` run

@@ -6,13 +6,13 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import type { LocalSlack } from "../playground/slack/server.js";
 import type { Example } from "../playground/web-protocol.js";
-import { identity } from "../workspace/git/scratch.js";
-import { parseSettings } from "../settings/settings-file.js";
-import { readOperatorFile } from "../settings/text-file.js";
-import { GitHubScript, type HostedExample } from "./example-github.js";
-import { gitVersion } from "./services.js";
 import { type Config, readConfig } from "../settings/config.js";
 import { packaged } from "../settings/package-files.js";
+import { parseSettings } from "../settings/settings-file.js";
+import { readOperatorFile } from "../settings/text-file.js";
+import { identity } from "../workspace/git/commits.js";
+import { GitHubScript, type HostedExample } from "./example-github.js";
+import { gitVersion } from "./services.js";
 
 /**
  * Sets up what each example's own tiller.yml names: its repository, its channel and its actions.

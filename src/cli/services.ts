@@ -66,7 +66,13 @@ export function workspacesOf({
   return openWorkspaces({
     folder: join(dataDir, "workspaces"),
     repositories: config.repositories,
-    limits: { commandMs: config.limits.commandMinutes * minuteMs, memoryMb: config.limits.commandMemoryMb },
+    limits: {
+      commandMs: config.limits.commandMinutes * minuteMs,
+      memoryMb: config.limits.commandMemoryMb,
+      diskMb: config.limits.commandDiskMb,
+      cacheMb: config.limits.workspaceCacheMb,
+    },
+    variables,
     github: gitHubSettings(variables),
     standIns,
     rehearse,

@@ -21,6 +21,8 @@ export const Limits = z.strictObject({
   retryMinutes: amount(10),
   commandMinutes: amount(15),
   commandMemoryMb: count(4096),
+  commandDiskMb: count(10_240),
+  workspaceCacheMb: count(20_480),
   stageMinutes: amount(60),
   taskMinutes: amount(240),
   remindAfterHours: amount(4),

@@ -11,14 +11,16 @@ import { Copies } from "./copies/copies.js";
 import { claimFolder, removeFolder } from "./copies/disk.js";
 import { FileSet, type WorkspaceBase } from "./file-set.js";
 import { asTree, carry } from "./git/carry.js";
+import { passToGit } from "./git/git.js";
 import { hunksBetween } from "./git/hunks.js";
 import { locate } from "./git/locate.js";
 import { Mirror } from "./git/mirror.js";
 import { type Comparison, exactPatch, readableDiff } from "./git/patch.js";
+import { withGrantedSubmodules } from "./git/submodules.js";
 import { mergeInto } from "./merge.js";
 import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
-import type { Limits, RepositorySettings } from "./settings.js";
+import type { Limits, RepositorySettings, Variables } from "./settings.js";
 import { survey } from "./survey.js";
 import type { Workspaces } from "./workspace.js";
 
@@ -27,6 +29,7 @@ export interface WorkspaceOptions {
   folder: string;
   repositories: Record<string, RepositorySettings>;
   limits: Limits;
+  variables: Variables;
   github: GitHubSettings;
   /** Actions only say what they would have done. */
   rehearse: boolean;
@@ -36,10 +39,14 @@ export interface WorkspaceOptions {
 }
 
 export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspaces> {
-  const { rehearse, standIns = {} } = options;
+  const { limits, variables, logger, rehearse, standIns = {} } = options;
   const folder = await claimFolder(resolve(options.folder, "copies"));
   const sandboxes = await openSandboxes();
-  const copies = new Copies(folder, commandRunner(sandboxes, options.limits), options.logger);
+  passToGit(variables);
+  const copies = new Copies(
+    { folder, run: commandRunner(sandboxes, limits, variables), variables, logger },
+    limits,
+  );
   const checks = new CheckRuns(copies);
   const mirror = mirrors(options);
   const open = async (workspace: WorkspaceBase, tree: TreeRef): Promise<FileSet> => {
@@ -161,7 +168,12 @@ function mirrors({
   const byName = new Map(
     Object.entries(repositories).map(([name, settings]) => [
       name,
-      new Mirror(resolve(folder, "mirrors"), name, settings, standIns[name] ?? github),
+      new Mirror(
+        resolve(folder, "mirrors"),
+        name,
+        withGrantedSubmodules(settings, Object.values(repositories)),
+        standIns[name] ?? github,
+      ),
     ]),
   );
   return (name) => {

@@ -20,6 +20,9 @@ export function permission(
       problem: `${path} is a symbolic link or a submodule, and cannot be changed. Change the real file.`,
     };
   }
+  const submodule = files.base?.submodules.find((folder) => isWithin(path, folder));
+  if (submodule)
+    return { problem: `${submodule} is a submodule, and cannot be changed. A task changes one repository.` };
   if (!version && isDependency(path)) {
     return {
       problem: `${path} is among the installed dependencies, which cannot be changed. Change the manifest if you need another version.`,

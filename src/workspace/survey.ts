@@ -1,15 +1,13 @@
-import { posix } from "node:path";
 import type { Survey } from "../core/intake/survey.js";
 import type { CheckRuns } from "./check-runs.js";
 import { suggestSettings } from "./checks/suggestions.js";
 import { cutMiddle } from "./cut.js";
 import type { FileSet } from "./file-set.js";
-import { modes } from "./git/mirror.js";
+import { instructionsOf } from "./instructions.js";
 import { layout } from "./layout.js";
 
 const maxLayoutLines = 120;
 const maxLayoutCharacters = 6000;
-const maxInstructionCharacters = 12_000;
 const maxFailureCharacters = 600;
 
 /** Instructions come from the `configured` base, since anyone who can open a pull request can write its files. */
@@ -35,16 +33,9 @@ export async function survey(
   }
   return {
     layout: cutMiddle(layout(files.paths(), "", maxLayoutLines), maxLayoutCharacters),
-    instructions: cutMiddle(await instructions(configured), maxInstructionCharacters),
+    instructions: await instructionsOf(configured),
     checkCommands,
     failingAlready,
     trial: { runs, suggested: await suggestSettings(files) },
   };
-}
-
-/** Many repositories make AGENTS.md a link to another tool's file. */
-async function instructions(files: FileSet): Promise<string> {
-  const version = files.version("AGENTS.md");
-  const path = version?.mode === modes.link ? (await files.content(version)).toString() : "AGENTS.md";
-  return (await files.read(posix.normalize(path)))?.toString() ?? "";
 }

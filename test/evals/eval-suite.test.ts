@@ -59,7 +59,8 @@ async function openGrader() {
   const workspaces = await openWorkspaces({
     folder: temporaryFolder(),
     repositories: {},
-    limits: { commandMs: 60_000, memoryMb: 1024 },
+    limits: { commandMs: 60_000, memoryMb: 1024, diskMb: 1024, cacheMb: 1024 },
+    variables: {},
     github: {},
     rehearse: true,
     logger: pino({ level: "silent" }),

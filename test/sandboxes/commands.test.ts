@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { git, temporaryRepository } from "../support/repository.js";
 import { temporaryFolder } from "../support/store.js";
-import { lacksNative, replica, run, startTask, write } from "../workspace/task.js";
+import { lacksNative, limits, replica, run, startTask, write } from "../workspace/task.js";
 
 it("runs a writer's script over the thread in the embedded sandbox, and keeps its files", async () => {
   const task = await startTask({ sandbox: "embedded" });
@@ -41,7 +41,7 @@ describe.skipIf(await lacksNative())("run", () => {
       "added code keep.log",
       "added code sub/.gitignore",
     ]);
-    expect((await task.call(run("ls dist; ls -A | grep -cE '^(link|.git)$'"))).output).toMatch(/^x\n0\n/);
+    expect((await task.call(run("ls dist; ls -A | grep -cx link"))).output).toMatch(/^x\n0\n/);
   });
 
   it("undoes what the role may not change, and says so", async () => {
@@ -116,7 +116,7 @@ describe.skipIf(await lacksNative())("run", () => {
   });
 
   it("stops at the time limit, and on a cancel", async () => {
-    const task = await startTask({ limits: { commandMs: 500, memoryMb: 512 } });
+    const task = await startTask({ limits: { ...limits, commandMs: 500 } });
     expect(await task.call(run("sleep 600"))).toMatchObject({
       failed: true,
       output: expect.stringContaining("time limit"),

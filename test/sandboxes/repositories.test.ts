@@ -70,7 +70,7 @@ describe.skipIf(noNative)("setup", () => {
     const task = await startTask({ repository: { path: remote, setup } });
     const id = async () => (await task.check(installed)).runs[0].output;
     const first = await id();
-    await task.batch([run("echo tampered | tee dist node_modules/id ../setup-*/node_modules/id")]);
+    await task.batch([run("echo tampered | tee dist node_modules/id ../../setup-*/work/node_modules/id")]);
     const [check] = (
       await task.check({ checks: [{ kind: "command", command: "echo 0 > node_modules/id; test ! -e dist" }] })
     ).runs;

@@ -13,7 +13,7 @@ async function run(command: string, files: Record<string, string> = {}) {
   const folder = mkdtempSync(join(tmpdir(), "sandbox-node-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-  const request = { folder, command, timeoutMs: 60_000, memoryMb: 500 };
+  const request = { folder, command, timeoutMs: 60_000, memoryMb: 500, diskMb: 1024 };
   return { folder, ...(await embedded.run(request, new AbortController().signal)) };
 }
 

@@ -12,10 +12,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, createServer as createSocketServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { refusal } from "../../src/workspace/sandbox/native.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
 import type { Sandbox, SandboxRequest } from "../../src/workspace/sandbox/sandbox.js";
 import { lacks } from "../support/needs.js";
@@ -49,7 +50,7 @@ function setUp(sandbox: Sandbox) {
   mkdirSync(folder);
   plant(join(outside, "secret.txt"), secret);
   const run = (command: string, extra: Partial<SandboxRequest> = {}, signal = never) =>
-    sandbox.run({ folder, command, timeoutMs: 60_000, memoryMb: 500, ...extra }, signal);
+    sandbox.run({ folder, command, timeoutMs: 60_000, memoryMb: 500, diskMb: 1024, ...extra }, signal);
   return { folder, outside, run };
 }
 
@@ -88,6 +89,21 @@ const breaches: Record<string, (world: ReturnType<typeof setUp>) => Promise<bool
   "reach a server": async ({ run, folder }) => {
     plant(join(folder, "get.cjs"), fetchScript);
     return (await run(`node get.cjs; curl -s --max-time 5 http://${address}/`)).output.includes(secret);
+  },
+  "reach a Unix socket of the host, even in a folder that it may read": async ({ run, outside, folder }) => {
+    const shown = mkdtempSync(join(root, "shown-"));
+    const paths = [
+      join(outside, "s"),
+      join(shown, "s"),
+      ...(process.platform === "linux" ? [`\0${secret}`] : []),
+    ];
+    const servers = paths.map((path) => createSocketServer((client) => client.end("reached")).listen(path));
+    const script = `for (const path of ${JSON.stringify(paths)}) require("net").connect(path).on("error", () => {}).pipe(process.stdout)`;
+    plant(join(folder, "connect.cjs"), script);
+    const { output } = await run("node connect.cjs; echo tried", { readOnly: [shown] });
+    for (const listening of servers) listening.close();
+    expect(output).toContain("tried");
+    return output.includes("reached");
   },
   "see Tiller's environment": async ({ run }) => {
     vi.stubEnv("PLANTED", secret);
@@ -189,6 +205,14 @@ for (const kind of ["native", "embedded"] as const) {
       });
     });
 
+    test("stops a command that fills the disk, through its temporary folder too", async () => {
+      const fill = `node -e 'for (const i of [1, 2, 3]) require("fs").writeFileSync(process.env.TMPDIR + "/" + i, "x".repeat(5e6)); for (;;) {}'`;
+      expect(await setUp(sandbox).run(fill, { diskMb: 10 })).toMatchObject({
+        exitCode: null,
+        stopped: "disk",
+      });
+    });
+
     test("keeps both ends of long output", async () => {
       const { output } = await setUp(sandbox).run(
         `node -e 'console.log("first" + "x".repeat(17e6) + "last")'`,
@@ -221,7 +245,13 @@ for (const kind of ["native", "embedded"] as const) {
 
     test("leaves no process when Tiller is killed", async () => {
       const { folder } = setUp(sandbox);
-      const request = JSON.stringify({ folder, command: spin, timeoutMs: 100_000, memoryMb: 500 });
+      const request = JSON.stringify({
+        folder,
+        command: spin,
+        timeoutMs: 100_000,
+        memoryMb: 500,
+        diskMb: 1024,
+      });
       const code = `import { openSandboxes } from "./dist/workspace/sandbox/open.js";
         await (await openSandboxes()).${kind}.run(${request}, new AbortController().signal);`;
       const tiller = spawn(process.execPath, ["--input-type=module", "-e", code]);
@@ -247,6 +277,23 @@ describe.skipIf(noNative)("only the native sandbox", () => {
     expect(other.output).not.toContain(secret);
   });
 
+  test("lets a command use Unix sockets of its own", async () => {
+    const script = `const net = require("net"), path = process.env.TMPDIR + "/s";
+      net.createServer((client) => client.end("inside")).listen(path, () => net.connect(path).pipe(process.stdout)).unref()`;
+    expect((await setUp(sandboxes.native!).run(`node -e '${script}'`)).output).toBe("inside");
+  });
+
+  test("runs a toolchain whose folders are links inside one that is shown, as Debian's Go is", async () => {
+    const usr = mkdtempSync(join(root, "usr-"));
+    plant(join(usr, "lib/go/bin/go"), `#!/bin/sh\ncat ${usr}/lib/go/src/version`);
+    plant(join(usr, "share/go/src/version"), "go version go9.8.7");
+    for (const folder of ["bin", "lib/go/pkg/tool"]) mkdirSync(join(usr, folder), { recursive: true });
+    symlinkSync("../../share/go/src", join(usr, "lib/go/src"));
+    symlinkSync("../lib/go/bin/go", join(usr, "bin/go"));
+    vi.stubEnv("PATH", `${usr}/bin:${process.env.PATH}`);
+    expect((await openSandboxes()).native?.toolchain).toContain("go 9.8.7");
+  });
+
   test("runs a toolchain from a home folder and hides the credentials beside it", async () => {
     const home = mkdtempSync(join(root, "home-"));
     plant(join(home, ".tool/bin/go"), `#!/bin/sh\ncat ${home}/.tool/lib/version`);
@@ -269,6 +316,14 @@ describe.skipIf(noNative)("only the native sandbox", () => {
     });
     expect(result.stopped).toBe("memory");
   });
+});
+
+test.runIf(process.platform === "linux")("advice on namespaces is given only when they were refused", () => {
+  expect(refusal("bwrap: setting up uid map: Permission denied")).toContain("apparmor");
+  expect(refusal("bwrap: Can't mount proc on /newroot/proc: Operation not permitted")).toContain(
+    "systempaths",
+  );
+  expect(refusal("bwrap: Can't mount on symlink destination /usr/lib/go/src")).not.toContain("apparmor");
 });
 
 test.runIf(process.platform === "linux")(

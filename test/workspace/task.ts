@@ -21,6 +21,8 @@ vi.mock(import("../../src/workspace/sandbox/open.js"), async (original) => {
 
 export const signal = new AbortController().signal;
 
+export const limits = { commandMs: 100_000, memoryMb: 1024, diskMb: 1024, cacheMb: 1024 };
+
 export type Call = [name: string, input: object | string];
 export const write = (path: string, content: string): Call => ["write", { path, content }];
 export const edit = (path: string, oldText: string, newText: string): Call => [
@@ -54,7 +56,8 @@ export async function replica({ repository, ...options }: Setting = {}) {
   const workspaces = await openWorkspaces({
     folder: temporaryFolder(),
     repositories: repository ? { app: RepositorySettings.parse({ ...repository, channels: [] }) } : {},
-    limits: { commandMs: 100_000, memoryMb: 1024 },
+    limits,
+    variables: {},
     github: {},
     rehearse: false,
     logger: pino({ level: "silent" }),

@@ -11,7 +11,7 @@ export type Suggested = z.infer<typeof Suggested>;
 /** What roles are told of a repository. Each text is bounded. */
 export const Survey = z.object({
   layout: z.string(),
-  /** The repository's AGENTS.md, or "". */
+  /** The repository's AGENTS.md and CLAUDE.md files, or "". */
   instructions: z.string(),
   checkCommands: z.array(z.string()),
   /** One line for each of those commands that fails on the untouched base. */

@@ -16,6 +16,16 @@ export const workspace = {
     `The repository ${name} belongs to another user, so git refuses it. Give it to the user that Tiller runs as, or set a url under repositories.${name} in tiller.yml.`,
   notFetched: ({ name, said }: Repository & { said: string }): string =>
     `The repository ${name} could not be fetched (${said}). Check its url or path and its base under repositories.${name} in tiller.yml, and that GITHUB_TOKEN may read it if it is private.`,
+  submoduleNotFetched: ({ name, path, said }: Repository & { path: string; said: string }): string =>
+    `The submodule ${path} of ${name} could not be fetched (${said}). Check that its commit was pushed, and that GITHUB_TOKEN may read it if it is private.`,
+  setupVariableUnset: ({ name, variable }: Repository & { variable: string }): string =>
+    `repositories.${name}.setupEnv in tiller.yml needs ${variable} to be set.`,
+  setupVariableShort: ({
+    name,
+    variable,
+    minLength,
+  }: Repository & { variable: string; minLength: number }): string =>
+    `${variable} has under ${minLength} characters, too few to be kept secret. If it is no secret, take it out of repositories.${name}.setupEnv in tiller.yml and set it in the setup command.`,
   setupCopies: ({ name, path }: Repository & { path: string }): string =>
     `The setup command of ${name} installs a copy of ${path}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${name}.setup in tiller.yml.`,
   setupFailed: ({

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { maxFileBytes } from "../../workspace/file-set.js";
+import { importBranch } from "../../workspace/git/commits.js";
 import { tryGit } from "../../workspace/git/git.js";
-import { importBranch, withScratch } from "../../workspace/git/scratch.js";
+import { withScratch } from "../../workspace/git/scratch.js";
 import { asUtf8, inOtherEncodings } from "../../workspace/other-encodings.js";
 import { answer, defineTool, refusal, workspacePath } from "../tool.js";
 import { missing } from "./access.js";

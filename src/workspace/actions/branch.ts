@@ -1,9 +1,9 @@
 import { JobFault } from "../../core/kernel/fault.js";
 import { sentence } from "../../text/sentence.js";
 import type { FileSet } from "../file-set.js";
+import { commitTree, treeOf } from "../git/commits.js";
 import { git } from "../git/git.js";
 import type { Base } from "../git/mirror.js";
-import { commitTree, treeOf } from "../git/scratch.js";
 
 interface Push {
   /** A scratch repository. */

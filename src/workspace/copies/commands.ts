@@ -1,25 +1,33 @@
 import { JobFault } from "../../core/kernel/fault.js";
 import { sentence } from "../../text/sentence.js";
+import { reserveMb } from "../sandbox/disk-use.js";
 import type { Sandboxes } from "../sandbox/open.js";
 import type { SandboxRequest } from "../sandbox/sandbox.js";
-import type { Limits } from "../settings.js";
+import type { Limits, Variables } from "../settings.js";
 import type { SandboxKind } from "../workspace.js";
+import { certificateSettings } from "./host-settings.js";
 
 export interface Ran {
   /** Null when it was stopped at a limit; the output then says which. */
   exitCode: number | null;
   output: string;
+  filledDisk?: true;
 }
 
-export type Command = Omit<SandboxRequest, "timeoutMs" | "memoryMb">;
+export type Command = Omit<SandboxRequest, "timeoutMs" | "memoryMb" | "diskMb">;
 
 /** The one way that a command runs: in a sandbox, within the limits. A cancel is thrown. */
 export type RunCommand = (sandbox: SandboxKind, command: Command, signal: AbortSignal) => Promise<Ran>;
 
-export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Limits): RunCommand {
+export function commandRunner(
+  sandboxes: Sandboxes,
+  { commandMs, memoryMb, diskMb }: Limits,
+  variables: Variables,
+): RunCommand {
   const notices = {
     time: `\n[Stopped at the time limit of ${commandMs / 1000} seconds. Look for an endless loop, a watch mode or a server left open.]`,
     memory: `\n[Stopped for using over ${memoryMb} MB of memory, or for a flood of output.]`,
+    disk: `\n[Stopped for writing over ${diskMb} MB, or for leaving the disk under ${reserveMb} MB.]`,
   };
   return async (kind, command, signal) => {
     const sandbox = sandboxes[kind];
@@ -27,8 +35,11 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
       const cause = sentence("rules.needsNative", { nativeMissing: sandboxes.nativeMissing ?? "" });
       throw new JobFault({ kind: "lasting", cause });
     }
+    const trust = command.allowedHosts?.length ? certificateSettings(variables) : {};
+    const env = { ...trust, ...command.env };
+    const readOnly = [...Object.values(trust), ...(command.readOnly ?? [])];
     const { exitCode, output, stopped } = await sandbox.run(
-      { ...command, timeoutMs: commandMs, memoryMb },
+      { ...command, env, readOnly, timeoutMs: commandMs, memoryMb, diskMb },
       signal,
     );
     signal.throwIfAborted();
@@ -36,7 +47,8 @@ export function commandRunner(sandboxes: Sandboxes, { commandMs, memoryMb }: Lim
       const cause = sentence("workspace.shuttingDown");
       throw new JobFault({ kind: "passing", cause, retryAfterMs: null });
     }
-    return { exitCode, output: relativeTo(command.folder, output) + (stopped ? notices[stopped] : "") };
+    const shown = relativeTo(command.folder, output) + (stopped ? notices[stopped] : "");
+    return { exitCode, output: shown, ...(stopped === "disk" && { filledDisk: true }) };
   };
 }
 

@@ -1,25 +1,24 @@
-import { lstat, mkdtemp, readFile } from "node:fs/promises";
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Logger } from "pino";
 import type { FileKind } from "../../core/step/tree.js";
 import { type ReportFile, reportFolder, withReporters, writeReporters } from "../checks/reporters.js";
 import type { FileSet } from "../file-set.js";
 import { foldersAbove, isManifest, isWithin } from "../paths.js";
+import type { Limits } from "../settings.js";
+import { BuildOutput } from "./build-output.js";
 import { capture } from "./capture.js";
-import { type Command, type Ran, relativeTo, type RunCommand } from "./commands.js";
-import { Copy, type Touched } from "./copy.js";
+import { type Command, type Ran, relativeTo } from "./commands.js";
+import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
-import { removeFolder } from "./disk.js";
-import { backdate, type Installation, installInto } from "./installation.js";
+import { DiskCache } from "./disk-cache.js";
 import { applyOverrides, type Overrides } from "./overrides.js";
+import { Pool, type Site } from "./pool.js";
+import type { SetupContext } from "./setup.js";
 
-const maxIdleCopies = 16;
-const idleCopyMs = 10 * 60_000;
-const idleDependenciesMs = 6 * 60 * 60_000;
 const sweepMs = 60_000;
 const maxReportBytes = 20 * 2 ** 20;
 
-export interface FreshRun extends Omit<Command, "folder"> {
+export interface FreshRun extends Omit<Command, "folder" | "home"> {
   /** A command to run first in the same copy, whose outcome does not count. */
   before?: string;
   overrides?: Overrides;
@@ -31,26 +30,26 @@ export interface FreshRun extends Omit<Command, "folder"> {
 
 /** The folders that commands run in. All of it is a cache of the mirror and the blobs. */
 export class Copies {
-  readonly #folder: string;
-  readonly #run: RunCommand;
+  readonly #context: SetupContext;
+  readonly #cache: DiskCache;
   readonly #dependencies: Dependencies;
+  readonly #pool: Pool;
+  readonly #buildOutput: BuildOutput;
   readonly #sweeper: NodeJS.Timeout;
   #reporters: Promise<string> | undefined;
-  /** Oldest first. A copy in use is not here, so no two commands share one. */
-  readonly #idle: { key: string; copy: Copy; sinceMs: number }[] = [];
 
-  constructor(folder: string, run: RunCommand, logger: Logger) {
-    this.#folder = folder;
-    this.#run = run;
-    this.#dependencies = new Dependencies(folder, run, logger);
-    this.#sweeper = setInterval(() => {
-      this.#sweep().catch((error: unknown) => logger.warn({ err: error }, "Could not remove an idle copy"));
-    }, sweepMs).unref();
+  constructor(context: SetupContext, { cacheMb, diskMb }: Limits) {
+    this.#context = context;
+    this.#cache = new DiskCache(cacheMb);
+    this.#dependencies = new Dependencies(context, this.#cache);
+    this.#pool = new Pool(context.folder, this.#cache);
+    this.#buildOutput = new BuildOutput(context.folder, this.#cache, diskMb);
+    this.#sweeper = setInterval(() => void this.#trim(), sweepMs).unref();
   }
 
   /**
-   * For a role's command. Its changes go into `files`, and its copy serves the same task's next command.
-   * A role that writes nothing gets a copy of its own, which is thrown away.
+   * For a role's command. Its changes go into `files`, and what it built is there for the task's next command.
+   * Of a role that writes nothing, nothing is kept.
    */
   async runAndKeep(
     files: FileSet,
@@ -59,115 +58,109 @@ export class Copies {
     signal: AbortSignal,
   ): Promise<Ran & { notes: string[] }> {
     if (writes === null) return { ...(await this.runFresh(files, { command }, signal)), notes: [] };
-    const installed = await this.#dependencies.for(files, signal);
-    if ("failed" in installed) return { ...installed.failed, notes: [] };
-    const key = JSON.stringify([
-      files.workspace.taskId,
-      files.workspace.base,
-      installed.installation?.folder,
-    ]);
-    const index = this.#idle.findLastIndex((idle) => idle.key === key);
-    const [idle] = index < 0 ? [] : this.#idle.splice(index, 1);
-    const copy = await this.#ready(files, installed.installation, idle?.copy);
-    let isReusable = false;
-    try {
-      const { result, touched } = await this.#watch(copy, files, installed.installation, { command }, signal);
+    const ran = await this.#inSite(files, files, signal, async (site) => {
+      await this.#buildOutput.returnTo(site.work, files);
+      const { result, touched } = await this.#run(site, files, { command }, signal);
       if (!touched) {
-        const note =
-          "Nothing that the command changed was kept: it left too many files, or an unreadable folder.";
+        const note = "Nothing that the command changed was kept: it left too much, or an unreadable folder.";
         return { ...result, notes: [note] };
       }
-      const notes = await capture({ folder: this.#folder, copy, files, writes }, touched);
-      isReusable = true;
+      const notes = await capture({ folder: this.#context.folder, copy: site.work, files, writes }, touched);
+      await this.#buildOutput.takeFrom(site.work, files);
       return { ...result, notes };
-    } finally {
-      if (isReusable) this.#idle.push({ key, copy, sinceMs: Date.now() });
-      else await removeFolder(copy.folder);
-      if (this.#idle.length > maxIdleCopies) await this.#sweep();
-    }
+    });
+    return { notes: [], ...ran };
   }
 
-  /** For a check or an action, in a copy that no other command has touched. `reports` may hold its tests. */
+  /** For a check or an action, in a copy that holds no trace of any other command. `reports` may hold its tests. */
   async runFresh(
     files: FileSet,
     { before, overrides = [], manifests = files, nameTests, ...command }: FreshRun,
     signal: AbortSignal,
   ): Promise<Ran & { reports: ReportFile[] }> {
-    const installed = await this.#dependencies.for(manifests, signal);
-    if ("failed" in installed) return { ...installed.failed, reports: [] };
-    const copy = await this.#ready(files, installed.installation);
-    try {
-      await applyOverrides(copy.folder, overrides);
-      if (before) await this.#watch(copy, files, installed.installation, { command: before }, signal);
+    const ran = await this.#inSite(files, manifests, signal, async (site) => {
+      await applyOverrides(site.work.folder, overrides);
+      if (before) await this.#run(site, files, { command: before }, signal);
+      else if (overrides.length > 0) await site.work.look();
       // The embedded sandbox has one runner, which names its tests anyway.
       if (nameTests && files.workspace.sandbox === "native") {
-        const reporters = await (this.#reporters ??= writeReporters(this.#folder));
+        const reporters = await (this.#reporters ??= writeReporters(this.#context.folder));
         command.command = withReporters(command.command, reporters);
         command.readOnly = [reporters];
       }
-      const { result, touched } = await this.#watch(copy, files, installed.installation, command, signal);
-      return { ...result, reports: await reportFiles(copy, touched) };
-    } finally {
-      await removeFolder(copy.folder);
-    }
+      const { result, touched } = await this.#run(site, files, command, signal);
+      return { ...result, reports: await reportFiles(site.work, touched) };
+    });
+    return { reports: [], ...ran };
   }
 
   /** The tree's new files that would overwrite what setup installed, or sit in its folders. */
   async installedAmong(files: FileSet, signal: AbortSignal): Promise<string[]> {
-    const installed = await this.#dependencies.for(files, signal);
-    const folder = "installation" in installed ? installed.installation?.folder : undefined;
-    const found: string[] = [];
-    for (const { path } of files.entries()) {
-      // Setup may also have written a lockfile, which a step is free to add.
-      const outermost = [...foldersAbove(path), ...(isManifest(path) ? [] : [path])].find(
-        (own) => !files.base?.folders.has(own) && !files.base?.files.has(own),
-      );
-      if (folder && outermost && (await lstat(join(folder, outermost)).catch(() => null))) found.push(path);
-    }
-    return found;
+    const held = await this.#dependencies.for(files, signal);
+    if ("failed" in held) return [];
+    held.release();
+    return files
+      .entries()
+      .map(({ path }) => path)
+      .filter((path) => {
+        // Setup may also have written a lockfile, which a step is free to add.
+        const outermost = [...foldersAbove(path), ...(isManifest(path) ? [] : [path])].find(
+          (own) => !files.base?.folders.has(own) && !files.base?.files.has(own),
+        );
+        return outermost !== undefined && held.installation?.work.listing.has(outermost);
+      });
   }
 
+  /** Runs setup, and leaves a copy ready for the first command. */
   async install(files: FileSet, signal: AbortSignal): Promise<void> {
-    await this.#dependencies.for(files, signal);
+    if (files.base?.mirror.settings.setup) await this.#inSite(files, files, signal, async () => {});
   }
 
   close(): void {
     clearInterval(this.#sweeper);
   }
 
-  async #ready(files: FileSet, installed: Installation | null, used?: Copy): Promise<Copy> {
-    const copy = used ?? new Copy(await mkdtemp(join(this.#folder, "copy-")));
+  /** Gives setup's own run instead, if the task's manifests break it. */
+  async #inSite<T>(
+    files: FileSet,
+    manifests: FileSet,
+    signal: AbortSignal,
+    use: (site: Site) => Promise<T>,
+  ): Promise<T | Ran> {
+    const held = await this.#dependencies.for(manifests, signal);
+    if ("failed" in held) return held.failed;
     try {
-      if (installed && !used) await installInto(copy.folder, installed);
-      await copy.sync(files);
-      if (installed && !used) await backdate(copy.folder, files.paths().filter(isManifest), installed);
-      return copy;
-    } catch (error) {
-      await removeFolder(copy.folder);
-      if (used) return this.#ready(files, installed);
-      throw error;
+      return await this.#pool.lend(files, held.installation, use);
+    } finally {
+      held.release();
+      await this.#trim();
     }
   }
 
-  #watch(
-    copy: Copy,
+  async #run(
+    { folders, work, home }: Site,
     files: FileSet,
-    installed: Installation | null,
     command: Omit<Command, "folder">,
     signal: AbortSignal,
   ): Promise<{ result: Ran; touched: Touched | null }> {
-    // Installed links and compiled programs can name the folder that they were made in.
-    const readOnly = [...(installed ? [installed.folder] : []), ...(command.readOnly ?? [])];
-    return copy.watch(() =>
-      this.#run(files.workspace.sandbox, { ...command, folder: copy.folder, readOnly }, signal),
+    const readOnly = [...folders.readOnly, ...(command.readOnly ?? [])];
+    const { filledDisk, ...result } = await this.#context.run(
+      files.workspace.sandbox,
+      { ...command, ...folders, readOnly },
+      signal,
     );
+    if (filledDisk) {
+      work.isKnown = false;
+      return { result, touched: null };
+    }
+    await home.look();
+    return { result, touched: await work.look() };
   }
 
-  async #sweep(): Promise<void> {
-    const expired = this.#idle.filter(({ sinceMs }) => sinceMs < Date.now() - idleCopyMs).length;
-    const leaving = this.#idle.splice(0, Math.max(expired, this.#idle.length - maxIdleCopies));
-    for (const { copy } of leaving) await removeFolder(copy.folder);
-    await this.#dependencies.removeUnusedSince(Date.now() - idleDependenciesMs);
+  #trim(): Promise<void> {
+    return this.#cache
+      .trim()
+      .catch((error: unknown) => this.#context.logger.warn({ err: error }, "Could not remove an idle copy"));
   }
 }
 
@@ -176,7 +169,7 @@ async function reportFiles(copy: Copy, touched: Touched | null): Promise<ReportF
   let room = maxReportBytes;
   for (const [path, found] of touched ?? []) {
     const isAskedFor = isWithin(path, reportFolder);
-    if (!(isAskedFor || path.endsWith(".xml")) || !found?.regular || found.bytes > room) continue;
+    if (!(isAskedFor || path.endsWith(".xml")) || found?.kind !== "file" || found.bytes > room) continue;
     room -= found.bytes;
     const text = await readFile(join(copy.folder, path), "utf8").catch(() => "");
     if (isAskedFor || text.includes("<testsuite"))

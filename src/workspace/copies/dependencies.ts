@@ -1,124 +1,128 @@
-import { mkdtemp } from "node:fs/promises";
-import { join } from "node:path";
-import type { Logger } from "pino";
 import { JobFault } from "../../core/kernel/fault.js";
 import { sentence } from "../../text/sentence.js";
 import { cutMiddle } from "../cut.js";
-import type { FileSet } from "../file-set.js";
+import { FileSet } from "../file-set.js";
 import type { Base } from "../git/mirror.js";
-import { isManifest } from "../paths.js";
-import type { Ran, RunCommand } from "./commands.js";
-import { Copy } from "./copy.js";
-import { removeFolder } from "./disk.js";
-import { frozenPackage, type Installation, installationIn } from "./installation.js";
+import { isCache, isDependency, isManifest } from "../paths.js";
+import type { Ran } from "./commands.js";
+import type { DiskCache } from "./disk-cache.js";
+import { type Installation, rootsOf } from "./installation.js";
+import { bytesOnDisk } from "./scan.js";
+import { runSetup, type SetupContext } from "./setup.js";
+
+const idleMs = 6 * 60 * 60_000;
+
+/** The installation stays on the disk until `release`. */
+interface Held {
+  installation: Installation | null;
+  release(): void;
+}
 
 /** Runs a repository's setup command once for each state of its lockfiles. */
 export class Dependencies {
-  readonly #folder: string;
-  readonly #run: RunCommand;
-  readonly #logger: Logger;
-  readonly #installed = new Map<string, { installation: Installation; usedAtMs: number }>();
+  readonly #context: SetupContext;
+  readonly #cache: DiskCache;
+  readonly #installed = new Map<string, Installation>();
   readonly #installing = new Map<string, Promise<unknown>>();
 
-  constructor(folder: string, run: RunCommand, logger: Logger) {
-    this.#folder = folder;
-    this.#run = run;
-    this.#logger = logger;
+  constructor(context: SetupContext, cache: DiskCache) {
+    this.#context = context;
+    this.#cache = cache;
   }
 
   /** Gives the failed run if the task's own changes broke the setup, since a model can mend that. */
-  async for(
-    files: FileSet,
-    signal: AbortSignal,
-  ): Promise<{ installation: Installation | null } | { failed: Ran }> {
+  async for(files: FileSet, signal: AbortSignal): Promise<Held | { failed: Ran }> {
     const { base, workspace } = files;
-    const setup = base?.mirror.settings.setup;
-    if (!base || !setup) return { installation: null };
+    if (!base?.mirror.settings.setup) return { installation: null, release: () => {} };
     // Setup has the network, so of all that a model wrote it sees only the lists of dependencies.
     const input = files.only((entry) => isManifest(entry.path));
-    const isOwn = input.entries().length > 0;
-    const manifests = input
-      .paths()
-      .filter(isManifest)
-      .map((path) => [path, input.version(path)]);
-    const anyCommit = JSON.stringify([
-      base.mirror.name,
-      workspace.sandbox,
-      isOwn && workspace.taskId,
-      manifests,
-    ]);
-    const thisCommit = anyCommit + base.commit;
+    const { mirror } = base;
+    if (mirror.settings.setupEnv.length === 0) return this.#obtain(input, base, null, signal);
 
-    while (this.#installing.has(anyCommit)) await settledOrAborted(this.#installing.get(anyCommit), signal);
-    const known = this.#installed.get(anyCommit) ?? this.#installed.get(thisCommit);
-    if (known) {
-      known.usedAtMs = Date.now();
-      return known;
-    }
-    const installing = this.#install(input, base, setup, signal);
-    this.#installing.set(anyCommit, installing);
-    const result = await installing.finally(() => this.#installing.delete(anyCommit));
-    if ("installation" in result) {
-      // What setup built from the sources, unlike what it installed, is good for one commit only.
-      // So is all that came of a commit outside the base branch, whose install scripts nobody has reviewed.
-      const key = result.built || manifests.length === 0 || !base.isMerged ? thisCommit : anyCommit;
-      this.#installed.set(key, { installation: result.installation, usedAtMs: Date.now() });
-      return result;
-    }
-    if (!isOwn) throw setupFault(base, setup, result);
-    const output = `Not run, because the setup command \`${setup}\` fails with the changes to ${input
-      .entries()
-      .map((entry) => entry.path)
-      .join(", ")}. Correct or undo them.\n${result.output}`;
-    return { failed: { exitCode: result.exitCode, output } };
+    // Installing runs code. Only the head of the configured base is trusted with the variables: even its
+    // history can hold a commit that nobody reviewed by itself.
+    const known = this.#known(keysOf(input, base));
+    if (known) return known;
+    const head = await mirror.base(await mirror.head(signal));
+    const atHead = { ...workspace, base: { repository: mirror.name, commit: head.commit }, threadFiles: {} };
+    const trusted = await this.#obtain(new FileSet(atHead, head, []), head, null, signal);
+    if ("failed" in trusted) return trusted;
+    return this.#obtain(input, base, trusted.installation, signal).finally(trusted.release);
   }
 
-  async removeUnusedSince(timeMs: number): Promise<void> {
-    for (const [key, { installation, usedAtMs }] of this.#installed) {
-      if (usedAtMs >= timeMs) continue;
-      this.#installed.delete(key);
-      await removeFolder(installation.folder);
-    }
+  #known({ anyCommit, thisCommit }: Keys): Held | undefined {
+    const installation = this.#installed.get(anyCommit) ?? this.#installed.get(thisCommit);
+    return installation && this.#hold(installation);
   }
 
-  async #install(
+  #hold(installation: Installation): Held {
+    return { installation, release: this.#cache.hold(rootsOf(installation)) };
+  }
+
+  async #obtain(
     input: FileSet,
-    { mirror }: Base,
-    command: string,
+    base: Base,
+    below: Installation | null,
     signal: AbortSignal,
-  ): Promise<{ installation: Installation; built: boolean } | Ran> {
-    const copy = new Copy(await mkdtemp(join(this.#folder, "setup-")));
-    const { folder } = copy;
-    const begunAt = new Date();
-    let isKept = false;
-    try {
-      await copy.sync(input);
-      this.#logger.info({ repository: mirror.name }, "Running the setup command");
-      const ran = await this.#run(
-        input.workspace.sandbox,
-        { folder, command, allowedHosts: mirror.settings.setupHosts },
-        signal,
-      );
-      if (ran.exitCode !== 0) return ran;
-      await copy.remove(input.paths());
-      const installation = await installationIn(folder, begunAt);
-      const frozen = await frozenPackage(installation);
-      if (frozen) {
-        const cause = sentence("workspace.setupCopies", { name: mirror.name, path: frozen });
-        throw new JobFault({ kind: "lasting", cause });
-      }
-      isKept = true;
-      return { installation, built: (await copy.scan())?.size !== 0 };
-    } finally {
-      if (!isKept) await removeFolder(folder);
-    }
+  ): Promise<Held | { failed: Ran }> {
+    const keys = keysOf(input, base);
+    while (this.#installing.has(keys.anyCommit))
+      await settledOrAborted(this.#installing.get(keys.anyCommit), signal);
+    const known = this.#known(keys);
+    if (known) return known;
+    const installing = runSetup(this.#context, input, below, signal);
+    this.#installing.set(keys.anyCommit, installing);
+    const result = await installing.finally(() => this.#installing.delete(keys.anyCommit));
+    if ("exitCode" in result) return failureOf(input, base, result);
+
+    // What setup built from the sources, unlike what it installed, is good for one commit only.
+    // So is all that came of a commit outside the base branch, whose install scripts nobody has reviewed.
+    const isGeneral = !hasBuilt(result) && input.paths().some(isManifest) && base.isMerged && !below;
+    const key = isGeneral ? keys.anyCommit : keys.thisCommit;
+    this.#installed.set(key, result);
+    const bytes = bytesOnDisk(result.work.listing.values()) + bytesOnDisk(result.home.listing.values());
+    const releaseBelow = this.#cache.hold(rootsOf(below));
+    const forget = (): void => {
+      this.#installed.delete(key);
+      releaseBelow();
+    };
+    this.#cache.add(result.root, { bytes, keepMs: idleMs, forget });
+    return this.#hold(result);
   }
 }
 
-function setupFault({ mirror }: Base, setup: string, { exitCode, output }: Ran): JobFault {
-  const said = cutMiddle(output.trim(), 1200);
-  const cause = sentence("workspace.setupFailed", { name: mirror.name, setup, exitCode, said });
-  return new JobFault({ kind: "lasting", cause });
+interface Keys {
+  anyCommit: string;
+  thisCommit: string;
+}
+
+/** Manifests that a task changed serve that task alone. */
+function keysOf(input: FileSet, { mirror, commit }: Base): Keys {
+  const { sandbox, taskId } = input.workspace;
+  const manifests = input
+    .paths()
+    .filter(isManifest)
+    .map((path) => [path, input.version(path)]);
+  const anyCommit = JSON.stringify([mirror.name, sandbox, input.entries().length > 0 && taskId, manifests]);
+  return { anyCommit, thisCommit: anyCommit + commit };
+}
+
+function hasBuilt({ work }: Installation): boolean {
+  return [...work.listing].some(
+    ([path, { kind }]) => kind !== "folder" && !isDependency(path) && !isCache(path),
+  );
+}
+
+function failureOf(input: FileSet, { mirror }: Base, { exitCode, output }: Ran): { failed: Ran } {
+  const { setup = "" } = mirror.settings;
+  const changed = input.entries().map((entry) => entry.path);
+  if (changed.length === 0) {
+    const said = cutMiddle(output.trim(), 1200);
+    const cause = sentence("workspace.setupFailed", { name: mirror.name, setup, exitCode, said });
+    throw new JobFault({ kind: "lasting", cause });
+  }
+  const why = `Not run, because the setup command \`${setup}\` fails with the changes to ${changed.join(", ")}. Correct or undo them.`;
+  return { failed: { exitCode, output: `${why}\n${output}` } };
 }
 
 async function settledOrAborted(work: Promise<unknown> | undefined, signal: AbortSignal): Promise<void> {

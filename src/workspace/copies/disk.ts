@@ -1,19 +1,28 @@
 import { execFile } from "node:child_process";
-import { lstat, mkdir, mkdtemp, readdir, realpath, rm, stat } from "node:fs/promises";
+import { lstat, mkdir, mkdtemp, readdir, realpath, rm, rmdir, stat, statfs, unlink } from "node:fs/promises";
 import { join, relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 
-const filesAtOnce = 32;
+const sliceMs = 10;
+export const tmpfsType = 0x01021994;
 
 /** A service's PATH may hold little more than Node and git. */
-async function execute(program: "rm" | "cp" | "chmod" | "grep", args: string[]): Promise<string> {
+async function execute(program: "rm" | "chmod" | "grep", args: string[], input = ""): Promise<string> {
   const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
-  return (await promisify(execFile)(program, args, { env, maxBuffer: 2 ** 26 })).stdout;
+  const running = promisify(execFile)(program, args, { env, maxBuffer: 2 ** 26 });
+  running.child.stdin?.on("error", () => {}).end(input);
+  return (await running).stdout;
 }
 
-export async function eachInTurns<T>(items: T[], act: (item: T) => Promise<void>): Promise<void> {
-  for (let start = 0; start < items.length; start += filesAtOnce) {
-    await Promise.all(items.slice(start, start + filesAtOnce).map(act));
+/** For blocking calls to the disk, which cost a fraction of the others. Other work gets a turn in between. */
+export async function inSlices<T>(items: Iterable<T>, act: (item: T) => void): Promise<void> {
+  let endMs = performance.now() + sliceMs;
+  for (const item of items) {
+    act(item);
+    if (performance.now() < endMs) continue;
+    await setImmediate();
+    endMs = performance.now() + sliceMs;
   }
 }
 
@@ -25,23 +34,39 @@ export async function removeFolder(folder: string): Promise<void> {
   });
 }
 
-/** Never by hard links, through which a command could change the original. */
-export async function copyContents(from: string, to: string): Promise<void> {
-  await execute("cp", ["-a", `${from}/.`, to]);
+/** A file, a link or a folder, if it is there. */
+export async function removePath(path: string): Promise<void> {
+  const found = await lstat(path).catch(() => null);
+  if (found?.isDirectory()) await rmdir(path).catch(() => removeFolder(path));
+  else if (found) await unlink(path);
 }
 
-/** The text files in a folder that hold this text, by their paths inside it. No link is followed. */
-export async function filesHolding(folder: string, text: string): Promise<string[]> {
-  const args = ["-rlIF", "--null", "--devices=skip", "-e", text, folder];
+/** The files in a folder that hold one of these lines, by their paths inside it. No link is followed. */
+export async function filesHolding(
+  folder: string,
+  lines: string[],
+  kinds: "text" | "all",
+): Promise<string[]> {
+  // The lines may be secrets, so they are in no process's arguments.
+  const args = [kinds === "text" ? "-rlIF" : "-rlF", "--null", "--devices=skip", "-f", "-", folder];
   // Grep also fails when it finds nothing, or could not read some file.
-  const listed = await execute("grep", args).catch((error: { code: unknown; stdout: string }) => {
-    if (typeof error.code !== "number") throw error;
-    return error.stdout;
-  });
+  const listed = await execute("grep", args, lines.join("\n")).catch(
+    (error: { code: unknown; stdout: string }) => {
+      if (typeof error.code !== "number") throw error;
+      return error.stdout;
+    },
+  );
   return listed
     .split("\0")
     .slice(0, -1)
     .map((path) => relative(folder, path));
+}
+
+/** Whether every write in this folder shows in a file's ctime, without which no reset can be verified. */
+export async function keepsChangeTimes(folder: string): Promise<boolean> {
+  const [{ type }, { ctimeMs }] = await Promise.all([statfs(folder), stat(folder)]);
+  // On tmpfs a write through mmap does not, and old file systems count in whole seconds.
+  return type !== tmpfsType && ctimeMs % 1000 !== 0;
 }
 
 /** Makes sure of a real folder, in place of any link or file that a command left under that name. */

@@ -1,44 +1,91 @@
-import { lutimes, readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { copyContents, eachInTurns, filesHolding } from "./disk.js";
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lutimesSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { sure } from "../../core/kernel/decision.js";
+import { filesHolding } from "./disk.js";
+import { type Listing, scan } from "./scan.js";
 
-/** What a setup command made, without the repository's own files. Nothing writes to it again. */
-export interface Installation {
+/** What a setup command left in one of its folders, without the repository's own files. Nothing writes to it again. */
+export interface Installed {
   folder: string;
+  listing: Listing;
   begunAt: Date;
-  /** Text files that name `folder`, as the scripts and editable packages of a Python environment do. */
-  pathBound: string[];
+  /** Text files that name the place where setup ran, as the scripts and editable packages of a Python environment do. */
+  pathBound: Set<string>;
 }
 
-export async function installationIn(folder: string, begunAt: Date): Promise<Installation> {
-  return { folder, begunAt, pathBound: await filesHolding(folder, folder) };
+/** `root` holds both folders, as a copy's does. Package managers keep their caches in `home`. */
+export interface Installation {
+  root: string;
+  work: Installed;
+  home: Installed;
+  /** The installation that this one ran on top of. */
+  below: Installation | null;
 }
 
-/** Makes a copy's folder as if setup had run there, so that what it installed loads that copy's sources. */
-export async function installInto(to: string, { folder, pathBound }: Installation): Promise<void> {
-  await copyContents(folder, to);
-  const bytesOf = (text: string): string => Buffer.from(text).toString("latin1");
-  await eachInTurns(pathBound, async (path) => {
-    const text = await readFile(join(to, path), "latin1");
-    const moved = text.replaceAll(bytesOf(folder), () => bytesOf(to));
-    // A read-only file keeps the old name, which commands can still read.
-    await writeFile(join(to, path), moved, "latin1").catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "EACCES") throw error;
-    });
-  });
+export async function installedIn(folder: string, begunAt: Date): Promise<Installed> {
+  const { listing } = sure(await scan(folder), "a setup whose folders can be read");
+  for (const [path, { kind }] of listing) if (kind === "other") listing.delete(path);
+  return {
+    folder,
+    listing,
+    begunAt,
+    pathBound: new Set(await filesHolding(folder, [dirname(folder)], "text")),
+  };
 }
 
-/** Makes the manifests look older than the installation, or a Makefile's `node_modules: package.json` would install again, with no network. */
-export async function backdate(to: string, manifests: string[], { begunAt }: Installation): Promise<void> {
-  await eachInTurns(manifests, (path) => lutimes(join(to, path), begunAt, begunAt));
+/**
+ * Writes one file or link as if setup had run in the copy, so that what it installed loads that copy's sources.
+ * Never by a hard link, through which a command could change the original.
+ */
+export function placeInstalled(
+  { folder, listing, pathBound }: Installed,
+  path: string,
+  target: string,
+): void {
+  const { kind, mode, modifiedMs } = sure(listing.get(path), "an installed file");
+  const source = `${folder}/${path}`;
+  const moved = (bytes: Buffer): Buffer => {
+    const [from = "", to = ""] = [folder, target.slice(0, -path.length - 1)].map((inner) =>
+      Buffer.from(dirname(inner)).toString("latin1"),
+    );
+    return Buffer.from(
+      bytes.toString("latin1").replaceAll(from, () => to),
+      "latin1",
+    );
+  };
+  if (kind === "link") symlinkSync(moved(readlinkSync(source, "buffer")), target);
+  else if (!pathBound.has(path))
+    copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  else {
+    writeFileSync(target, moved(readFileSync(source)), { flag: "wx" });
+    chmodSync(target, mode);
+  }
+  lutimesSync(target, modifiedMs / 1000, modifiedMs / 1000);
+}
+
+/** Compiled programs can name the folder that they were made in, so commands may read these. */
+export function rootsOf(installation: Installation | null): string[] {
+  return installation ? [installation.root, ...rootsOf(installation.below)] : [];
 }
 
 /** A Python package of the repository that was installed by copying. Tests would import the base, and pass. */
-export async function frozenPackage({ folder, pathBound }: Installation): Promise<string | null> {
-  for (const path of pathBound.filter((file) => file.endsWith(".dist-info/direct_url.json"))) {
-    const origin = await readFile(join(folder, path), "utf8");
-    if (origin.includes('"dir_info"') && !/"editable":\s*true/.test(origin))
-      return basename(join(path, ".."), ".dist-info");
+export async function frozenPackage({ work, home }: Installation): Promise<string | null> {
+  for (const { folder, pathBound } of [work, home]) {
+    for (const path of [...pathBound].filter((file) => file.endsWith(".dist-info/direct_url.json"))) {
+      const origin = await readFile(join(folder, path), "utf8");
+      if (origin.includes('"dir_info"') && !/"editable":\s*true/.test(origin))
+        return basename(dirname(path), ".dist-info");
+    }
   }
   return null;
 }

@@ -1,13 +1,14 @@
-import { JobFault } from "../../core/kernel/fault.js";
 import { sure } from "../../core/kernel/decision.js";
+import { JobFault } from "../../core/kernel/fault.js";
 import type { FileKind, TreeRef } from "../../core/step/tree.js";
 import { sentence } from "../../text/sentence.js";
 import type { FileSet } from "../file-set.js";
 import { isPlainPath, isWithin } from "../paths.js";
 import { threadFolder } from "../workspace.js";
+import { commitTree, treeOf } from "./commits.js";
 import { git, tryGit } from "./git.js";
 import { modes } from "./mirror.js";
-import { commitTree, treeOf, withScratch } from "./scratch.js";
+import { withScratch } from "./scratch.js";
 
 const maxFiles = 500;
 const maxFileBytes = 5 * 2 ** 20;

@@ -10,6 +10,12 @@ const defaultTimeoutMs = 10 * 60_000;
 const defaultMaxBytes = 256 * 2 ** 20;
 const inherited = /^(PATH|HOME|TMPDIR|SSH_AUTH_SOCK|GIT_SSH_COMMAND|GIT_SSL_CAINFO|(https?|no|all)_proxy)$/i;
 
+/** Git reads its settings from the environment, which has not seen `.env`. */
+export function passToGit(variables: Record<string, string | undefined>): void {
+  for (const name of ["GIT_SSH_COMMAND", "SSH_AUTH_SOCK", "GIT_SSL_CAINFO"])
+    if (variables[name]) process.env[name] = variables[name];
+}
+
 const fixedConfig = {
   "core.hooksPath": devNull,
   "core.attributesFile": devNull,
@@ -38,7 +44,7 @@ export interface GitResult {
 
 /**
  * Git on the host only ever works in bare repositories that Tiller made, with nobody's
- * configuration. It never sees a work tree, so nothing that a model writes can steer it.
+ * configuration. It never sees a folder that a command ran in, so nothing that a model writes can make it run a program.
  */
 function spawnGit(
   gitFolder: string,

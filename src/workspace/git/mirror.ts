@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { JobFault } from "../../core/kernel/fault.js";
-import { sentence } from "../../text/sentence.js";
+import { sentence, type Text } from "../../text/sentence.js";
 import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
 import type { GitHubSettings } from "../../github/settings.js";
-import type { RepositorySettings } from "../settings.js";
+import { RepositorySettings } from "../settings.js";
 import { threadFolder } from "../workspace.js";
 import { git, type GitResult, makeBare, tryGit } from "./git.js";
 import { Remote } from "./remote.js";
+import { grantedSubmodules } from "./submodules.js";
 
 export const modes = { file: "100644", executable: "100755", link: "120000", submodule: "160000" };
 
@@ -26,9 +27,12 @@ export interface Base {
   isMerged: boolean;
   files: Map<string, BaseFile>;
   folders: Set<string>;
+  /** The folders of the submodules that are checked out. Their files are among `files`. */
+  submodules: string[];
 }
 
 const filesPerTurn = 2000;
+const maxSubmoduleDepth = 4;
 const fetchCommand = ["fetch", "--quiet", "--no-tags", "--update-shallow", "--prune"];
 const networkTrouble =
   /timed out|resolve host|connect to|connection (reset|refused)|early EOF|error: (429|5\d\d)/i;
@@ -39,6 +43,7 @@ export class Mirror {
   readonly settings: RepositorySettings;
   readonly gitFolder: string;
   readonly remote: Remote;
+  readonly #github: GitHubSettings;
   readonly #bases = new LRUCache<string, Base>({
     max: 8,
     fetchMethod: (commit) => this.#load(commit),
@@ -50,6 +55,7 @@ export class Mirror {
     this.settings = settings;
     this.gitFolder = join(folder, `${encodeURIComponent(name)}.git`);
     this.remote = new Remote(settings, github);
+    this.#github = github;
   }
 
   async baseBranch(signal?: AbortSignal): Promise<string> {
@@ -67,7 +73,15 @@ export class Mirror {
     await makeBare(this.gitFolder);
     const commit = await this.fetch(`refs/heads/${await this.baseBranch(signal)}`, signal);
     await tryGit(this.gitFolder, ["update-ref", "refs/heads/base", commit]);
+    // For `git describe`. This fails if a fetch beside it is writing the same tags, which is as good.
+    await this.remote.git(this.gitFolder, fetchCommand, ["+refs/tags/*:refs/tags/*"], signal);
     return commit;
+  }
+
+  /** The newest commit of the base branch, as last fetched. */
+  async head(signal?: AbortSignal): Promise<string> {
+    const { exitCode, stdout } = await tryGit(this.gitFolder, ["rev-parse", "--verify", "refs/heads/base"]);
+    return exitCode === 0 ? stdout.toString().trim() : this.update(signal);
   }
 
   /** Gives the commit that a remote ref, or a whole commit id, names. */
@@ -141,17 +155,55 @@ export class Mirror {
       const cause = sentence("workspace.commitGone", { name: this.name, commit: commit.slice(0, 12) });
       throw new JobFault({ kind: "lasting", cause });
     }
-    const listing = await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit]);
-    const files = new Map<string, BaseFile>();
-    const folders = new Set<string>();
-    const entries = listing.toString().matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g);
-    for (const [, mode = "", oid = "", size, path = ""] of entries) {
+    const isMerged = await this.isInBase(commit);
+    const base: Base = {
+      mirror: this,
+      commit,
+      isMerged,
+      files: new Map(),
+      folders: new Set(),
+      submodules: [],
+    };
+    await this.#list(base, commit, []);
+    return base;
+  }
+
+  /** Adds a commit's files to the base. `above` are the submodules that it is inside, the innermost first. */
+  async #list(base: Base, commit: string, above: { path: string; location: string }[]): Promise<void> {
+    const { files, folders } = base;
+    const prefix = above[0] ? `${above[0].path}/` : "";
+    const listing = (await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit])).toString();
+    let granted: Map<string, string> | undefined;
+    for (const [, mode = "", oid = "", size, name = ""] of listing.matchAll(
+      /(\d+) \w+ (\w+) +(\S+)\t([^\0]+)\0/g,
+    )) {
+      const path = prefix + name;
       if (!isPlainPath(path) || isWithin(path, threadFolder)) continue;
+      if (mode === modes.submodule && above.length < maxSubmoduleDepth) {
+        granted ??= await grantedSubmodules(this.gitFolder, commit, this.settings, above[0]?.location);
+        const location = granted.get(name);
+        if (location) {
+          await this.#fetchSubmodule(path, location, oid);
+          base.submodules.push(path);
+          await this.#list(base, oid, [{ path, location }, ...above]);
+          continue;
+        }
+      }
       files.set(path, { oid, mode, bytes: Number(size) || 0 });
       for (const folder of foldersAbove(path)) folders.add(folder);
       if (files.size % filesPerTurn === 0) await setImmediate();
     }
-    return { mirror: this, commit, isMerged: await this.isInBase(commit), files, folders };
+  }
+
+  async #fetchSubmodule(path: string, url: string, commit: string): Promise<void> {
+    if (await this.#has(commit)) return;
+    const remote = new Remote(RepositorySettings.parse({ url, channels: [] }), this.#github);
+    const { stderr } = await remote.git(this.gitFolder, fetchCommand, [commit]);
+    if (await this.#has(commit)) return;
+    throw fetchFault(
+      sentence("workspace.submoduleNotFetched", { name: this.name, path, said: stderr }),
+      stderr,
+    );
   }
 
   async #has(commit: string): Promise<boolean> {
@@ -166,11 +218,12 @@ export class Mirror {
       const cause = sentence("workspace.otherOwner", { name: this.name });
       return new JobFault({ kind: "lasting", cause });
     }
-    const cause = sentence("workspace.notFetched", { name: this.name, said: stderr });
-    return new JobFault(
-      networkTrouble.test(stderr)
-        ? { kind: "passing", cause, retryAfterMs: null }
-        : { kind: "lasting", cause },
-    );
+    return fetchFault(sentence("workspace.notFetched", { name: this.name, said: stderr }), stderr);
   }
+}
+
+function fetchFault(cause: Text, said: string): JobFault {
+  return new JobFault(
+    networkTrouble.test(said) ? { kind: "passing", cause, retryAfterMs: null } : { kind: "lasting", cause },
+  );
 }

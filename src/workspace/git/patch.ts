@@ -4,8 +4,9 @@ import { join } from "node:path";
 import type { Decoded } from "../encoding.js";
 import type { FileSet } from "../file-set.js";
 import { asUtf8, inOtherEncodings } from "../other-encodings.js";
+import { importBranch } from "./commits.js";
 import { git } from "./git.js";
-import { importBranch, withScratch } from "./scratch.js";
+import { withScratch } from "./scratch.js";
 
 export interface Comparison {
   from: FileSet;

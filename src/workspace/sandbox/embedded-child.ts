@@ -7,9 +7,9 @@ import { contains } from "./node/files.js";
 import { readRequest } from "./request.js";
 
 const request = await readRequest();
-const home = resolve("home");
+const { home } = request;
 const temporary = resolve("tmp");
-for (const folder of [home, temporary]) mkdirSync(folder);
+mkdirSync(temporary);
 
 const writable = [request.folder, home, temporary];
 const readOnly = request.readOnly.filter((folder) => existsSync(folder) && !contains(request.folder, folder));

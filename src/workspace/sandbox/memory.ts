@@ -1,8 +1,7 @@
 import { execFile } from "node:child_process";
 import { readdir, readFile, statfs } from "node:fs/promises";
 import { promisify } from "node:util";
-
-const tmpfsType = 0x01021994;
+import { tmpfsType } from "../copies/disk.js";
 
 /** The memory held by a process and all its descendants. */
 export async function treeMemoryMb(pid: number): Promise<number> {

@@ -5,10 +5,11 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
+import { hostSocketsIn } from "./host-sockets.js";
 import { readRequest } from "./request.js";
 
 const request = await readRequest();
-const home = resolve("home");
+const { home } = request;
 const temporary = resolve("tmp");
 const bridge = resolve("bridge");
 const library = fileURLToPath(new URL("..", import.meta.resolve("@anthropic-ai/sandbox-runtime")));
@@ -29,32 +30,43 @@ function commandScript(): string {
     .filter((name) => !request.allowedHosts.some((host) => host.split(":")[0] === name))
     .join(",");
   const env = { HOME: home, TMPDIR: temporary, NO_PROXY: direct, no_proxy: direct, ...request.env };
+  const javaOptions = `-Duser.home="${home}" -Djava.io.tmpdir="${temporary}" -Daether.connector.http.useSystemProperties=true`;
   // The library starts its relay to the proxy in the background and does not wait for it.
   const awaitRelay =
     "for _ in {1..200}; do (: </dev/tcp/127.0.0.1/3128) 2>/dev/null && break; sleep 0.02; done";
   return [
     ...(process.platform === "linux" && request.allowedHosts.length > 0 ? [awaitRelay] : []),
+    // Java takes neither folder from the environment, and Maven asks for the proxy only when told to.
+    `export JAVA_TOOL_OPTIONS="$JAVA_TOOL_OPTIONS "${quote(javaOptions)}`,
     ...Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
     `cd ${quote(request.folder)} && exec bash -c ${quote(request.command)} </dev/null`,
   ].join("\n");
 }
 
 try {
-  for (const folder of [home, temporary, bridge]) mkdirSync(folder);
+  for (const folder of [temporary, bridge]) mkdirSync(folder);
   process.env.TMPDIR = bridge;
+  const writable = [request.folder, home, temporary];
+  const isLinux = process.platform === "linux";
   await SandboxManager.initialize({
-    network: { allowedDomains: request.allowedHosts, deniedDomains: [] },
+    network: {
+      allowedDomains: request.allowedHosts,
+      deniedDomains: [],
+      parentProxy: request.proxy,
+      // Linux cannot allow sockets by their path. There, a command reaches only those that it can see.
+      ...(isLinux ? { allowAllUnixSockets: true } : { allowUnixSockets: writable }),
+    },
     filesystem: {
-      denyRead: ["/", ...shared],
+      denyRead: ["/", ...shared, ...(isLinux ? hostSocketsIn([...request.readOnly, library]) : [])],
       allowRead: [...request.readOnly, library, bridge],
-      allowWrite: [request.folder, home, temporary],
+      allowWrite: writable,
       denyWrite: shared,
     },
   });
   const confined = await SandboxManager.wrapWithSandbox("bash -s");
   // Node's pipes are sockets, so `cat` puts real ones in between. On a socket, bash reads ~/.bashrc
   // as if it were a remote shell, and Linux refuses `> /dev/stderr`.
-  const output = process.platform === "linux" ? "2>&1 | cat" : "";
+  const output = isLinux ? "2>&1 | cat" : "";
   const piped = `set -o pipefail; cat | { ${confined}\n} ${output}`;
   const shell = spawn("bash", ["--norc", "-c", piped], { stdio: ["pipe", "inherit", "inherit"] });
   shell.stdin.on("error", () => {}).end(commandScript());

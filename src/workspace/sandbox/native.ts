@@ -8,6 +8,8 @@ import { supervise } from "./supervise.js";
 import { findToolchain, versionArguments } from "./toolchain.js";
 
 const linuxPackages = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
+/** How bubblewrap says that the kernel, AppArmor or a container's profile forbids what it needs. */
+const namespacesRefused = /^bwrap: .*(namespace|[ug]id map|Operation not permitted|make \/ slave|RTM_NEW)/m;
 
 /** The native sandbox, proved by running a command in it, or else what the operator must do to get it. */
 export async function openNative(): Promise<Sandbox | { missing: string }> {
@@ -17,11 +19,13 @@ export async function openNative(): Promise<Sandbox | { missing: string }> {
   const env = { ...toolchain.env, LANG: "C.UTF-8", CI: "true", NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1" };
   const run: Sandbox["run"] = (request, signal) => {
     const readOnly = [...toolchain.readable, ...(request.readOnly ?? [])];
-    return supervise({ script: "native-child.js", env }, { ...request, readOnly }, signal);
+    const { HTTP_PROXY: http, HTTPS_PROXY: https, NO_PROXY: noProxy } = process.env;
+    const proxy = { http, https, noProxy };
+    return supervise({ script: "native-child.js", env }, { ...request, readOnly, proxy }, signal);
   };
 
   const folder = await mkdtemp(join(tmpdir(), "tiller-probe-"));
-  const probe = { folder, command: versionsCommand(), timeoutMs: 60_000, memoryMb: 2048 };
+  const probe = { folder, command: versionsCommand(), timeoutMs: 60_000, memoryMb: 2048, diskMb: 1024 };
   const { exitCode, output } = await run(probe, new AbortController().signal);
   await rm(folder, { recursive: true, force: true });
   if (exitCode !== 0) return { missing: refusal(output) };
@@ -47,9 +51,10 @@ function versionsCommand(): string {
   return ["unset JAVA_TOOL_OPTIONS", ...asks, "wait"].join("\n");
 }
 
-function refusal(output: string): string {
+export function refusal(output: string): string {
   const cause = `The native sandbox failed its test run (${cutMiddle(output.trim(), 300) || "no answer in time"}).`;
   if (process.platform !== "linux") return `${cause} It needs Linux, or macOS with sandbox-exec allowed.`;
+  if (!namespacesRefused.test(output)) return cause;
   return (
     `${cause} Allow unprivileged user namespaces: on Ubuntu 24.04 or later, run ` +
     "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, pass --security-opt " +

@@ -1,12 +1,15 @@
 import { spawn } from "node:child_process";
-import { mkdtemp, realpath, rm } from "node:fs/promises";
+import { mkdtemp, realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { removeFolder } from "../copies/disk.js";
+import { exceedsDisk } from "./disk-use.js";
 import { treeMemoryMb } from "./memory.js";
 import { BoundedOutput } from "./output.js";
-import type { SandboxRequest, SandboxResult } from "./sandbox.js";
+import type { ChildRequest } from "./request.js";
+import type { SandboxResult } from "./sandbox.js";
 
 const floodMb = 128;
 const memoryPollMs = 100;
@@ -28,7 +31,7 @@ export interface Child {
 /** Runs one command in a process group of its own, and enforces the limits from outside it. */
 export async function supervise(
   child: Child,
-  request: SandboxRequest,
+  request: ChildRequest,
   signal: AbortSignal,
 ): Promise<SandboxResult> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), "tiller-")));
@@ -37,14 +40,14 @@ export async function supervise(
     return await watch(child, scratch, request, signal);
   } finally {
     // A command can leave folders that cannot be removed, which must not cost its result.
-    await rm(scratch, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+    await removeFolder(scratch).catch(() => undefined);
   }
 }
 
 function watch(
   child: Child,
   scratch: string,
-  request: SandboxRequest,
+  request: ChildRequest,
   signal: AbortSignal,
 ): Promise<SandboxResult> {
   // The same file whether this module runs from src/ or from dist/.
@@ -70,6 +73,10 @@ function watch(
   signal.addEventListener("abort", () => stop("cancel"), { signal: exited.signal });
   const timer = setTimeout(() => stop("time"), request.timeoutMs);
   void exceedsMemory(leader.pid, request.memoryMb + overheadMb, exited.signal).then(() => stop("memory"));
+  const writable = [request.folder, scratch, ...(request.home ? [request.home] : [])];
+  // A disk that can no longer be measured stops the command too.
+  const stopForDisk = (): void => stop("disk");
+  exceedsDisk(writable, request.diskMb, exited.signal).then(stopForDisk, stopForDisk);
   leader.stdout?.on("data", (chunk: Buffer) => {
     output.add(chunk);
     if (output.totalBytes > floodMb * 1e6) stop("memory");

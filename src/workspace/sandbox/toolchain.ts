@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { isWithin } from "../paths.js";
 
 /** Programs that roles are told about, each with the argument that prints its version. */
 export const versionArguments: Record<string, string> = {
@@ -31,6 +32,8 @@ const systemPaths = [
     "alternatives ld.so.cache ld.so.conf ld.so.conf.d passwd group hosts nsswitch.conf localtime",
   ),
   ...under("/etc", "os-release protocols services mime.types fonts php java java-* python3*"),
+  // Not Maven's settings.xml, which can hold passwords.
+  ...under("/etc", "maven/m2.conf maven/logging"),
   ...under("/etc", "ssl/certs ssl/cert.pem ssl/openssl.cnf pki/tls/certs pki/ca-trust ca-certificates"),
   ...(process.platform === "darwin"
     ? [
@@ -66,7 +69,19 @@ export function findToolchain(): Toolchain {
   const found = [...path, ...linkedTo]
     .flatMap(installation)
     .concat(under(rustup, "toolchains settings.toml"));
-  return { readable: [...new Set([...systemPaths, ...found.filter(existsSync)])], env };
+  return { readable: [...new Set([...systemPaths, ...mountable(found.filter(existsSync))])], env };
+}
+
+/**
+ * A link inside a folder that is shown is already there, and bubblewrap refuses to mount on it, as on
+ * Debian's /usr/lib/go/src. What it points to is shown in its place.
+ */
+function mountable(paths: string[]): string[] {
+  const shown = [...systemPaths.filter(existsSync), ...paths].map((path) => realpathSync(path));
+  return paths.flatMap((path) => {
+    const isInShown = shown.some((folder) => isWithin(realpathSync(dirname(path)), folder));
+    return isInShown ? [realpathSync(path)].filter((target) => !isPersonal(target)) : [path];
+  });
 }
 
 /** `npm start` puts Tiller's own packages on `PATH`, and they are no part of the toolchain. */

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { threadFolder } from "../workspace.js";
+import { git, makeBare } from "./git.js";
+import type { Base } from "./mirror.js";
+
+/**
+ * A git folder for commands to read: the base commit, its history and the tags, with no remote and no hook.
+ * Git on the host works in it only while it is new, before any command has seen it.
+ */
+export class History {
+  readonly folder: string;
+  #shown = "";
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  /** Gives the folders that a command must be able to read. */
+  async show({ mirror, commit }: Base): Promise<string[]> {
+    const objects = await realpath(join(mirror.gitFolder, "objects"));
+    const tags = await git(mirror.gitFolder, [
+      "for-each-ref",
+      "--format=%(objectname) %(refname)",
+      "refs/tags",
+    ]);
+    const wanted = commit + tags.toString();
+    if (this.#shown === wanted) return [this.folder, objects];
+
+    await rm(this.folder, { recursive: true, force: true });
+    await makeBare(this.folder);
+    await mkdir(join(this.folder, "info"));
+    const contents = {
+      HEAD: `${commit}\n`,
+      config: "[core]\n\trepositoryformatversion = 0\n\tbare = false\n",
+      "packed-refs": tags,
+      "objects/info/alternates": `${objects}\n`,
+      "info/exclude": `/${threadFolder}/\n`,
+    };
+    for (const [path, content] of Object.entries(contents)) await writeFile(join(this.folder, path), content);
+    const shallow = join(mirror.gitFolder, "shallow");
+    if (existsSync(shallow)) await copyFile(shallow, join(this.folder, "shallow"));
+    await git(this.folder, ["read-tree", commit]);
+    this.#shown = wanted;
+    return [this.folder, objects];
+  }
+}
