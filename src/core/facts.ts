@@ -4,7 +4,7 @@ import { Job } from "./jobs.js";
 import { CallRef, refTo } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
 import { StageSummary } from "./plan/stage.js";
-import { Brake, Hurdle, RoundRecord, StepRecord } from "./step/step.js";
+import { Brake, RoundPart, RoundRecord, StepRecord } from "./step/step.js";
 import { Ending } from "./task.js";
 import { Constraint } from "./thread/constraints.js";
 
@@ -28,7 +28,7 @@ export const Fact = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("roundEnded"),
     ...ofStep,
-    failedAt: Hurdle.nullable(),
+    failedAt: RoundPart.nullable(),
     record: refTo<RoundRecord>(),
   }),
   z.object({ type: z.literal("stepStuck"), ...ofStep, brake: Brake, rounds: z.array(refTo<RoundRecord>()) }),

@@ -23,7 +23,7 @@ import {
   reviewProblem,
   worstFirst,
 } from "./review.js";
-import type { Brake, Draft, Hurdle, RoundRecord, Step } from "./step.js";
+import type { Brake, Draft, RoundPart, RoundRecord, Step } from "./step.js";
 import type { Change, TreeRef } from "./tree.js";
 
 /** Far more than a review names. It only bounds the task record against a model that runs on. */
@@ -184,7 +184,7 @@ export function conflicted(d: Decision, step: Step, tree: TreeRef, paths: string
 }
 
 interface Verdict {
-  failedAt: Hurdle | null;
+  failedAt: RoundPart | null;
   findings: Problem[];
   reviews: Review[];
 }

@@ -7,8 +7,8 @@ import { Question } from "../thread/question.js";
 import { Issue, Review, Severity } from "./review.js";
 import { TreeRef } from "./tree.js";
 
-export const Hurdle = z.enum(["checks", "screen", "review", "merge"]);
-export type Hurdle = z.infer<typeof Hurdle>;
+export const RoundPart = z.enum(["checks", "screen", "review", "merge"]);
+export type RoundPart = z.infer<typeof RoundPart>;
 
 /** One round, as it is stored. */
 export const RoundRecord = z.object({
@@ -16,7 +16,7 @@ export const RoundRecord = z.object({
   base: TreeRef,
   tree: TreeRef,
   /** Null on a pass. */
-  failedAt: Hurdle.nullable(),
+  failedAt: RoundPart.nullable(),
   score: z.number().nullable(),
   /** Those first raised in this round. */
   issues: z.array(Issue),
@@ -31,7 +31,7 @@ export type RoundRecord = z.infer<typeof RoundRecord>;
 export const OpenIssue = z.object({
   id: z.string(),
   severity: Severity,
-  from: Hurdle,
+  from: RoundPart,
   /** Equal for a check that fails in the same way again. */
   fingerprint: z.string(),
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { ChoiceName, Subject } from "../../../src/core/hold.js";
 import { Post } from "../../../src/core/post.js";
-import { Brake, Hurdle } from "../../../src/core/step/step.js";
+import { Brake, RoundPart } from "../../../src/core/step/step.js";
 import { Ending } from "../../../src/core/task.js";
 import { bundled } from "./bundle.js";
 
@@ -14,7 +14,7 @@ it("keeps the rules through 3,000 random tasks, which reach every hold, choice a
     ...Post.options.map(({ shape }) => `post ${shape.kind.value}`),
     ...ChoiceName.options.map((name) => `choice ${name}`),
     ...Brake.options.map((name) => `brake ${name}`),
-    ...Hurdle.options.map((name) => `failed ${name}`),
+    ...RoundPart.options.map((name) => `failed ${name}`),
     ...Ending.options.map((name) => `ending ${name}`),
     ...["growth", "stageTime", "taskTime"].map((name) => `limit ${name}`),
     ...["reviewed", "reused", "overruled"].map((name) => `pass ${name}`),
