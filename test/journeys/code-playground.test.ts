@@ -126,7 +126,7 @@ test("pull-request goes from a review comment and a red CI run to a green push, 
   const address = /http:\/\/127\S+\/pull\/1/.exec(thread.text())![0];
   const page = await (await fetch(address)).text();
   expect(page.match(/(?<=docs: )(passed|failed)/g)).toEqual(["failed", "passed"]);
-  expect(page).toMatch(/makes the price negative[^]*now throws a RangeError/);
+  expect(page).toMatch(/makes the price negative[^]*<strong>Dealt with<\/strong>[^]*now throws a RangeError/);
   expect((await fetch(address, { method: "POST" })).status).toBe(403);
   await fetch(address, { method: "POST", headers: { origin: new URL(address).origin } });
   await until(() => expect(thread.text()).toMatch(/#1 was closed/));

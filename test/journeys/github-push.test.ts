@@ -2,9 +2,9 @@ import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { actionsOf } from "../support/cards.js";
-import { tap } from "./code-script.js";
+import { run, tap } from "./code-script.js";
 import { onGitHub, sums, testOf } from "./github-team.js";
-import { json } from "./scripted-model.js";
+import { json, reading } from "./scripted-model.js";
 
 const half = (body: string) => `${sums}export const half = (n) => ${body};\n`;
 const slow = { timeout: 240_000 };
@@ -149,5 +149,15 @@ test(
       [2, false],
       [2, false],
     ]);
+
+    model.others["navigator-mention"] = () => reading("lookUp");
+    model.others.quick = ({ turns }) => {
+      const last = turns.at(-1);
+      return last?.from === "tools"
+        ? { text: `It said: ${last.results[0]!.output}` }
+        : { toolCalls: [run("echo ran")] };
+    };
+    thread.say("@Tiller does it work?");
+    await thread.shows(/It said: Not run/);
   },
 );

@@ -1,10 +1,16 @@
 import type { IncomingMessage } from "node:http";
 import { Liquid } from "liquidjs";
+import MarkdownIt from "markdown-it";
 import type { Reply } from "./api.js";
 import type { Pull } from "./records.js";
 import type { HostedRepository } from "./repository.js";
 
 const liquid = new Liquid({ outputEscape: "escape", strictVariables: true, lenientIf: true });
+const markdown = new MarkdownIt({ html: false });
+// GitHub shows no HTML comment, and all other HTML stays text here.
+liquid.registerFilter("markdown", (text: string) =>
+  markdown.render(text.replace(/<!-- tiller:\S+ -->$/, "")),
+);
 
 const template = `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -25,8 +31,8 @@ const template = `<!doctype html>
 {% for job in commit.jobs %}<details><summary class="{% if job.passed %}green{% else %}red{% endif %}">{{ job.name }}: {% if job.passed %}passed{% else %}failed{% endif %}</summary><pre>{{ job.log }}</pre></details>{% endfor %}
 </article>{% endfor %}
 <h2>Conversation</h2>
-<details><summary>Description, by {{ pull.author }}</summary><pre>{{ pull.body }}</pre></details>
-{% for said in conversation %}<article{% if said.on.replyTo %} class="reply"{% endif %}><b>{{ said.author }}</b>{% if said.on %} on <code>{{ said.on.path }}:{{ said.on.line }}</code>{% endif %}<pre>{{ said.body }}</pre></article>{% endfor %}
+<details><summary>Description, by {{ pull.author }}</summary>{{ pull.body | markdown | raw }}</details>
+{% for said in conversation %}<article{% if said.on.replyTo %} class="reply"{% endif %}><b>{{ said.author }}</b>{% if said.on %} on <code>{{ said.on.path }}:{{ said.on.line }}</code>{% endif %}{{ said.body | markdown | raw }}</article>{% endfor %}
 <h2>Files changed</h2>
 <pre>{% for line in diff %}{% assign sign = line | slice: 0 %}<span class="{% if sign == "+" %}green{% elsif sign == "-" %}red{% endif %}">{{ line }}</span>
 {% endfor %}</pre>
