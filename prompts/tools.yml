@@ -36,3 +36,13 @@ finish: >-
   rename, and the reason, which people will read.
 
 search_lessons: Searches the decisions and mistakes of this channel's earlier tasks. Try it before report_gap.
+
+connection_tools: >-
+  Describes the tools of a connection that best match a few words, with their arguments, and names the rest.
+
+connection_read: >-
+  Calls a connection's read-only tool. arguments is the text of a JSON object.
+
+connection_change: >-
+  Asks a person to approve one call of any other tool of a connection, and returns its result. arguments is the
+  text of a JSON object, final in every word. It must be the only call of its turn.

@@ -36,6 +36,7 @@ export async function openEvalContext(
     ...team.config,
     repositories: await makeRepositories(join(folder, "repositories"), suite),
     actions: {},
+    connections: {},
     // The eval's own cap replaces the daily budgets.
     limits: { ...team.config.limits, dailyBudgetUsd: Infinity, dailyBudgetTokens: Infinity },
   };

@@ -3,16 +3,18 @@ import { SetupError } from "../core/setup-error.js";
 import { StoreUnavailable } from "../store/store.js";
 import type { Config } from "../settings/config.js";
 import type { Variables } from "../settings/environment.js";
+import { variablesOf } from "../tools/connections/settings.js";
 
 const secretName = /TOKEN|SECRET|KEY|PASSWORD/;
 /** Anything shorter is a placeholder, and hiding it would only garble other words. */
 const shortestSecret = 8;
 const maxCauses = 4;
 
-/** The values that no output may hold: keys, passwords in addresses, and what actions are given. */
-export function secretsOf(variables: Variables, { actions, models }: Config): string[] {
+/** The values that no output may hold: keys, passwords in addresses, and what actions and connections are given. */
+export function secretsOf(variables: Variables, { actions, connections, models }: Config): string[] {
   const named = [
     ...Object.values(actions).flatMap(({ env }) => env),
+    ...Object.values(connections).flatMap(variablesOf),
     ...Object.values(models.providers ?? {}).map(({ apiKeyEnv }) => apiKeyEnv),
   ];
   return Object.entries(variables)

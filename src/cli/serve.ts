@@ -124,7 +124,8 @@ export async function openServer(
     async stop() {
       stopping.abort();
       await Promise.all([inbox.stop(), scheduler.stop()]);
-      await Promise.all([workspaces.close(), store.close()]);
+      const connections = Object.values(services.connections).map((connection) => connection.close());
+      await Promise.all([workspaces.close(), store.close(), ...connections]);
     },
   };
 }

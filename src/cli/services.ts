@@ -14,6 +14,8 @@ import type { Config } from "../settings/config.js";
 import type { Environment } from "../settings/environment.js";
 import { packaged } from "../settings/package-files.js";
 import { policyOf } from "../settings/policy.js";
+import { openConnections } from "../tools/connections/connection.js";
+import { withVariables } from "../tools/connections/settings.js";
 import { openWorkspaces } from "../workspace/open.js";
 import type { Workspaces } from "../workspace/workspace.js";
 import { checkTemplates } from "../settings/check-templates.js";
@@ -33,6 +35,9 @@ export async function openServices(setup: Setup): Promise<Omit<Services, "memory
   const { environment, config, rehearse } = setup;
   const catalog = openCatalog(config.models, environment.variables);
   const access = accessOf(config, environment.variables, rehearse);
+  // A missing secret stops start-up, and not a task. The playground starts without a team's secrets.
+  for (const [name, settings] of rehearse ? [] : Object.entries(config.connections))
+    withVariables(name, settings, environment.variables);
   const [, workspaces] = await Promise.all([gitVersion(), workspacesOf(setup)]);
   const library = libraryOf(config, workspaces);
   return {
@@ -40,6 +45,7 @@ export async function openServices(setup: Setup): Promise<Omit<Services, "memory
     workspaces,
     library,
     access,
+    connections: openConnections(config.connections, environment.variables),
     policy: policyOf(setup, library, catalog, workspaces.nativeMissing),
   };
 }

@@ -1,10 +1,12 @@
-import { sentence } from "../text/sentence.js";
+import { sentence, type Text } from "../text/sentence.js";
+import { callAsked, callEnded, connectionFault } from "./agent/call-approval.js";
 import { outOfRoom } from "./agent/room.js";
 import { toolsAsked, toolsRan } from "./agent/tool-loop.js";
 import { actionEnded } from "./deliver/actions.js";
 import type { EffectEvent, Result } from "./events.js";
 import { repositoryFault } from "./intake/repositories.js";
 import { applyAnswer } from "./job-rules.js";
+import { changesOutside, type JobOf } from "./jobs.js";
 import { affords, dailyFault, hasOwnBudget, ownBudgetFault } from "./kernel/budget.js";
 import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { type Effect, isAwaited } from "./kernel/effect.js";
@@ -18,13 +20,14 @@ import { stageName } from "./task.js";
 
 type EventOf<T> = Extract<EffectEvent, { type: T }>;
 
-/** Reserves the worst case. For an action this is also the claim, committed before anything runs. */
+/** Reserves the worst case. For an outside change this is also the claim, committed before anything runs. */
 export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refusal | undefined {
   const { task } = d;
   const effect = task.effects.find(({ id }) => id === event.effectId);
   if (!effect || !mayStart(task, effect)) return ignored;
   const fault =
     repositoryFault(d, effect.job) ??
+    connectionFault(d, effect.job) ??
     ownBudgetFault(d.policy.limits, effect, event.worstCase) ??
     dailyFault(d.policy.limits, event.today, event.worstCase);
   if (fault) {
@@ -59,8 +62,7 @@ export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal |
   if (!effect) return ignored;
   if (!isAwaited(effect)) return undefined;
   const cause = sentence("rules.stoppedMidway");
-  if (effect.job.kind === "act")
-    actionEnded(d, effect.job.action, { outcome: "unknown", detail: cause, url: null });
+  if (changesOutside(effect.job)) changeBrokeOff(d, effect.job, "unknown", cause);
   else handleFault(d, effect, { kind: "passing", cause, retryAfterMs: 0 }, null);
   return undefined;
 }
@@ -97,14 +99,16 @@ function applyResult(d: Decision, effect: Effect, result: Result): void {
   const { job } = effect;
   switch (result.type) {
     case "fault":
-      // An action runs at most once for each approval, so no rule retries it.
-      if (job.kind === "act")
-        return actionEnded(d, job.action, { outcome: "failed", detail: result.fault.cause, url: null });
+      // A call's job answers with every failure that it knows of, so a fault leaves its outcome open.
+      if (changesOutside(job))
+        return changeBrokeOff(d, job, job.kind === "act" ? "failed" : "unknown", result.fault.cause);
       return handleFault(d, effect, result.fault, result.transcript);
     case "toolsAsked":
       return toolsAsked(d, effect, result);
     case "toolsRan":
       return toolsRan(d, effect, result);
+    case "callAsked":
+      return callAsked(d, effect, result.call);
     case "outOfRoom":
       return outOfRoom(d, effect, result);
     case "recalled":
@@ -114,4 +118,15 @@ function applyResult(d: Decision, effect: Effect, result: Result): void {
       return fault && handleFault(d, effect, fault, result.transcript);
     }
   }
+}
+
+/** An outside change runs at most once for each approval, so no rule retries it. */
+function changeBrokeOff(
+  d: Decision,
+  job: JobOf<"act" | "call">,
+  outcome: "failed" | "unknown",
+  cause: Text,
+): void {
+  if (job.kind === "act") actionEnded(d, job.action, { outcome, detail: cause, url: null });
+  else callEnded(d, job, { outcome, output: null, cause });
 }

@@ -1,6 +1,7 @@
 import { feedbackChosen } from "./branches/feedback-round.js";
 import { forkTrusted } from "./branches/start.js";
 import { sentence } from "../text/sentence.js";
+import { callChosen } from "./agent/call-approval.js";
 import { redoInFull } from "./answer/answer.js";
 import { cancel } from "./control.js";
 import { resultChosen } from "./deliver/acceptance.js";
@@ -78,6 +79,8 @@ function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: str
       return noPlanChosen(d, choice, by);
     case "risky":
       return riskyChosen(d, subject, choice, by);
+    case "call":
+      return callChosen(d, subject, choice);
     case "fault":
       return retry(d, subject);
     case "budget":

@@ -1,5 +1,6 @@
 import type { PullRequestSeen } from "./branches/feedback.js";
 import type { Text } from "../text/sentence.js";
+import type { OutsideCall } from "./agent/outside-call.js";
 import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
 import type { Answer } from "./jobs.js";
@@ -53,6 +54,8 @@ export type Result =
       used?: string[];
       end: RoundEnd | null;
     }
+  /** The batch was this one call, and nothing has been done. */
+  | { type: "callAsked"; call: OutsideCall }
   /** The request is too long. `refusedTokens` is its size if a server said so, and `cause` is for when nothing fits. */
   | { type: "outOfRoom"; refusedTokens: number | null; cause: Text }
   /** The same step passed before, on the same inputs. */

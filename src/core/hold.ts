@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
+import { CallEnding } from "./agent/outside-call.js";
 import { FeedbackEntry } from "./branches/feedback.js";
 import { Place } from "./branches/place.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import type { Citation } from "./evidence/citation.js";
 import { Brief, StageName } from "./intake/brief.js";
-import { Job } from "./jobs.js";
+import { Job, jobs } from "./jobs.js";
 import { Person } from "./kernel/person.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { Spend } from "./kernel/spend.js";
@@ -115,6 +116,14 @@ export const Subject = z.discriminatedUnion("kind", [
     spec: refTo<StepSpecs>(),
     /** The navigator added it, and no approval so far covers it. */
     ungranted: z.boolean().default(false),
+  }),
+  z.object({
+    kind: z.literal("call"),
+    ...jobs.call.about,
+    /** The step's title. */
+    title: z.string(),
+    /** How the same call ended for another step, if one asked for it. */
+    earlier: CallEnding.shape.outcome.nullable(),
   }),
   z.object({ kind: z.literal("noPlan"), outcome: z.enum(["alreadyDone", "impossible"]), reason: TextRef }),
   z.object({ kind: z.literal("fault"), effectId: z.number(), job: Job, cause: Text }),

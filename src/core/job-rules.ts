@@ -1,3 +1,4 @@
+import { callEnded } from "./agent/call-approval.js";
 import { answerRequest, replyTo } from "./answer/answer.js";
 import { compared, critiqued, proved } from "./branches/review.js";
 import { located, prepared } from "./branches/start.js";
@@ -65,6 +66,7 @@ const rules: { [K in JobKind]: Rule<K> } = {
   assess: (d, assessment, _job, repaired) => assessed(d, assessment, repaired),
   act: (d, { succeeded, ...rest }, { action }) =>
     actionEnded(d, action, { outcome: succeeded ? "succeeded" : "failed", ...rest }),
+  call: (d, ending, job) => callEnded(d, job, ending),
 };
 
 /** Hands an answer to the rule that asked for it. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CallEnding, OutsideCall } from "./agent/outside-call.js";
 import { Comparison, type PullRequestReview } from "./branches/critique.js";
 import { FeedbackEntry } from "./branches/feedback.js";
 import { Place } from "./branches/place.js";
@@ -111,6 +112,12 @@ export const jobs = {
       moved: z.boolean().optional(),
     }),
   },
+  call: {
+    lane: "workspace",
+    /** `held` is the id of the worker's effect that waits for it. */
+    about: { ...ofStep, stepKey: z.string(), call: OutsideCall, held: z.number() },
+    answer: CallEnding,
+  },
 } as const satisfies Record<string, { lane: "model" | "workspace"; about: z.ZodRawShape; answer: z.ZodType }>;
 
 type Jobs = typeof jobs;
@@ -141,4 +148,9 @@ export function stepOf(job: Job): string | null {
 /** Reading and answering what people write. It is paid for apart from the task, and goes on whatever the task does. */
 export function isTalk({ kind }: Job): boolean {
   return kind === "mention" || kind === "replies" || kind === "answer";
+}
+
+/** Such a job runs at most once for each approval, and once it has begun nothing stops it. */
+export function changesOutside(job: Job): job is JobOf<"act" | "call"> {
+  return job.kind === "act" || job.kind === "call";
 }

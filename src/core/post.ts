@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
+import { CallEnding, OutsideCall } from "./agent/outside-call.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import { Citation } from "./evidence/citation.js";
 import { Closure, Hold } from "./hold.js";
@@ -51,6 +52,7 @@ export const Post = z.discriminatedUnion("kind", [
     detail: Text,
     url: z.string().nullable(),
   }),
+  CallEnding.extend({ kind: z.literal("called"), call: OutsideCall }),
   /** Something about the task's branch or pull request. `url` may be "". */
   z.object({ kind: z.literal("repositoryNews"), text: Text, url: z.string() }),
   z.object({ kind: z.literal("cancelled"), by: z.string(), delivery: Delivery }),

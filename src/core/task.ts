@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
+import { PastCall } from "./agent/outside-call.js";
 import { Comparison, type Critique } from "./branches/critique.js";
 import { AfterMove, Place } from "./branches/place.js";
 import { GitState, newGitState } from "./branches/state.js";
@@ -139,6 +140,8 @@ export const Task = z.object({
   stage: Stage.nullable(),
   set: WorkingSet,
   overrules: z.array(Overrule),
+  /** Every outside call that has ended or been declined. */
+  calls: z.array(PastCall).default([]),
   /** A person skipped a step that needed its own approval. */
   declinedStep: z.boolean().default(false),
   /** `result` is the id of the hold that was accepted. */

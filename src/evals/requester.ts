@@ -131,6 +131,7 @@ export class Requester {
         return null;
       case "repository":
       case "action":
+      case "call":
       case "fork":
       case "feedback":
         throw new Error(`An eval offers no choice of ${subject.kind}.`);

@@ -5,6 +5,7 @@ import type { TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import type { Catalog } from "../models/catalog.js";
 import type { Blobs } from "../store/blobs.js";
+import type { Connection } from "../tools/connections/connection.js";
 import type { TaskWorkspace, Workspaces } from "../workspace/workspace.js";
 import type { Library } from "./prompts/library.js";
 
@@ -14,6 +15,7 @@ export interface Services {
   workspaces: Workspaces;
   memory: Memory;
   policy: Policy;
+  connections: Record<string, Connection>;
   /** The hosts and secrets that the operator gave each action. */
   access: Record<string, { hosts: string[]; env: Record<string, string> }>;
   readThread: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;

@@ -1,6 +1,7 @@
 import type { Job, JobKind, ModelJobKind } from "../core/jobs.js";
 import { actJob } from "./act.js";
 import { assessJob } from "./assess.js";
+import { callJob } from "./call.js";
 import { checkJob } from "./check.js";
 import { compareJob } from "./compare.js";
 import { compensateJob } from "./compensate.js";
@@ -56,6 +57,7 @@ export const jobTable: { [K in JobKind]: K extends ModelJobKind ? ModelJob<K> : 
   doubt: doubtJob,
   assess: assessJob,
   act: actJob,
+  call: callJob,
 };
 
 export function definitionOf(job: Job): ModelJob<JobKind> | CodeJob<JobKind> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Result } from "../core/events.js";
+import { changesOutside } from "../core/jobs.js";
 import { type Effect, isAwaited } from "../core/kernel/effect.js";
 import type { CallRef } from "../core/kernel/ref.js";
 import { dueEffects } from "../core/kernel/scheduling.js";
@@ -93,7 +94,7 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
     )
     .finally(unwanted.stop);
   // Work that a shutdown cut short has not failed, so it is reported as lost and will be run again.
-  const cutShort = stopping.aborted && finished.call === null && effect.job.kind !== "act";
+  const cutShort = stopping.aborted && finished.call === null && !changesOutside(effect.job);
   const input: Input = cutShort
     ? { type: "effectLost", effectId }
     : { type: "effectFinished", effectId, ...finished };

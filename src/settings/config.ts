@@ -6,6 +6,7 @@ import { SetupError } from "../core/setup-error.js";
 import { LessonSettings } from "../memory/settings.js";
 import { ModelSettings } from "../models/settings.js";
 import { SlackSettings } from "../slack/settings.js";
+import { Connections } from "../tools/connections/settings.js";
 import { RepositorySettings } from "../workspace/settings.js";
 import { parseSettings } from "./settings-file.js";
 import { readOperatorFile } from "./text-file.js";
@@ -36,6 +37,7 @@ const Config = z
     approvers,
     repositories: z.record(z.string(), RepositorySettings).default({}),
     actions: z.record(z.string(), ActionSettings).default({}),
+    connections: Connections.default({}),
     /** A folder that overrides prompts and adds worker roles. */
     prompts: z.string().optional(),
     lessons: LessonSettings.prefault({}),
@@ -67,6 +69,7 @@ export function readConfig(named: string | undefined): Config {
 
   const beside = (path: string): string => resolve(dirname(file), path);
   for (const repository of Object.values(config.repositories)) repository.path &&= beside(repository.path);
+  for (const connection of Object.values(config.connections)) connection.cwd = beside(connection.cwd);
   config.prompts &&= beside(config.prompts);
   if (config.prompts && !(existsSync(config.prompts) && statSync(config.prompts).isDirectory())) {
     throw new SetupError(`prompts in ${file} names ${config.prompts}, which is not a folder.`);

@@ -25,12 +25,16 @@ export function policyOf(
     name,
     { ...action, needsNative: !rehearse },
   ]);
+  const connections = Object.entries(config.connections).map(([name, { channels, description }]) => [
+    name,
+    { channels, description },
+  ]);
   return {
     limits: config.limits,
     workers: Object.fromEntries(workers),
     repositories: Object.fromEntries(repositories),
     actions: Object.fromEntries(actions),
-    connections: {},
+    connections: Object.fromEntries(connections),
     nativeMissing,
     parsable: syntaxExtensions,
     typical: typicalCosts(catalog),

@@ -24,6 +24,8 @@ export interface BatchOutcome {
   failedCalls: string[];
   end: RoundEnd | null;
   cost: Spend;
+  used: string[];
+  asks: ToolResult["asks"];
 }
 
 const maxSignatureCharacters = 300;
@@ -49,6 +51,8 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
   const failures = new Map<string, string>();
   let end: RoundEnd | null = null;
   let cost = nothing;
+  let asks: ToolResult["asks"];
+  const used: string[] = [];
 
   for (const call of batch.calls) {
     context.signal.throwIfAborted();
@@ -76,6 +80,8 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
       );
     }
     end = result.end ?? null;
+    asks ??= result.asks;
+    if (result.used !== undefined) used.push(result.used);
     results.push({
       id: call.id,
       output: cutMiddle(result.output, outputLimit(result.output, context)),
@@ -86,19 +92,22 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
   const failedCalls = [...failures]
     .filter(([, failedOn]) => failedOn === stateAtEnd)
     .map(([signature]) => signature);
-  return { tree: context.files.save(), results, failedCalls, end, cost };
+  return { tree: context.files.save(), results, failedCalls, end, cost, used, asks };
 }
 
 async function runCall(
   call: Call,
   tool: Tool | undefined,
-  { tools }: Batch,
+  { calls, tools }: Batch,
   context: ToolContext,
 ): Promise<ToolResult> {
   if (!tool) {
     const names = tools.map(({ name }) => name).join(", ");
     return refusal(`You have no tool named ${JSON.stringify(call.name)}. Use one of: ${names}.`);
   }
+  // Its batch runs a second time after the approval, which must repeat nothing else.
+  if (tool.reach === "outside" && calls.length > 1)
+    return refusal(`Not run: ${tool.name} must be the only call of its turn. Call it again, alone.`);
   const input = parseJson(call.input);
   if ("value" in input) return tool.run(input.value, context);
   return refusal(

@@ -5,6 +5,7 @@ import { nothing, type Spend } from "../core/kernel/spend.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
 import { parsePath } from "../workspace/paths.js";
 import type { Checkout } from "../workspace/checkout.js";
+import type { Connection } from "./connections/connection.js";
 
 export interface Tool {
   name: string;
@@ -29,6 +30,10 @@ export interface ToolContext extends Checkout {
   since: TreeRef;
   /** The lessons of the task's channel that bear on a query, as text for the model. */
   searchLessons(query: string): Promise<string>;
+  /** The connections that the job may use. */
+  connections: Connection[];
+  /** Set when the batch runs again, after the outside call that it asked for has ended. */
+  called: ToolResult | null;
   /** This call's share of the room in the model's conversation. */
   maxOutputBytes: number;
   signal: AbortSignal;
@@ -41,6 +46,10 @@ export interface ToolResult {
   cost?: Spend;
   /** Ends the worker's round. */
   end?: RoundEnd;
+  /** The connection that it read. */
+  used?: string;
+  /** An outside call, for a person to approve. */
+  asks?: { connection: string; tool: string; json: string };
 }
 
 const maxOutputCharacters = 24_000;

@@ -19,11 +19,11 @@ export function toolsAsked(
   effect: Effect,
   { transcript, reach }: Extract<Result, { type: "toolsAsked" }>,
 ): void {
-  // Nothing outside changes without an approval that named the change, and none can name a tool call.
-  if (reach === "outside") {
+  // Only a step whose plan was approved may ask to change something outside.
+  if (reach === "outside" && effect.job.kind !== "work") {
     return handleFault(d, effect, { kind: "lasting", cause: sentence("agent.outsideNotApproved") }, null);
   }
-  carryOn(d, effect.job, { ...effect.loop, transcript, tools: true, reach, repair: null });
+  carryOn(d, effect.job, { ...effect.loop, transcript, tools: true, called: null, repair: null });
 }
 
 export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { type: "toolsRan" }>): void {

@@ -1,4 +1,5 @@
 import { sentence, type Text } from "../../text/sentence.js";
+import { callsNotShown } from "../agent/call-approval.js";
 import { gatesSoFar, isLastStage, leaveStage, overrule } from "../gate/close-stage.js";
 import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
 import type { Answers } from "../jobs.js";
@@ -80,7 +81,7 @@ function offerResult(
     stages: task.route.slice(0, task.closed.length + 1).map(({ name }) => name),
     brief: brief.ref,
     ...judgement,
-    notShown: [...stage.notShown, ...judgement.notShown],
+    notShown: [...stage.notShown, ...callsNotShown(task), ...judgement.notShown],
     size: brief.size,
     gates: gatesSoFar(task, summary),
     overrules: [...task.overrules],

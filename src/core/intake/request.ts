@@ -54,6 +54,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     stage: null,
     set: { tree: null, tests: [], deliverables: [] },
     overrules: [],
+    calls: [],
     declinedStep: false,
     accepted: null,
     holds: [],

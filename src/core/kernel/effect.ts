@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { CallEnding } from "../agent/outside-call.js";
 import { Job, jobs } from "../jobs.js";
 import { TranscriptRef } from "./ref.js";
 import { nothing, Spend } from "./spend.js";
@@ -18,8 +19,8 @@ export const Loop = z.object({
   transcript: TranscriptRef.nullable(),
   /** The last answer asked for tools, so this effect runs them. */
   tools: z.boolean(),
-  /** The furthest that those tools reach. */
-  reach: Reach.default("workspace"),
+  /** How the outside call that they asked for has ended. `before` says that the step had asked for it already. */
+  called: CallEnding.extend({ before: z.boolean() }).nullable().default(null),
   /** One entry for each failure of a tool call since the tree last changed. */
   failedCalls: z.array(z.string()),
   /** A transcript that has grown too long to be continued. */
@@ -60,6 +61,8 @@ export const Effect = z.object({
       reserved: Spend,
       awaited: z.boolean(),
     }),
+    /** Its tools asked for an outside call, which has yet to be decided or to end. */
+    z.object({ phase: z.literal("held") }),
     /** A person has been asked whether to retry. */
     z.object({ phase: z.literal("failed") }),
   ]),

@@ -22,10 +22,6 @@ export function handleFault(
 ): void {
   const { job, loop } = effect;
   const cause = clipText(fault.cause, 2000);
-  // The batch may have taken effect, so neither a rule nor Retry runs it again.
-  if (loop.tools && loop.reach === "outside") {
-    return askPerson(d, { ...effect, loop: newLoop }, sentence("agent.outsideUnknown", { cause }));
-  }
   switch (fault.kind) {
     case "passing":
       return backOff(d, effect, cause, fault.retryAfterMs);

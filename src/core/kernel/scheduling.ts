@@ -1,5 +1,5 @@
 import type { Closure, Hold } from "../hold.js";
-import { isTalk, type Job, stepOf } from "../jobs.js";
+import { changesOutside, isTalk, type Job, stepOf } from "../jobs.js";
 import type { Task } from "../task.js";
 import { type Decision, takeId } from "./decision.js";
 import { type Effect, isAwaited, type Loop } from "./effect.js";
@@ -10,7 +10,7 @@ export const newLoop: Loop = {
   turn: 1,
   transcript: null,
   tools: false,
-  reach: "read",
+  called: null,
   failedCalls: [],
   outgrown: null,
   windowTokens: null,
@@ -66,14 +66,17 @@ export function dueEffects(task: Task): Effect[] {
 
 const outdated: Closure = { how: "outdated" };
 
-/** Stops waiting for these jobs, and closes their fault cards. An action that has begun goes on. */
+/** Stops waiting for these jobs, and closes their cards. An outside change that has begun goes on. */
 export function dropJobs(d: Decision, matches: (job: Job) => boolean, closure: Closure = outdated): void {
   const { task } = d;
   for (const { job, state } of task.effects) {
-    if (state.phase === "running" && job.kind !== "act" && matches(job)) state.awaited = false;
+    if (state.phase === "running" && !changesOutside(job) && matches(job)) state.awaited = false;
   }
   task.effects = task.effects.filter(({ job, state }) => state.phase === "running" || !matches(job));
   for (const hold of holdsOf(task, "fault")) if (matches(hold.subject.job)) closeHold(d, hold, closure);
+  for (const hold of holdsOf(task, "call")) {
+    if (matches({ kind: "work", step: hold.subject.step })) closeHold(d, hold, closure);
+  }
 }
 
 /** Drops the jobs and holds that a change of plan or brief has outdated. Reading and answering mentions go on. */

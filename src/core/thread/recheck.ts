@@ -1,4 +1,5 @@
 import { sentence, type Text } from "../../text/sentence.js";
+import { outdateWaitingCalls } from "../agent/call-approval.js";
 import type { Answers } from "../jobs.js";
 import { clip, type Decision, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
@@ -16,6 +17,7 @@ export function checkEarlierWork(d: Decision, constraint: Ref<Constraint>): void
   const { task } = d;
   const states = (task.stage?.steps ?? []).map(({ state }) => state);
   dropJobs(d, ({ kind }) => kind === "review" || kind === "recheck");
+  outdateWaitingCalls(d);
   for (const state of states) {
     if (state.phase === "reviewing") state.first = null;
     if (state.phase === "checking") state.recalledScore = null;

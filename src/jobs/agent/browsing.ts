@@ -5,6 +5,7 @@ import type { Browsed, Effect } from "../../core/kernel/effect.js";
 import { named } from "../../core/policy.js";
 import { parseAnswer } from "../../models/parse-answer.js";
 import type { Attempt } from "../../runtime/runner.js";
+import { connectionTools } from "../../tools/connections/tools.js";
 import { isWithin } from "../../workspace/paths.js";
 import { threadFolder } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
@@ -50,7 +51,8 @@ const AtPath = z.looseObject({ path: z.string() });
 
 async function staysInThread({ blobs }: JobContext, { loop }: Effect): Promise<boolean> {
   const turn = loop.transcript === null ? null : await lastTurn(blobs, loop.transcript);
-  return (turn?.from === "model" ? turn.toolCalls : []).every(({ input }) => {
+  return (turn?.from === "model" ? turn.toolCalls : []).every(({ name, input }) => {
+    if (connectionTools.some((tool) => tool.name === name)) return true;
     const parsed = parseAnswer(input, AtPath);
     return parsed.ok && isWithin(parsed.value.path, threadFolder);
   });

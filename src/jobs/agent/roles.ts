@@ -1,9 +1,12 @@
 import { type Job, stepOf } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
 import { usable } from "../../core/plan/uses.js";
+import { named } from "../../core/policy.js";
 import { stageName, stepById, type Task } from "../../core/task.js";
 import type { CallLabel, Model } from "../../models/model.js";
 import { builtInTools } from "../../tools/built-in.js";
+import type { Connection } from "../../tools/connections/connection.js";
+import { connectionTools } from "../../tools/connections/tools.js";
 import type { Tool } from "../../tools/tool.js";
 import type { JobContext } from "../context.js";
 import type { Trees } from "../definition.js";
@@ -50,11 +53,22 @@ export function usesOf({ task, policy }: JobContext, job: Job): string[] {
 }
 
 /** The role's own tools, and those that come with what the job may reach. */
-export function toolsFor(_context: JobContext, _job: Job, role: Role): Tool[] {
-  return toolsOf(role.tools);
+export function toolsFor(context: JobContext, job: Job, role: Role): Tool[] {
+  const connected = connectionsFor(context, job).length > 0 ? connectionTools : [];
+  return [
+    ...toolsOf(role.tools),
+    ...connected.filter(({ reach }) => reach === "read" || job.kind === "work"),
+  ];
+}
+
+/** A step's reviewer may read what its worker could, to see the sources for itself. */
+export function connectionsFor(context: JobContext, job: Job): Connection[] {
+  const uses = usesOf(context, job.kind === "review" ? { kind: "work", step: job.step } : job);
+  return uses.flatMap((name) => named(context.connections, name) ?? []);
 }
 
 /** The one place where names become tools. */
 export function toolsOf(names: string[]): Tool[] {
-  return names.flatMap((name) => builtInTools.find((tool) => tool.name === name) ?? []);
+  const all = [...builtInTools, ...connectionTools];
+  return names.flatMap((name) => all.find((tool) => tool.name === name) ?? []);
 }

@@ -3,15 +3,18 @@ import { roomFor } from "../../core/agent/room.js";
 import { maxTurns } from "../../core/agent/tool-loop.js";
 import type { Result } from "../../core/events.js";
 import { sure } from "../../core/kernel/decision.js";
-import type { Effect } from "../../core/kernel/effect.js";
+import type { Effect, Loop } from "../../core/kernel/effect.js";
 import type { Attempt } from "../../runtime/runner.js";
+import { readText } from "../../store/read-blobs.js";
+import { say } from "../../text/sentence.js";
 import { runBatch, worstCaseOf } from "../../tools/batch.js";
+import type { ToolResult } from "../../tools/tool.js";
 import type { Checkout } from "../../workspace/checkout.js";
 import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
 import { bytesPerToken } from "../prompts/token-cap.js";
 import { resultTokensWithin, sizeOf } from "./compaction.js";
-import { modelFor, toolsFor, treesFor } from "./roles.js";
+import { connectionsFor, modelFor, toolsFor, treesFor } from "./roles.js";
 import { appendTo, readTranscript } from "./transcript.js";
 
 const lessonsPerSearch = 5;
@@ -33,11 +36,13 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
   return {
     worstCase: worstCaseOf(batch),
     async run(signal) {
-      const { results, cost, ...outcome } = await runBatch(batch, {
+      const { results, cost, asks, ...outcome } = await runBatch(batch, {
         ...(await workspaces.checkOut(workspace, tree)),
         ...(task.git.start?.foreign && job.kind !== "work" && { runCommand: refuseToRunFork }),
         writes: job.kind === "work" ? (role.writes ?? null) : null,
         since,
+        connections: connectionsFor(context, job),
+        called: loop.called && (await calledResult(context, loop.called)),
         maxOutputBytes: Math.floor(
           (resultTokensWithin(inputTokens) * bytesPerToken) / Math.max(batch.calls.length, 1),
         ),
@@ -45,6 +50,10 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
           library.render("lessons", { lessons: await memory.relevantLessons(task, query, lessonsPerSearch) }),
         signal,
       });
+      if (asks) {
+        const call = { connection: asks.connection, tool: asks.tool, arguments: blobs.add(asks.json) };
+        return { result: { type: "callAsked", call }, cost, call: null, cacheKey: null };
+      }
       const size = sizeOf({ ...asked, turns: [...asked.turns, { from: "tools", results }] });
       const warning = library
         .render("warning", {
@@ -61,6 +70,15 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
       return { result, cost, call: null, cacheKey: null };
     },
   };
+}
+
+async function calledResult(
+  { blobs, library }: JobContext,
+  { outcome, output, cause, before }: NonNullable<Loop["called"]>,
+): Promise<ToolResult> {
+  const result = cause === null ? await readText(blobs, output) : say(cause);
+  const text = library.render("called", { outcome, before, result }).trim();
+  return { output: text, failed: before || outcome !== "succeeded" };
 }
 
 /** Approving a fork's commit covers the task's checks and steps, and not whatever an answer would run. */

@@ -3,6 +3,7 @@ import { runVerdict } from "../../core/evidence/verdict.js";
 import type { Ref } from "../../core/kernel/ref.js";
 import type { JobContext } from "../context.js";
 import type { Trees } from "../definition.js";
+import { callTexts } from "./connections.js";
 import { changedPaths, readFiles } from "./files.js";
 
 const maxQuotedFiles = 500;
@@ -17,7 +18,7 @@ export async function quotableTexts(
   const paths = [...named, ...(await changedPaths(context, since, tree))];
   const files = await readFiles(context, tree, paths, maxQuotedFiles);
   const checks = report === null ? [] : passedChecks(await context.blobs.read(report, CheckReport));
-  return [...files.flatMap(({ text }) => text ?? []), ...checks];
+  return [...files.flatMap(({ text }) => text ?? []), ...checks, ...(await callTexts(context))];
 }
 
 function passedChecks({ files, runs }: CheckReport): string[] {

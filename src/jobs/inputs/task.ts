@@ -12,9 +12,10 @@ import { openFindings } from "../../store/open-findings.js";
 import { readAll, readText } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 import { commitInput, type CommitInput } from "./commit.js";
+import { connectionsInput, type ConnectionsInput } from "./connections.js";
 
 /** What every call is told: what was asked, its constraints, and where in the task it stands. */
-export interface TaskInput {
+export interface TaskInput extends ConnectionsInput {
   date: string;
   requests: string[];
   constraints: Constraint[];
@@ -34,6 +35,7 @@ export async function taskInput(context: JobContext): Promise<TaskInput> {
     constraints: await readAll(blobs, task.constraints, Constraint),
     brief: task.brief && (await blobs.read(task.brief.ref, Brief)),
     commit: await commitInput(context),
+    ...(await connectionsInput(context)),
     route: task.route.map(({ name }) => name),
     stage: leg
       ? {

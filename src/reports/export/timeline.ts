@@ -21,6 +21,7 @@ const subjects: Record<Subject["kind"], string> = {
   feedback: "Feedback on the pull request",
   plan: "Plan",
   risky: "Risky step",
+  call: "Outside call",
   fault: "Fault",
   budget: "Budget",
   limit: "Limit",
@@ -159,5 +160,5 @@ function aboutOf(subject: Subject): string {
   if (subject.kind === "fault") return say(subject.cause);
   if (subject.kind === "action") return subject.action.command ?? subject.action.name;
   if (subject.kind === "diagnosis") return subject.title;
-  return subject.kind === "risky" ? subject.step : "";
+  return subject.kind === "risky" || subject.kind === "call" ? subject.step : "";
 }

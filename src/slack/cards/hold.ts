@@ -4,6 +4,7 @@ import type { Closure, Hold } from "../../core/hold.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { CardSource, File, Message } from "./card.js";
 import { closureText } from "./closure.js";
+import { callContent } from "./connections.js";
 import { holdButtons } from "./controls.js";
 import { gateContent } from "./gate.js";
 import { feedbackContent, forkContent } from "./github.js";
@@ -51,6 +52,8 @@ async function contentOf({ id, subject, choices }: Hold, card: CardSource): Prom
       return noPlanContent(subject, source);
     case "risky":
       return riskyContent(subject, source);
+    case "call":
+      return callContent(subject, source);
     case "fault":
       return faultContent(subject, source);
     case "budget":

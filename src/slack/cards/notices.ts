@@ -9,6 +9,7 @@ import { say, type Text } from "../../text/sentence.js";
 import { actionApproversOf } from "./action-approvers.js";
 import { answerParts, answerText } from "./answer.js";
 import type { CardSource, File, Message } from "./card.js";
+import { calledParts } from "./connections.js";
 import { threadLostButtons } from "./controls.js";
 import { linkLine } from "./github.js";
 import { cutNote, fit, type Part, wholeText } from "./layout.js";
@@ -127,6 +128,8 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
       );
     case "repositoryNews":
       return { text: t.github.news, parts: [[line(say(post.text, t)), linkLine(post.url)]] };
+    case "called":
+      return { text: t.connections.notification, parts: await calledParts(post, source) };
     case "acted":
       return acted(post, source);
     case "cancelled":

@@ -4,6 +4,7 @@ import type { SubjectOf } from "../../core/hold.js";
 import { Brief } from "../../core/intake/brief.js";
 import { PlanRecord, type StepSpec } from "../../core/plan/plan.js";
 import type { Catalog } from "../../text/en/index.js";
+import { outOfReachLines } from "./connections.js";
 import { workingOn } from "./github.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
@@ -50,7 +51,8 @@ function changes(before: StepSpec[], after: StepSpec[], kept: Proposal["kept"], 
   return all.length > 0 ? all : [bullet(t.plan.unchanged)];
 }
 
-function briefParts(brief: Brief, repository: string | null, small: boolean, t: Catalog): Part[] {
+function briefParts(brief: Brief, repository: string | null, small: boolean, source: HoldSource): Part[] {
+  const { t } = source;
   const route = brief.route.map(
     ({ stage, goal }, i): Line => ({
       ...line(t.plan.stageGoal({ stage, goal: phrase(goal) })),
@@ -64,7 +66,7 @@ function briefParts(brief: Brief, repository: string | null, small: boolean, t: 
     headed(t.plan.criteria, brief.criteria.flatMap(item)),
     headed(t.plan.constraints, brief.constraints.flatMap(item)),
     headed(t.plan.assumptions, brief.assumptions.flatMap(item)),
-    headed(t.plan.outOfReach, brief.outOfReach.flatMap(item)),
+    headed(t.plan.outOfReach, outOfReachLines(brief.outOfReach, source)),
     repository === null ? [] : [line(t.plan.repository({ repository }))],
     brief.actions.length === 0 ? [] : [line(t.plan.actions({ actions: brief.actions }))],
     small ? [] : headed(t.plan.route, route),
@@ -101,7 +103,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
     parts: [
       previous ? headed(t.plan.changes, changes(previous.steps, plan.steps, kept, t)) : [],
       workingOn(asItWasAt(source.task, source.holdId), t),
-      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, small, t) : []),
+      ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, small, source) : []),
       [line(bold(t.plan.heading({ steps: plan.steps.length }))), ...markdown(plan.summary), ...threshold],
       headed(
         t.plan.kept,

@@ -4,6 +4,4 @@ export const agent = {
     "The model asked for a tool that changes something outside Tiller. No approval covers that, so none of its calls were run.",
   repeatedCall: ({ call }: { call: string }): string =>
     `The model was stopped for repeating a call that kept failing: ${call}`,
-  outsideUnknown: ({ cause }: { cause: string }): string =>
-    `${cause} A call that changes something outside Tiller may or may not have taken effect, and will not be repeated. Check before you retry.`,
 };

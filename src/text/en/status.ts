@@ -48,6 +48,7 @@ export const awaited = {
   feedback: "a decision on the pull request's feedback",
   review: "a decision on posting the review",
   risky: "approval of a risky step",
+  call: "approval of a call to a connection",
   fault: "a retry after a failure",
   budget: "more budget",
   limit: "leave to continue past a limit",

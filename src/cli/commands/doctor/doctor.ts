@@ -10,6 +10,7 @@ import { gitHubSettings } from "../../../settings/github.js";
 import { hide, secretsOf } from "../../log.js";
 import { useProxy } from "../../proxy.js";
 import { oneLine } from "../../../reports/terminal.js";
+import { checkConnection } from "./connections.js";
 import { type Finding, findings, ok } from "./finding.js";
 import { checkGitHub } from "./github.js";
 import { checkModels } from "./models.js";
@@ -78,5 +79,7 @@ async function checkAll(setup: Setup, scratch: string, report: Report): Promise<
     await report(name, () => checkRepository(workspaces, name, settings));
     if (github) await report(name, () => checkGitHub(github));
   }
+  for (const [name, settings] of Object.entries(config.connections))
+    await report(name, () => checkConnection(name, settings, setup));
   await workspaces.close();
 }
