@@ -53,7 +53,7 @@ export const interruptions = {
     doubt: "Tiller could not look for risks at the gate",
     assess: "Tiller could not assess the result",
     act: "Tiller could not run the action",
-    call: "calling a connection",
+    call: "Tiller could not start the call, so nothing was sent",
   },
   faultAsk: "please retry or cancel. Nothing done so far is lost.",
   faultNote: "If this names a setting or an account, ask whoever runs Tiller before you retry.",
