@@ -21,6 +21,10 @@ history: >-
   Git history of the base branch, for a path ("." for all). log and show: at is a commit's hash, or "" for the
   newest. blame: at is lines, such as "10-40".
 
+channel: >-
+  Reads this Slack channel's messages and threads between from and to (ISO times, UTC unless they say), or the
+  thread of a message's link. Leave the rest "". Cite each point with its message's link as the source.
+
 run: >-
   Runs a bash command at the workspace's root, in a new shell with no network, git or input. If your role writes
   files, what it changes becomes part of your work; otherwise that is thrown away.

@@ -4,7 +4,7 @@ import { fingerprint, modelsOf } from "../evals/conditions.js";
 import type { EvalContext } from "../evals/evaluate.js";
 import type { Conditions } from "../evals/report.js";
 import { makeRepositories } from "../evals/repositories.js";
-import { readThread } from "../evals/requester.js";
+import { noSlack, readThread } from "../evals/requester.js";
 import type { SuiteTask } from "../evals/suite.js";
 import type { Memory } from "../jobs/context.js";
 import { performerOf } from "../jobs/perform.js";
@@ -59,6 +59,7 @@ export async function openEvalContext(
     performerFor: (run) =>
       performerOf({
         ...(run.arm === "single" ? agentServices : services),
+        slack: noSlack,
         readThread: (task, blobs) => readThread(store, run, task, blobs),
       }),
     async close() {

@@ -11,7 +11,9 @@ import { Channels } from "../slack/channels.js";
 import { sourceContext } from "../sources/context.js";
 import { gitHubFollower, gitHubSource } from "../sources/github/source.js";
 import { openInbox } from "../sources/inbox.js";
+import { scheduleFollower, scheduleSource } from "../sources/schedule/source.js";
 import { openSlack, slackFollower } from "../sources/slack/app.js";
+import { slackLookups } from "../sources/slack/lookups.js";
 import { deliveryFiles } from "../workspace/deliveries.js";
 import type { Workspaces } from "../workspace/workspace.js";
 import { scopeAdvice } from "./commands/manifest.js";
@@ -70,7 +72,11 @@ export async function openServer(
     isPublic,
     logger,
   });
-  const tasks = new Tasks({ store, policy, followers: [slackFollower, gitHubFollower, memory.follower] });
+  const tasks = new Tasks({
+    store,
+    policy,
+    followers: [slackFollower, gitHubFollower, scheduleFollower, memory.follower],
+  });
   const actionApprovers = Object.fromEntries(
     Object.entries(config.actions).map(([name, { approvers }]) => [name, approvers]),
   );
@@ -82,9 +88,15 @@ export async function openServer(
   });
   const inbox = openInbox(context, [
     slack,
+    scheduleSource(context),
     gitHubSource(context, (repository) => workspaces.github(repository)),
   ]);
-  const perform = performerOf({ ...services, memory, readThread: slack.readEffect });
+  const perform = performerOf({
+    ...services,
+    memory,
+    readThread: slack.readEffect,
+    slack: slackLookups(context),
+  });
   const deleter = deleterOf(store, config);
   const handlers = {
     ...taskHandlers({ tasks, perform, logger }),

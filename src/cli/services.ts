@@ -31,7 +31,7 @@ export interface Setup {
 }
 
 /** Models, prompts and workspaces: all that does a task's work, and nothing that stores it. */
-export async function openServices(setup: Setup): Promise<Omit<Services, "memory" | "readThread">> {
+export async function openServices(setup: Setup): Promise<Omit<Services, "memory" | "readThread" | "slack">> {
   const { environment, config, rehearse } = setup;
   const catalog = openCatalog(config.models, environment.variables);
   const access = accessOf(config, environment.variables, rehearse);

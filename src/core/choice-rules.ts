@@ -74,7 +74,7 @@ function applyChoice(d: Decision, { id, subject }: Hold, choice: Choice, by: str
     case "feedback":
       return feedbackChosen(d, subject, choice, by);
     case "plan":
-      return planChosen(d, subject, choice, by);
+      return planChosen(d, id, subject, choice, by);
     case "noPlan":
       return noPlanChosen(d, choice, by);
     case "risky":

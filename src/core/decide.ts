@@ -8,6 +8,7 @@ import { beginTask, newTask, refuseRequest } from "./intake/request.js";
 import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { wake } from "./kernel/waiting.js";
 import type { Policy } from "./policy.js";
+import { beginRun, noteReader } from "./schedule/run.js";
 import type { Task } from "./task.js";
 import { pickSuggestion } from "./thread/discussion.js";
 import { messageChanged, said } from "./thread/messages.js";
@@ -20,12 +21,14 @@ export function create(event: Timed<Requested>, policy: Policy): Outcome {
   if (refusal) return { ok: false, refusal };
   const d: Decision = { task: newTask(event, policy), atMs: event.atMs, policy, blobs: [], facts: [] };
   beginTask(d, event);
+  if (event.run) beginRun(d, event.run);
   return conclude(d);
 }
 
 /** Pure: the same task, event and policy give the same outcome, and none of them is changed. */
 export function decide(task: Task, event: Timed<Event>, policy: Policy): Outcome {
   const d: Decision = { task: copy(task), atMs: event.atMs, policy, blobs: [], facts: [] };
+  noteReader(d.task, event);
   const refusal = apply(d, event);
   return refusal ? { ok: false, refusal } : conclude(d);
 }

@@ -10,6 +10,7 @@ import type { Fault } from "./kernel/fault.js";
 import type { Person } from "./kernel/person.js";
 import type { CallRef, TranscriptRef } from "./kernel/ref.js";
 import type { Spend } from "./kernel/spend.js";
+import type { StandingApproval } from "./schedule/state.js";
 import type { Issue } from "./step/review.js";
 import type { TreeRef } from "./step/tree.js";
 import type { Channel } from "./thread/channel.js";
@@ -26,6 +27,8 @@ export interface Requested {
   running: number;
   /** What was asked and answered just before, in the direct conversation that this request continues. */
   conversation?: { question: string; answer: string }[];
+  /** Set by a schedule. `origin` is the thread in which it was approved. */
+  run?: { approval: StandingApproval; origin: string | null };
 }
 
 export type PersonEvent =

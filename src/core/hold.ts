@@ -13,6 +13,7 @@ import { Spend } from "./kernel/spend.js";
 import { PlanRecord, StepSpec, type StepSpecs } from "./plan/plan.js";
 import { fullSize, Size } from "./plan/size.js";
 import { StageSummary } from "./plan/stage.js";
+import { Timing } from "./schedule/timing.js";
 import { Assessment } from "./step/review.js";
 import { Brake, RoundRecord } from "./step/step.js";
 import { Question } from "./thread/question.js";
@@ -109,6 +110,11 @@ export const Subject = z.discriminatedUnion("kind", [
       .nullable(),
     /** The stage whose green gate this approval passes. */
     passesGate: StageName.nullable(),
+    /** Set if it stands for a schedule's runs. The grant's budget is then the cap of each. */
+    schedule: z
+      .object({ timing: Timing, fromMs: z.number(), replaces: z.boolean() })
+      .nullable()
+      .default(null),
   }),
   z.object({
     kind: z.literal("risky"),

@@ -11,6 +11,7 @@ import { CitedText } from "./evidence/citation.js";
 import { refTo, TextRef } from "./kernel/ref.js";
 import { outputs } from "./model-outputs.js";
 import { NoPlan, PlanRecord } from "./plan/plan.js";
+import { Timing } from "./schedule/timing.js";
 import { CheckedFiles } from "./step/checked-files.js";
 import { TreeRef } from "./step/tree.js";
 import { Channel } from "./thread/channel.js";
@@ -47,6 +48,8 @@ export const jobs = {
     answer: outputs.intake.extend({
       lessons: z.array(z.string()).optional(),
       citations: citations.optional(),
+      /** The brief's schedule, if the calendar can read it. */
+      timing: Timing.optional(),
     }),
   },
   quick: { lane: "model", about: {}, answer: CitedText },

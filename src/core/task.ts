@@ -15,6 +15,8 @@ import { nothing, plus, Spend } from "./kernel/spend.js";
 import { PlanRecord } from "./plan/plan.js";
 import { fullSize, Size } from "./plan/size.js";
 import { ClosedStage, Stage, WorkingSet } from "./plan/stage.js";
+import { ApprovedSchedule, ScheduledRun } from "./schedule/state.js";
+import { Timing } from "./schedule/timing.js";
 import { Step } from "./step/step.js";
 import { TreeRef } from "./step/tree.js";
 import { Channel } from "./thread/channel.js";
@@ -122,14 +124,20 @@ export const Task = z.object({
       firstStage: z.number(),
       approved: z.boolean(),
       size: Size.default(fullSize),
-      /** The plan that intake wrote for a small task, until it is proposed. */
+      /** The plan that intake wrote for a small task, or that a schedule gave its run, until it is proposed. */
       plan: refTo<PlanRecord>().nullable().default(null),
+      /** Set if approving its plan makes a schedule, and starts no work here. */
+      timing: Timing.nullable().default(null),
     })
     .nullable(),
   /** `goal` is text, and `steps` is the navigator's guess, for estimates. */
   route: z.array(z.object({ name: StageName, goal: TextRef, steps: z.number() })),
   /** Who approved the later plans in advance. */
   approvedAllBy: z.string().nullable(),
+  /** The last schedule that was approved here. */
+  schedule: ApprovedSchedule.nullable().default(null),
+  /** Set if a schedule started this task. */
+  run: ScheduledRun.nullable().default(null),
   base: z.object({ repository: z.string(), commit: z.string(), survey: refTo<Survey>() }).nullable(),
   git: GitState.default(newGitState),
   sandbox: z.enum(["native", "embedded"]),

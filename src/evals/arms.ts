@@ -129,6 +129,7 @@ function briefOf({ name, request, result, repository }: SuiteTask): Brief {
     startFrom: "",
     purpose: "change",
     otherRepositories: [],
+    schedule: "",
     sandbox: "embedded",
     actions: [],
     route: [{ stage: "build", goal: request, steps: 1 }],

@@ -5,6 +5,7 @@ import { sure } from "../core/kernel/decision.js";
 import type { Person } from "../core/kernel/person.js";
 import type { Task } from "../core/task.js";
 import type { Material } from "../core/thread/material.js";
+import type { SlackLookups } from "../jobs/context.js";
 import type { Library } from "../jobs/prompts/library.js";
 import type { Input, Tasks } from "../runtime/tasks.js";
 import type { Blobs } from "../store/blobs.js";
@@ -166,3 +167,9 @@ export async function readThread(
   const material = blobs.add({ thread, attachments, unreadable: [] } satisfies Material);
   return { material, parts: 0, unreadable: [], channel: task.channel };
 }
+
+/** A case has a thread and no channel around it. */
+export const noSlack: SlackLookups = {
+  readChannel: async () => ({ ok: true, text: "This channel has no other messages.", messages: [] }),
+  timeZoneOf: async () => "UTC",
+};

@@ -3,6 +3,7 @@ import type { Policy } from "../core/policy.js";
 import type { Issue } from "../core/step/review.js";
 import type { TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
+import type { ChannelQuery, ChannelReading } from "../core/thread/channel.js";
 import type { Catalog } from "../models/catalog.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Connection } from "../tools/connections/connection.js";
@@ -19,6 +20,15 @@ export interface Services {
   /** The hosts and secrets that the operator gave each action. */
   access: Record<string, { hosts: string[]; env: Record<string, string> }>;
   readThread: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;
+  slack: SlackLookups;
+}
+
+/** What a job can ask of Slack, beyond its thread. */
+export interface SlackLookups {
+  /** Only ever the task's own channel. */
+  readChannel(task: Task, query: ChannelQuery, signal: AbortSignal): Promise<ChannelReading>;
+  /** The requester's IANA time zone. Throws a `JobFault` if Slack cannot be asked. */
+  timeZoneOf(task: Task): Promise<string>;
 }
 
 /** All that a call can draw on. What it is given is only what its input names. */

@@ -4,6 +4,8 @@ import type { Answers } from "../core/jobs.js";
 import { sure } from "../core/kernel/decision.js";
 import { outputs } from "../core/model-outputs.js";
 import { named } from "../core/policy.js";
+import { parseTiming, type Timing } from "../core/schedule/timing.js";
+import { isEverDue } from "../runtime/calendar.js";
 import { readText } from "../store/read-blobs.js";
 import { cited } from "./citations.js";
 import type { JobContext } from "./context.js";
@@ -61,6 +63,13 @@ async function intakeInput(context: JobContext): Promise<IntakeInput> {
   };
 }
 
+/** Undefined for a brief with no schedule, and for one that the calendar cannot read, which the rules send back. */
+async function timingOf({ task, slack }: JobContext, written: string): Promise<Timing | undefined> {
+  if (written.trim() === "") return undefined;
+  const timing = parseTiming(written, await slack.timeZoneOf(task));
+  return timing && isEverDue(timing, Date.now()) ? timing : undefined;
+}
+
 /** Turns a request into questions, an answer or a brief. */
 export const intakeJob: ModelJob<"intake"> = {
   role: "navigator-intake",
@@ -68,6 +77,8 @@ export const intakeJob: ModelJob<"intake"> = {
   answer: asJson(
     outputs.intake,
     async ({ decision }, context, _job, { lessons }): Promise<Answers["intake"]> => {
+      if (decision.kind === "brief")
+        return { decision, lessons, timing: await timingOf(context, decision.brief.schedule) };
       if (decision.kind !== "answer") return { decision, lessons };
       const { text, citations } = await cited(context, decision.text);
       return { decision: { ...decision, text }, citations };

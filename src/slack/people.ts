@@ -20,6 +20,8 @@ export interface Profile {
   deactivated: boolean;
   /** The language that they use Slack in, such as `zh-CN`. Empty if Slack does not say. */
   locale: string;
+  /** An IANA name. UTC if Slack does not say. */
+  timeZone: string;
 }
 
 const flag = z.boolean().catch(false);
@@ -30,6 +32,7 @@ const User = z.object({
   name: text,
   real_name: text,
   locale: text,
+  tz: text,
   deleted: flag,
   is_bot: flag,
   is_restricted: flag,
@@ -70,7 +73,17 @@ export class People {
       if (!user) return { ok: false, kind: "unknown", cause: "the reply described no user" };
       const name = user.profile?.display_name || user.profile?.real_name || user.real_name || user.name || id;
       const standing = standingOf(user, this.#api.identity);
-      return { ok: true, value: { id, name, standing, deactivated: user.deleted, locale: user.locale } };
+      return {
+        ok: true,
+        value: {
+          id,
+          name,
+          standing,
+          deactivated: user.deleted,
+          locale: user.locale,
+          timeZone: user.tz || "UTC",
+        },
+      };
     });
   }
 

@@ -1,3 +1,4 @@
+import { channelTool } from "./channel.js";
 import { diffTool } from "./files/diff.js";
 import { editTool } from "./files/edit.js";
 import { listTool } from "./files/list.js";
@@ -22,6 +23,7 @@ export const builtInTools: Tool[] = [
   removeTool,
   diffTool,
   historyTool,
+  channelTool,
   runTool,
   reportGapTool,
   finishTool,

@@ -3,6 +3,7 @@ import type { RoundEnd } from "../core/agent/round-end.js";
 import type { Reach } from "../core/kernel/effect.js";
 import { nothing, type Spend } from "../core/kernel/spend.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
+import type { ChannelQuery, ChannelReading } from "../core/thread/channel.js";
 import { parsePath } from "../workspace/paths.js";
 import type { Checkout } from "../workspace/checkout.js";
 import type { Connection } from "./connections/connection.js";
@@ -34,6 +35,7 @@ export interface ToolContext extends Checkout {
   connections: Connection[];
   /** Set when the batch runs again, after the outside call that it asked for has ended. */
   called: ToolResult | null;
+  readChannel(query: ChannelQuery): Promise<ChannelReading>;
   /** This call's share of the room in the model's conversation. */
   maxOutputBytes: number;
   signal: AbortSignal;

@@ -69,6 +69,7 @@ export function brief(stages: StageName[] = ["build"], rest: Partial<Brief> = {}
     startFrom: "",
     purpose: "change",
     otherRepositories: [],
+    schedule: "",
     sandbox: "any",
     actions: [],
     route: stages.map((stage) => ({ stage, goal: `Do the ${stage} stage`, steps: 1 })),

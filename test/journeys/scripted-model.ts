@@ -31,6 +31,7 @@ export function brief(stages: StageName[] = ["build"], changes: Partial<Brief> =
     startFrom: "",
     purpose: "change",
     otherRepositories: [],
+    schedule: "",
     sandbox: "any",
     actions: [],
     route: stages.map((stage) => ({ stage, goal: `Do the ${stage} work.`, steps: 1 })),

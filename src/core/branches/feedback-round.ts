@@ -76,6 +76,7 @@ function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback"
     startFrom: "",
     purpose: "change",
     otherRepositories: [],
+    schedule: "",
     sandbox: "any",
     actions: [],
     route: [{ stage: "build", goal, steps: 1 }],
@@ -85,6 +86,7 @@ function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback"
   task.brief = {
     size: fullSize,
     plan: null,
+    timing: null,
     ref: storeBlob(d, brief),
     criteria: feedback.length,
     result: "code",

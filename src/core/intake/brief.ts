@@ -35,6 +35,8 @@ export const Brief = z.object({
   purpose: Purpose.default("change").meta({ default: undefined }),
   /** Repositories that the request would also have changed. */
   otherRepositories: z.array(z.string()).default([]).meta({ default: undefined }),
+  /** For work that recurs: five cron fields, and then a time zone if people named one. Otherwise "". */
+  schedule: z.string().default("").meta({ default: undefined }),
   sandbox: z.enum(["any", "embedded", "native"]),
   actions: z.array(z.string()),
   route: z.array(z.object({ stage: StageName, goal: z.string(), steps: z.number() })),

@@ -10,6 +10,8 @@ import { invalid } from "../kernel/retries.js";
 import { nothing } from "../kernel/spend.js";
 import type { SmallStep } from "../plan/plan.js";
 import { minuteMs, type Policy } from "../policy.js";
+import { asksForSchedule, scheduleProblems } from "../schedule/proposal.js";
+import type { Timing } from "../schedule/timing.js";
 import type { Task } from "../task.js";
 import { ask, questionProblems } from "../thread/discussion.js";
 import { type Brief, briefProblems } from "./brief.js";
@@ -46,6 +48,8 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     brief: null,
     route: [],
     approvedAllBy: null,
+    schedule: null,
+    run: null,
     base: null,
     git: newGitState(),
     sandbox: nativeMissing === null ? "native" : "embedded",
@@ -80,7 +84,7 @@ export function mayAsk(task: Task, { limits }: Policy): boolean {
 
 export function intakeAnswered(
   d: Decision,
-  { decision, citations = [], lessons = [] }: Answers["intake"],
+  { decision, citations = [], lessons = [], timing }: Answers["intake"],
 ): Fault | void {
   const { task } = d;
   switch (decision.kind) {
@@ -100,27 +104,43 @@ export function intakeAnswered(
       task.phase = { name: "quick" };
       return;
     case "brief":
-      return adoptBrief(
-        d,
-        decision.step ? withRoute(decision.brief) : decision.brief,
-        decision.step,
+      return adoptBrief(d, decision.step ? withRoute(decision.brief) : decision.brief, decision.step, {
         lessons,
-      );
+        timing: timing ?? null,
+      });
   }
 }
 
-function adoptBrief(d: Decision, brief: Brief, step: SmallStep | null, lessons: string[]): Fault | void {
+function adoptBrief(
+  d: Decision,
+  brief: Brief,
+  step: SmallStep | null,
+  { lessons, timing }: { lessons: string[]; timing: Timing | null },
+): Fault | void {
   const { task, policy } = d;
   const offered = offeredActions(task, policy);
   const unknown = brief.actions.filter((name) => !offered.includes(name));
   const problems = [
     ...briefProblems(brief),
+    ...scheduleProblems(task, brief, timing),
     ...unknown.map((name) => sentence("rules.unknownAction", { name })),
   ];
   if (problems.length > 0) return invalid(problems);
   const fault = workspaceFault(d, brief);
   if (fault) return fault;
+  takeBrief(d, brief, {
+    ...sizeOf(d, brief, step, lessons),
+    timing: asksForSchedule(task, brief) ? timing : null,
+  });
+}
 
+/** Makes a brief the task's own, and goes on to its workspace and its first plan. */
+export function takeBrief(
+  d: Decision,
+  brief: Brief,
+  terms: Pick<NonNullable<Task["brief"]>, "size" | "plan" | "timing">,
+): void {
+  const { task, policy } = d;
   const firstStage = task.closed.length;
   task.title = clip(brief.title, 80) || task.title;
   task.language = clip(brief.language, 40);
@@ -133,7 +153,7 @@ function adoptBrief(d: Decision, brief: Brief, step: SmallStep | null, lessons: 
     purpose: brief.purpose,
     firstStage,
     approved: false,
-    ...sizeOf(d, brief, step, lessons),
+    ...terms,
   };
   const legs = brief.route.map(({ stage, goal, steps }) => ({
     name: stage,

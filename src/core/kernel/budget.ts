@@ -13,7 +13,7 @@ function amount(usd: number, tokens: number): Spend {
   return { microUsd: Math.round(usd * 1e6), unpricedTokens: tokens };
 }
 
-function ceiling(limits: Limits): Spend {
+export function ceiling(limits: Limits): Spend {
   return amount(limits.budgetCeilingUsd, limits.budgetCeilingTokens);
 }
 

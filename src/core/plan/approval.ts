@@ -4,8 +4,10 @@ import { grantedBudget } from "../kernel/budget.js";
 import { type Decision, type Refusal, storeBlob, sure } from "../kernel/decision.js";
 import type { Fault } from "../kernel/fault.js";
 import { invalid } from "../kernel/retries.js";
-import { atLeast, minus } from "../kernel/spend.js";
+import { atLeast, minus, type Spend } from "../kernel/spend.js";
 import { closeHold, holdsOf, openHold } from "../kernel/waiting.js";
+import { approveSchedule, capFor } from "../schedule/proposal.js";
+import { standingApprover } from "../schedule/run.js";
 import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 import { logDecision } from "./decision-log.js";
@@ -38,7 +40,18 @@ export function smallTaskPlanned(d: Decision, plan: PlanRecord): void {
   const { task } = d;
   sure(task.brief, "a brief").plan = null;
   if (stepProblems(task, d.policy, plan.steps, plan.existing).length > 0) return raiseSize(d, "replanned");
-  propose(d, plan);
+  const hold = propose(d, plan);
+  const by = standingApprover(task);
+  if (by === null) return;
+  closeHold(d, hold, { how: "inAdvance", by });
+  sure(task.brief, "a brief").approved = true;
+  approve(d, null);
+}
+
+function budgetOnApproval(d: Decision, estimate: Spend): Spend {
+  const { task, policy } = d;
+  if (task.brief?.timing) return capFor(d, estimate);
+  return standingApprover(task) === null ? grantedBudget(task, policy.limits, estimate) : task.budget;
 }
 
 function propose(d: Decision, plan: PlanRecord): Hold {
@@ -65,9 +78,10 @@ function propose(d: Decision, plan: PlanRecord): Hold {
           brief: brief.ref,
           repository: task.base?.repository ?? null,
           estimate,
-          budget: grantedBudget(task, policy.limits, estimate),
+          budget: budgetOnApproval(d, estimate),
         },
     passesGate: holdsOf(task, "greenGate")[0]?.subject.stages.at(-1) ?? null,
+    schedule: brief.timing && { timing: brief.timing, fromMs: d.atMs, replaces: task.schedule !== null },
   };
   stage.plan = ref;
   stage.version += 1;
@@ -94,12 +108,14 @@ function propose(d: Decision, plan: PlanRecord): Hold {
 
 export function planChosen(
   d: Decision,
+  holdId: number,
   subject: SubjectOf<"plan">,
   choice: Choice,
   by: string,
 ): Refusal | void {
   if (choice.name === "reject") return reject(d, subject, choice.reason, by);
   if (choice.name === "edit") return edit(d, choice);
+  if (subject.schedule) return approveSchedule(d, holdId, subject, by);
   if (choice.name === "approveAll") d.task.approvedAllBy = by;
   approve(d, subject.grant);
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Job } from "../../core/jobs.js";
 import { draftOf } from "../../core/step/step.js";
 import { stepById } from "../../core/task.js";
+import { channelTool } from "../../tools/channel.js";
 import type { JobContext } from "../context.js";
 import { materialOf } from "../inputs/files.js";
 import { modelFor } from "./roles.js";
@@ -19,6 +20,7 @@ export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcr
   if (!step || !draft || !task.mayReuse || draft.round > 1 || draft.tree !== draft.base) return null;
   // What lies outside may have changed, and a reused result would make none of the step's calls.
   if (step.uses.length > 0) return null;
+  if (opening.tools.some(({ name }) => name === channelTool.name)) return null;
 
   const review: Job = { kind: "review", step: step.id };
   // Which of them reviews depends on the files that the worker will change.

@@ -48,6 +48,7 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
         ),
         searchLessons: async (query) =>
           library.render("lessons", { lessons: await memory.relevantLessons(task, query, lessonsPerSearch) }),
+        readChannel: (query) => context.slack.readChannel(task, query, signal),
         signal,
       });
       if (asks) {

@@ -10,6 +10,7 @@ import type { HoldContent, HoldSource } from "./hold-content.js";
 import { type Part, rule } from "./layout.js";
 import { bold, bullet, headed, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
+import { scheduleLines } from "./schedule.js";
 import { sizeLine } from "./size.js";
 import { stepParts } from "./steps.js";
 
@@ -74,11 +75,16 @@ function briefParts(brief: Brief, repository: string | null, small: boolean, sou
   ];
 }
 
-function cost({ estimate, grant, stages, stage }: Proposal, t: Catalog): Line[] {
+function cost({ estimate, grant, stages, stage, schedule }: Proposal, t: Catalog): Line[] {
   const { spend } = t.amounts;
   if (!grant) return [line(t.plan.stageEstimate({ stage: spend(estimate) }))];
   const share = stages.length > stage + 1 ? spend(estimate) : null;
   const inUse = grant.estimate.microUsd + grant.estimate.unpricedTokens > 0 ? grant.estimate : grant.budget;
+  if (schedule)
+    return [
+      line(t.schedules.estimate({ estimate: spend(grant.estimate) })),
+      line(t.schedules.cap({ cap: spend(grant.budget, inUse) })),
+    ];
   return [
     line(t.plan.taskEstimate({ task: spend(grant.estimate), stage: share })),
     line(t.plan.budget({ budget: spend(grant.budget, inUse) })),
@@ -101,6 +107,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
       ? t.plan.ask({ withBrief: grant !== null, passesGate, stage: name })
       : t.plan.askToEdit,
     parts: [
+      scheduleLines(subject, t),
       previous ? headed(t.plan.changes, changes(previous.steps, plan.steps, kept, t)) : [],
       workingOn(asItWasAt(source.task, source.holdId), t),
       ...(grant ? briefParts(await blobs.read(grant.brief, Brief), grant.repository, small, source) : []),
@@ -119,5 +126,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
     ...(choices.includes("approveAll") && {
       smallPrint: t.plan.approveAllNote,
     }),
+    ...(subject.schedule && { title: t.schedules.title({ version }), smallPrint: t.schedules.smallPrint }),
+    ...(subject.schedule && choices.includes("approve") && { ask: t.schedules.ask }),
   };
 }

@@ -1,6 +1,7 @@
 import type { PlainTextElement } from "@slack/types";
 import { type Hold, isWaitedOn } from "../../core/hold.js";
 import type { Stage } from "../../core/plan/stage.js";
+import { endedInSchedule } from "../../core/schedule/proposal.js";
 import { isOver } from "../../core/step/step.js";
 import { stageName, type Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
@@ -50,6 +51,7 @@ function stageState({ phase, steps }: Stage, stage: string, t: Catalog): string 
 /** Always Tiller's own words, so it is safe in any field. */
 export function taskState(task: Task, t: Catalog): string {
   const { phase, paused, stage } = task;
+  if (endedInSchedule(task)) return t.schedules.approved;
   if (phase.name === "ended" && phase.ending === "answered" && task.brief?.purpose === "review")
     return t.github.reviewDone;
   if (phase.name === "ended") return t.status.ended[phase.ending];

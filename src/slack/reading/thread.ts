@@ -109,7 +109,7 @@ async function listMessages(
 }
 
 /** One lookup for each person, at low priority: a crowded thread must not hold up someone's click. */
-async function authorsOf(
+export async function authorsOf(
   messages: SlackMessage[],
   people: People,
   signal: AbortSignal,

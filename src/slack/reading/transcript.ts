@@ -49,7 +49,7 @@ function authorOf(message: SlackMessage, { authors }: Transcribing): string {
   return label(name, [id, deactivated ? "deactivated" : standings[standing]]);
 }
 
-function permalink({ ts }: SlackMessage, { identity, channel, thread }: Transcribing): string {
+export function permalink({ ts }: SlackMessage, { identity, channel, thread }: Transcribing): string {
   const address = `${identity.workspaceUrl}archives/${channel}/p${ts.replace(".", "")}`;
   return ts === thread ? address : `${address}?thread_ts=${thread}&cid=${channel}`;
 }

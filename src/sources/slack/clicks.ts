@@ -8,6 +8,8 @@ import { type Author, threadQueue } from "../arrival.js";
 import { type Context, speakingTo } from "../context.js";
 import { refusalMessage } from "../refusals.js";
 import { goneMessage, troubleMessage } from "../replies.js";
+import { arrival } from "../schedule/input.js";
+import { controlOf } from "../schedule/list.js";
 import { type Input, type Intent, storeArrival } from "./input.js";
 import type { Click, Submission } from "./payloads.js";
 import { deleteLessonId } from "./reports.js";
@@ -27,14 +29,16 @@ function loader({ tasks }: Context): (taskId: string) => Promise<Loaded | null> 
 /** A button that is none of these, as from an older version, is acknowledged and no more. */
 export async function receiveClick(context: Context, payload: Click, ack: Ack): Promise<void> {
   const { user, message, view, actions, trigger_id: trigger } = payload;
-  if (view) {
+  const [action] = actions;
+  const control = controlOf(action?.action_id ?? "");
+  // A schedule's buttons are also on Home, which is a view as a modal is.
+  if (view && !control) {
     await ack();
     const next = await modalAfterClick(payload, loader(context));
     if (next) await context.api.call("views.update", { view_id: view.id, hash: view.hash, view: next });
     return;
   }
 
-  const [action] = actions;
   const channel = payload.channel?.id ?? null;
   const author = {
     user: user.id,
@@ -62,6 +66,10 @@ export async function receiveClick(context: Context, payload: Click, ack: Ack): 
     return;
   }
   if (click) await keep({ kind: "intent", author, taskId: click.taskId, intent: click.event });
+  else if (control && action?.value)
+    await context.tasks.store.commit(
+      arrival(context, { kind: "control", id: action.value, control, author }, key),
+    );
   else if (action?.action_id === deleteLessonId && action.value && channel)
     await keep({ kind: "deleteLesson", author: { ...author, channel }, lesson: action.value });
   await ack();

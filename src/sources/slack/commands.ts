@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { findMessageLink } from "../../slack/reading/link.js";
 import { finish, type Handled, type Handling } from "../handling.js";
 import { refusalMessage } from "../refusals.js";
 import { inviteMessage, note, type Reply } from "../replies.js";
+import { schedulesFor, schedulesMessage } from "../schedule/list.js";
 import { overviewMessage, overviewOf } from "./home.js";
 import type { InputOf } from "./input.js";
 import { failuresMessage, lessonsMessage, statsMessage } from "./reports.js";
@@ -24,6 +26,10 @@ export async function handleCommand(
       const overview = await overviewOf(handling, user);
       return overview.ok ? finish(handling, overviewMessage(overview.value, api.identity, t)) : overview;
     }
+    case "schedules":
+      return report(handling, author, async () =>
+        schedulesMessage(await schedulesFor(handling, user, channel), api.identity, t),
+      );
     case "stats":
       return report(handling, author, async () => statsMessage(await reports.stats(channel, t), t));
     case "lessons":
@@ -73,15 +79,11 @@ async function report(
   return finish(handling, joined.value.has(channel) ? await answer() : inviteMessage(handling.t));
 }
 
-const messageLink =
-  /<?(https?:\/\/[^\s/<>|]+)\/archives\/([A-Z0-9]+)\/p(\d{10})(\d{6})[^\s<>|]*(?:\|[^<>]*)?>?/;
-
 async function request(handling: Handling, { user, channel }: Asker, typed: string): Promise<Handled> {
   const { api } = handling;
-  const [link = "", origin = "", linked, seconds, micros] = messageLink.exec(typed) ?? [];
-  const ours = origin.endsWith(".slack.com") || `${origin}/` === api.identity.workspaceUrl;
+  const link = findMessageLink(typed, api.identity);
   // Further on in a request, a link to another channel is only something that it mentions.
-  if (!ours || (linked !== channel && !typed.trimStart().startsWith(link)))
+  if (!link || (link.channel !== channel && !typed.trimStart().startsWith(link.written)))
     return start(handling, {
       user,
       channel,
@@ -89,9 +91,9 @@ async function request(handling: Handling, { user, channel }: Asker, typed: stri
       message: null,
       text: await textOf(handling, { text: typed }),
     });
-  if (linked !== channel) return finish(handling, note(handling.t.replies.otherChannel));
+  if (link.channel !== channel) return finish(handling, note(handling.t.replies.otherChannel));
 
-  const ts = /[?&;]thread_ts=(\d+\.\d+)/.exec(link)?.[1] ?? `${seconds}.${micros}`;
+  const ts = link.thread ?? link.ts;
   const read = await api.call("conversations.replies", { channel, ts, limit: 1 });
   if (!read.ok && read.kind !== "refused") return read;
   if (!read.ok) {
@@ -99,6 +101,6 @@ async function request(handling: Handling, { user, channel }: Asker, typed: stri
     return finish(handling, gone ? note(handling.t.replies.deadLink) : inviteMessage(handling.t));
   }
   const thread = z.string().catch(ts).parse(read.value.messages?.[0]?.thread_ts);
-  const text = (await textOf(handling, { text: typed.replace(link, "") })) || takeUpThread;
+  const text = (await textOf(handling, { text: typed.replace(link.written, "") })) || takeUpThread;
   return startOrMention(handling, { user, channel, thread, message: null, text });
 }

@@ -2,16 +2,19 @@ import type { KnownBlock, View } from "@slack/types";
 import { approves, isWaitedOn } from "../../core/hold.js";
 import type { Person } from "../../core/kernel/person.js";
 import { refuseChoice } from "../../core/kernel/waiting.js";
+import type { Schedule } from "../../core/schedule/schedule.js";
 import { spentInAll, type Task } from "../../core/task.js";
 import { taskLists } from "../../runtime/task-keys.js";
 import type { Identity, Outcome } from "../../slack/api.js";
 import { actionApproversOf } from "../../slack/cards/action-approvers.js";
 import type { Message } from "../../slack/cards/card.js";
-import { bold, bullet, type Line, line, mention, richText, type Span } from "../../slack/cards/lines.js";
+import { bold, bullet, type Line, line, mention, richText } from "../../slack/cards/lines.js";
 import { plain, shortened, taskState } from "../../slack/cards/text.js";
+import { threadLink } from "../../slack/cards/thread-link.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { Context } from "../context.js";
 import { note } from "../replies.js";
+import { scheduleBlocks, schedulesFor } from "../schedule/list.js";
 import { waysToStart } from "./wording.js";
 
 /** One person's tasks, newest first. */
@@ -19,6 +22,8 @@ export interface Overview {
   waiting: Task[];
   running: Task[];
   finished: Task[];
+  /** Also those in a channel that they have left, which they must still be able to delete. */
+  schedules: Schedule[];
   /** Who may approve each of the operator's actions. */
   actionApprovers: Record<string, string[]>;
 }
@@ -28,7 +33,7 @@ const ownAtMost = 200;
 const holdingAtMost = 500;
 const namedAtMost = 5;
 
-/** Null for anyone but a full member. It holds nothing from a channel that the person is not in. */
+/** Null for anyone but a full member. It holds no task from a channel that the person is not in. */
 export async function overviewOf(context: Context, user: string): Promise<Outcome<Overview | null>> {
   const { people, channels, settings } = context;
   const profile = await people.profile(user);
@@ -52,7 +57,11 @@ export async function overviewOf(context: Context, user: string): Promise<Outcom
   const running = rest.filter(({ phase }) => phase.name !== "ended");
   const endOf = ({ phase }: Task): number => (phase.name === "ended" ? phase.atMs : 0);
   const finished = rest.filter((task) => !running.includes(task)).sort((a, b) => endOf(b) - endOf(a));
-  return { ok: true, value: { waiting, running, finished, actionApprovers: settings.actionApprovers } };
+  const schedules = await schedulesFor(context, user, null);
+  return {
+    ok: true,
+    value: { waiting, running, finished, schedules, actionApprovers: settings.actionApprovers },
+  };
 }
 
 async function newest({ tasks }: Context, list: string, limit: number): Promise<Task[]> {
@@ -68,17 +77,6 @@ function waitsFor(task: Task, person: Person): boolean {
       (choice) => !refuseChoice(task, id, choice, person),
     ),
   );
-}
-
-export function threadLink(
-  { workspaceUrl }: Identity,
-  channel: string,
-  thread: string | null,
-  title: string,
-  t: Catalog,
-): Span {
-  const url = `${workspaceUrl}archives/${channel}${thread === null ? "" : `/p${thread.replace(".", "")}`}`;
-  return { type: "link", url, text: shortened(title, 80) || t.home.untitled };
 }
 
 interface Section {
@@ -125,10 +123,15 @@ export function overviewMessage(overview: Overview | null, identity: Identity, t
 
 export function homeView(overview: Overview | null, identity: Identity, t: Catalog): View {
   if (!overview) return { type: "home", blocks: note(t.home.membersOnly).blocks };
+  const part = (heading: string, blocks: KnownBlock[]): KnownBlock[] => [
+    { type: "header", text: plain(heading) },
+    ...blocks,
+  ];
   const parts = [
-    ...sections(overview, identity, 25, t),
-    { heading: t.help.start, lines: waysToStart(t) },
-  ].map(({ heading, lines }): KnownBlock[] => [{ type: "header", text: plain(heading) }, ...richText(lines)]);
+    ...sections(overview, identity, 25, t).map(({ heading, lines }) => part(heading, richText(lines))),
+    part(t.schedules.heading, scheduleBlocks(overview.schedules, identity, t)),
+    part(t.help.start, richText(waysToStart(t))),
+  ];
   return {
     type: "home",
     blocks: parts.flatMap((blocks, i) => (i === 0 ? blocks : [{ type: "divider" }, ...blocks])),

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { Choice } from "../../core/hold.js";
+import type { Commit } from "../../store/store.js";
 import { type Arrival, Author } from "../arrival.js";
 import type { Context } from "../context.js";
-import { enqueue } from "../entries.js";
+import { enqueue, enqueued } from "../entries.js";
 import { Reply } from "../replies.js";
 
 /** What a click or a form asks for, before it is known who the person is. */
@@ -62,4 +63,14 @@ export const sourceName = "slack";
 
 export function storeArrival({ tasks }: Context, arrival: SlackArrival): Promise<void> {
   return enqueue(tasks.store, sourceName, arrival, tasks.now());
+}
+
+/** Shows a person's Home afresh, once it is committed with the change that outdates it. */
+export function homeRefresh({ tasks }: Context, user: string, mark: string): Commit {
+  const arrival: SlackArrival = {
+    key: `home/${user}/${mark}`,
+    queue: `home/${user}`,
+    input: { kind: "home", user },
+  };
+  return enqueued(sourceName, arrival, tasks.now());
 }

@@ -1,7 +1,8 @@
 import type { Answers } from "../../core/jobs.js";
 import { JobFault } from "../../core/kernel/fault.js";
 import type { Task } from "../../core/task.js";
-import { digestAboveBytes, partsOf } from "../../core/thread/material.js";
+import { digestAboveBytes, type Material, partsOf } from "../../core/thread/material.js";
+import type { SlackApi } from "../../slack/api.js";
 import { Channels } from "../../slack/channels.js";
 import { failureText } from "../../slack/failure-text.js";
 import { readThread } from "../../slack/reading/thread.js";
@@ -35,7 +36,7 @@ export async function readEffect(
     throw new JobFault({ kind: "passing", cause, retryAfterMs });
   }
 
-  const { material } = reading;
+  const material = await withScheduleFiles(api, task, reading.material, blobs, signal);
   const bytes = (await blobs.readBytes(material.thread)).length;
   return {
     material: blobs.add(material),
@@ -43,4 +44,23 @@ export async function readEffect(
     unreadable: material.unreadable,
     channel: info?.ok ? taskChannel(info.value) : task.channel,
   };
+}
+
+/** A run also gets the files of the thread that its schedule was approved in, such as a template. Its own come first. */
+async function withScheduleFiles(
+  api: SlackApi,
+  { run, channel }: Task,
+  own: Material,
+  blobs: Blobs,
+  signal: AbortSignal,
+): Promise<Material> {
+  if (!run?.origin) return own;
+  const origin = await readThread(api, { channel: channel.id, thread: run.origin }, blobs, signal);
+  if (!origin.ok && origin.fault.kind === "passing") throw new JobFault(origin.fault);
+  // The schedule outlives that thread.
+  if (!origin.ok) return own;
+  const others = origin.material.attachments.filter(
+    ({ name }) => !own.attachments.some((file) => file.name === name),
+  );
+  return { ...own, attachments: [...own.attachments, ...others] };
 }

@@ -4,10 +4,10 @@ import type { Identity } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, line, quote, richText } from "../../slack/cards/lines.js";
 import { plain, shortened } from "../../slack/cards/text.js";
+import { threadLink } from "../../slack/cards/thread-link.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
 import { note } from "../replies.js";
-import { threadLink } from "./home.js";
 
 export const deleteLessonId = "delete_lesson";
 

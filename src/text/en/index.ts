@@ -25,6 +25,7 @@ import { help, replies } from "./replies.js";
 import { action, result } from "./result.js";
 import { rules } from "./rules.js";
 import { runtime } from "./runtime.js";
+import { schedules } from "./schedules.js";
 import { sender } from "./sender.js";
 import { size } from "./size.js";
 import { awaited, status } from "./status.js";
@@ -67,6 +68,7 @@ export const en = {
   result,
   rules,
   runtime,
+  schedules,
   sender,
   status,
   steps,

@@ -52,6 +52,7 @@ export const help = {
   otherCommands: "Other commands",
   commands: [
     rich`${code("/tiller list")} shows your tasks.`,
+    rich`${code("/tiller schedules")} shows what runs on a schedule, and lets you pause or delete it.`,
     rich`${code("/tiller stats")} shows how this channel's tasks have gone.`,
     rich`${code("/tiller lessons")} shows what Tiller has learnt here, and lets you delete it.`,
     rich`${code("/tiller failures")} shows what got stuck here, and why.`,

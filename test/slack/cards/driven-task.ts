@@ -74,6 +74,7 @@ export function brief(more: Partial<Brief> = {}): Brief {
     startFrom: "",
     purpose: "change",
     otherRepositories: [],
+    schedule: "",
     sandbox: "any",
     actions: [],
     route: [{ stage: "build", goal: "Write it", steps: 1 }],
