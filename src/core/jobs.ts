@@ -15,7 +15,7 @@ import { Timing } from "./schedule/timing.js";
 import { CheckedFiles } from "./step/checked-files.js";
 import { TreeRef } from "./step/tree.js";
 import { Channel } from "./thread/channel.js";
-import { Material, Unreadable } from "./thread/material.js";
+import { FileNotices, Material, Unreadable } from "./thread/material.js";
 
 const ofStep = { step: z.string() };
 const { citations } = CitedText.shape;
@@ -38,6 +38,7 @@ export const jobs = {
       material: refTo<Material>(),
       parts: z.number(),
       unreadable: z.array(Unreadable),
+      noticed: z.array(FileNotices).optional(),
       channel: Channel,
     }),
   },

@@ -6,7 +6,7 @@ import { Citation } from "./evidence/citation.js";
 import { Closure, Hold } from "./hold.js";
 import { type Ref, refTo } from "./kernel/ref.js";
 import type { StepSpecs } from "./plan/plan.js";
-import { Unreadable } from "./thread/material.js";
+import { FileNotices, Unreadable } from "./thread/material.js";
 
 /** Something final for the thread to show. Posts are stored as blobs, and the task keeps only their ids. */
 export const Post = z.discriminatedUnion("kind", [
@@ -39,6 +39,7 @@ export const Post = z.discriminatedUnion("kind", [
     files: z.array(Unreadable),
     asAnswer: z.boolean().default(false),
   }),
+  z.object({ kind: z.literal("fileNotices"), files: z.array(FileNotices) }),
 
   z.object({ kind: z.literal("growth"), reason: z.string(), spec: refTo<StepSpecs>() }),
   z.object({ kind: z.literal("barred"), step: z.string(), command: z.string() }),

@@ -87,9 +87,9 @@ export const Task = z.object({
       ref: refTo<Material>(),
       /** One for each part of a thread too long to be given whole; null until it is written. */
       digests: z.array(TextRef.nullable()),
-      /** Names of the unreadable files that the thread has been told of. */
+      /** Names of the files that the thread has been told about. */
       reported: z.array(z.string()),
-      /** Their ids. */
+      /** Ids of the unreadable files. */
       unreadable: z.array(z.string()).default([]),
     })
     .nullable(),

@@ -9,6 +9,10 @@ export const limits = {
   /** Anthropic's 5 MB, which it counts after base64. OpenAI takes more. */
   imageBytes: 3.75 * megabyte,
   imagePixels: 8_000,
+  /** What the parts of a Word, Excel or PowerPoint file, which is a zip archive, may add up to. */
+  unpackedBytes: 150 * megabyte,
+  /** One file's text and tables together. */
+  textBytes: 64 * megabyte,
   parseMs: 60_000,
   parseMemoryBytes: 768 * megabyte,
 };

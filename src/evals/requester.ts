@@ -161,10 +161,18 @@ export async function readThread(
   const messages = [given.request, ...said].map((text) => `## Requester\n\n${text.replaceAll(/^/gm, "> ")}`);
   const attachments = [...given.attachments].map(([name, bytes]) => {
     const ref = blobs.addBytes(bytes);
-    return { name, sizeBytes: bytes.length, mediaType: "text/plain", original: ref, text: ref };
+    return {
+      name,
+      sizeBytes: bytes.length,
+      mediaType: "text/plain",
+      original: ref,
+      text: ref,
+      tables: [],
+      notices: [],
+    };
   });
   const thread = blobs.addBytes(Buffer.from(messages.join("\n\n")));
-  const material = blobs.add({ thread, attachments, unreadable: [] } satisfies Material);
+  const material = blobs.add({ thread, attachments, unreadable: [], fetched: {} } satisfies Material);
   return { material, parts: 0, unreadable: [], channel: task.channel };
 }
 

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { createHash } from "node:crypto";
+import { createHash, subtle } from "node:crypto";
 import { z } from "zod";
 import type { BytesRef, Ref } from "../core/kernel/ref.js";
 import { batchesOf } from "./batches.js";
 import { blobKey, type Store } from "./store.js";
 
-/** A file that is text is stored as JSON, and any other as it is. */
+/** A task's own text file is stored as JSON, and an attachment or a binary file as it is. */
 const Bytes = z.union([z.object({ text: z.string() }), z.instanceof(Buffer)]);
 
 /** Bounds one write, which has to finish within the store's deadline. */
@@ -25,6 +25,7 @@ export class Blobs {
   readonly #store: Store;
   readonly #owner: string;
   readonly #added = new Map<string, SizedBlob>();
+  readonly #storedKeys = new Set<string>();
   /** One effect reads the same plan and trees many times over. Files, which can be large, are not kept. */
   readonly #read = new Map<string, unknown>();
 
@@ -47,6 +48,15 @@ export class Blobs {
     return this.add<unknown>(isUtf8(bytes) ? { text: bytes.toString() } : bytes) as BytesRef;
   }
 
+  /** For an attachment: it is hashed off the event loop and sent at once, so that its bytes can be let go. */
+  async storeBytes(bytes: Buffer): Promise<BytesRef> {
+    const ref = Buffer.from(await subtle.digest("SHA-256", bytes)).toString("hex", 0, 12);
+    const key = blobKey(this.#owner, ref);
+    await saveMissing(this.#store, [{ key, value: bytes, size: bytes.length }]);
+    this.#storedKeys.add(key);
+    return ref as BytesRef;
+  }
+
   async read<T>(ref: Ref<NoInfer<T>>, schema: z.ZodType<T>): Promise<T> {
     const value = this.#read.get(ref) ?? (await this.#load(ref));
     if (!this.#added.has(ref)) this.#read.set(ref, value);
@@ -62,7 +72,7 @@ export class Blobs {
   async save(): Promise<string[]> {
     const added = [...this.#added.values()];
     await saveMissing(this.#store, added);
-    return added.map(({ key }) => key);
+    return [...added.map(({ key }) => key), ...this.#storedKeys];
   }
 
   async #load(ref: string): Promise<unknown> {

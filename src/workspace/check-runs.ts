@@ -50,7 +50,7 @@ export class CheckRuns {
     const installed = checksCode ? await this.#copies.installedAmong(code, signal) : [];
     return {
       files: [
-        ...(await checkFiles(request.outputs, request.checks, read)),
+        ...(await checkFiles(request.outputs, request.checks, read, signal)),
         ...installed.map((path) => ({ check: "is not installed", path, problem: installedProblem })),
       ],
       runs: checked.map(({ record }) => record),

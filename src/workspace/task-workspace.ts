@@ -1,21 +1,28 @@
 import { type Attachment, Material } from "../core/thread/material.js";
 import type { Task } from "../core/task.js";
+import { formatOf } from "../documents/read/formats.js";
 import type { Blobs } from "../store/blobs.js";
 import type { TaskWorkspace } from "./workspace.js";
 
 export const messagesFile = "messages.md";
 
-/** An attachment's name in the thread folder. A PDF or Word file appears there as its text. */
+/** An attachment's name in the thread folder. A PDF or Office file appears there as its text. */
 export function fileNameOf({ name, text }: Attachment): string {
-  const converted = text !== null && /\.(pdf|docx)$/i.test(name);
+  const format = formatOf(name);
+  const converted = text !== null && ["PDF", "Word", "Excel", "PowerPoint"].some((each) => each === format);
   return `${name === messagesFile ? "attached-" : ""}${name}${converted ? ".txt" : ""}`;
+}
+
+/** An attachment's tables, each with its path in the thread folder. */
+export function tablesOf({ name, tables }: Attachment): (Attachment["tables"][number] & { path: string })[] {
+  return tables.map((table) => ({ ...table, path: `${name}.tables/${table.name}` }));
 }
 
 export async function workspaceOf(task: Task, blobs: Blobs): Promise<TaskWorkspace> {
   const material = task.material && (await blobs.read(task.material.ref, Material));
-  const attachments = (material?.attachments ?? []).map((file) => [
-    fileNameOf(file),
-    file.text ?? file.original,
+  const attachments = (material?.attachments ?? []).flatMap((file) => [
+    [fileNameOf(file), file.text ?? file.original],
+    ...tablesOf(file).map(({ path, csv }) => [path, csv]),
   ]);
   return {
     taskId: task.id,

@@ -9,7 +9,7 @@ import type { Tree } from "../../src/core/step/tree.js";
 import type { Material } from "../../src/core/thread/material.js";
 import type { Dice } from "../core/simulation/dice.js";
 import { DrivenTask, policy, requester } from "../slack/cards/driven-task.js";
-import { png } from "../slack/reading/documents.js";
+import { png } from "../documents/fixtures.js";
 
 const inputs = ["_thread/notes.txt", "_thread/log.txt", "_thread/floor.png", "_thread"];
 const green = { passed: 3, skipped: 0, failed: [] };
@@ -140,6 +140,11 @@ export class FurnishedTask extends DrivenTask {
       mediaType: image ? "image/png" : "text/plain",
       original: image ? this.blobs.addBytes(png(4, 4)) : this.#bytes(content),
       text: image ? null : this.#bytes(content),
+      tables:
+        name === "notes.txt"
+          ? this.dice.some([{ name: "data.csv", csv: this.#bytes("a\n1\n"), about: "1 row." }], 0.5)
+          : [],
+      notices: this.dice.some(["Not read: 1 picture."], 0.3),
     });
     const files = [
       file("notes.txt", "Short."),
@@ -150,6 +155,7 @@ export class FurnishedTask extends DrivenTask {
       thread: this.#bytes(this.dice.pick(["", "Requester: we need a policy.\n"])),
       attachments: this.dice.some(files, 0.7),
       unreadable: this.dice.some([{ id: "F1", name: "scan.tiff", reason: "It is empty." }], 0.3),
+      fetched: {},
     };
   }
 

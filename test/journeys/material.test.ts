@@ -1,6 +1,8 @@
+import { writeXlsx } from "hucre";
+import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
-import { docx, pdf, png } from "../slack/reading/documents.js";
-import { type Call, plan, step } from "./scripted-model.js";
+import { docx, pdf, png } from "../documents/fixtures.js";
+import { type Call, plan, step, tool } from "./scripted-model.js";
 import { team } from "./team.js";
 
 const imagesIn = ({ turns }: Call) =>
@@ -32,6 +34,25 @@ describe.concurrent("what people bring", () => {
       expect(prompt).toContain("The lease allows forty desks");
       expect(prompt).toContain("Clear your desk at night");
     }
+  });
+
+  test("a worker computes on a workbook's sheet and a GBK file, and the thread is told the encoding once", async (t) => {
+    const rows = [["一月销售"], [], ["地区", "金额"], ["华东", 1200.5], ["西北", 30]];
+    const files = [
+      { name: "销售.xlsx", content: Buffer.from(await writeXlsx({ sheets: [{ name: "明细", rows }] })) },
+      { name: "补充.csv", content: iconv.encode("销售地区;订单金额\r\n华南;1.000,25\r\n", "gbk") },
+    ];
+    const tables = ["_thread/销售.xlsx.tables/明细.csv", "_thread/补充.csv.tables/data.csv"];
+    const command = `cat ${tables.join(" ")} | awk -F, '{ sum += $2 } END { print "sum=" sum }'`;
+    const writer = (call: Call) => (call.nth === 1 ? tool("run", { command }) : undefined);
+    const task = await ask(t, { writer }, [{ text: "The figures.", files }]);
+    await task.click("choose:approve");
+    await task.card("choose:accept");
+
+    expect(task.text().match(/销售地区;订单金额/g)).toHaveLength(1);
+    const [first, second] = task.calls("writer");
+    for (const path of tables) expect(first!.prompt).toContain(path);
+    expect(JSON.stringify(second!.turns)).toContain("sum=2230.75");
   });
 
   test("an image is shown to a model that takes images, and named to one that does not", async (t) => {

@@ -79,7 +79,7 @@ test.each<[Check, string, string]>([
 });
 
 test("a file past the limit is refused", async () => {
-  expect(await problem(noTodo, "x".repeat(2_000_001))).toContain("over 2 MB");
+  expect(await problem(noTodo, "x".repeat(5 * 2 ** 20 + 1))).toContain("too large");
 });
 
 test("outputs must exist and hold something, and commands are left out", async () => {

@@ -2,6 +2,15 @@ import { z } from "zod";
 import { Text } from "../../text/sentence.js";
 import { BytesRef } from "../kernel/ref.js";
 
+/** A workbook's sheet, or a delimited text, as data that a script can read. */
+const Table = z.object({
+  /** Unique in its attachment, and safe as a file name. */
+  name: z.string(),
+  csv: BytesRef,
+  /** Its size, and whatever was left out of it or converted. */
+  about: z.string(),
+});
+
 export const Attachment = z.object({
   /** Unique in its thread, and safe as a file name. */
   name: z.string(),
@@ -11,6 +20,9 @@ export const Attachment = z.object({
   original: BytesRef,
   /** The content as UTF-8 bytes. Null for an image. */
   text: BytesRef.nullable(),
+  tables: z.array(Table).default([]),
+  /** What was assumed in reading it, and which parts were not read. */
+  notices: z.array(Text).default([]),
 });
 export type Attachment = z.infer<typeof Attachment>;
 
@@ -22,12 +34,18 @@ export const Unreadable = z.object({
 });
 export type Unreadable = z.infer<typeof Unreadable>;
 
+/** What the thread is told about a file that was read. */
+export const FileNotices = z.object({ name: z.string(), notices: z.array(Text) });
+export type FileNotices = z.infer<typeof FileNotices>;
+
 /** What people put in the thread. Tiller's own cards are no part of it. */
 export const Material = z.object({
   /** The messages in order, as UTF-8 Markdown with authors, times and links. */
   thread: BytesRef,
   attachments: z.array(Attachment),
   unreadable: z.array(Unreadable),
+  /** The name of each file that need not be downloaded again, by its id and version in Slack. */
+  fetched: z.record(z.string(), z.string()).default({}),
 });
 export type Material = z.infer<typeof Material>;
 

@@ -20,7 +20,8 @@ export function advanceReading(d: Decision): boolean {
   return missing.length === 0;
 }
 
-export function threadRead(d: Decision, { material, parts, unreadable, channel }: Answers["read"]): void {
+export function threadRead(d: Decision, answer: Answers["read"]): void {
+  const { material, parts, unreadable, noticed = [], channel } = answer;
   const { task } = d;
   task.channel = channel;
   if (task.material?.ref === material) return;
@@ -31,12 +32,14 @@ export function threadRead(d: Decision, { material, parts, unreadable, channel }
   const answers = discussed(task).flatMap((reply) => reply.files);
   const asAnswer = files.some(({ id }) => id !== undefined && answers.includes(id));
   if (files.length > 0) post(d, { kind: "unreadable", files, asAnswer });
+  const untold = noticed.filter(({ name }) => !reported.includes(name));
+  if (untold.length > 0) post(d, { kind: "fileNotices", files: untold });
   // A thread grows at its end, so only the digest of its last part has to be paid for again.
   const kept = task.material?.digests.slice(0, -1) ?? [];
   task.material = {
     ref: material,
     digests: Array.from({ length: parts }, (_, part) => kept[part] ?? null),
-    reported: unreadable.map(({ name }) => name),
+    reported: [...unreadable, ...noticed].map(({ name }) => name),
     unreadable: unreadable.flatMap(({ id }) => id ?? []),
   };
 }

@@ -9,7 +9,7 @@ import { failuresOnly } from "../../workspace/checks/failures-only.js";
 import { cutMiddle } from "../../workspace/cut.js";
 import { decode } from "../../workspace/encoding.js";
 import { readableDiff } from "../../workspace/git/patch.js";
-import { fileNameOf, messagesFile } from "../../workspace/task-workspace.js";
+import { fileNameOf, messagesFile, tablesOf } from "../../workspace/task-workspace.js";
 import { threadFolder } from "../../workspace/workspace.js";
 import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
@@ -30,31 +30,31 @@ const contextLines = 15;
 const wholeTableLength = 24_000;
 const passedOutputLength = 600;
 
-export function readFiles(
+/** One file at a time, so that where `keep` shortens each, only one is ever in memory whole. */
+export async function readFiles(
   { workspaces, workspace }: JobContext,
   tree: TreeRef,
   paths: string[],
   max = maxFilesInFull,
+  keep: (path: string, text: string) => string | Promise<string> = (_, text) => text,
 ): Promise<FileInput[]> {
-  return Promise.all(
-    [...new Set(paths)].slice(0, 10 * max).map(async (path, i) => {
-      const bytes = i < max ? await workspaces.read(workspace, tree, path) : null;
-      return { path, text: (bytes && decode(bytes)?.text) ?? null };
-    }),
-  );
+  const files: FileInput[] = [];
+  for (const path of [...new Set(paths)].slice(0, 10 * max)) {
+    const bytes = files.length < max ? await workspaces.read(workspace, tree, path) : null;
+    const text = (bytes && decode(bytes)?.text) ?? null;
+    files.push({ path, text: text && (await keep(path, text)) });
+  }
+  return files;
 }
 
 /** For a role that can read on: long files are given as outlines, with the parts that `focus` names. */
-export async function abridgedFiles(
+export function abridgedFiles(
   context: JobContext,
   tree: TreeRef,
   paths: string[],
   focus: string,
 ): Promise<FileInput[]> {
-  const files = await readFiles(context, tree, paths);
-  return Promise.all(
-    files.map(async ({ path, text }) => ({ path, text: text && (await abridge(path, text, focus)) })),
-  );
+  return readFiles(context, tree, paths, maxFilesInFull, (path, text) => abridge(path, text, focus));
 }
 
 export async function changedPaths(context: JobContext, from: TreeRef, to: TreeRef): Promise<string[]> {
@@ -134,7 +134,15 @@ export interface ThreadInput {
   /** The messages; "" if there are none, or if there are digests in their place. */
   text: string;
   digests: string[];
-  attachments: { path: string; sizeBytes: number; image: boolean; text: string; whole: boolean }[];
+  attachments: {
+    path: string;
+    sizeBytes: number;
+    image: boolean;
+    text: string;
+    whole: boolean;
+    tables: { path: string; about: string }[];
+    notices: string[];
+  }[];
   unreadable: Unreadable[];
 }
 
@@ -146,25 +154,31 @@ export async function threadInput(context: JobContext, openingLength: number): P
   const digests = await Promise.all((task.material?.digests ?? []).map((ref) => readText(blobs, ref)));
   const opening = async (path: string, ref: BytesRef | null): Promise<{ text: string; whole: boolean }> => {
     if (ref === null || openingLength === 0) return { text: "", whole: false };
-    const all = (await blobs.readBytes(ref)).toString();
+    const bytes = await blobs.readBytes(ref);
+    // A slice of a string keeps all of it in memory. No character takes more than four bytes.
+    const all = bytes.toString("utf8", 0, isTable(path) ? undefined : 4 * (openingLength + 1));
     const abridged = isTable(path) || all.length <= openingLength ? await abridge(path, all) : all;
     const text = abridged === all ? all.slice(0, openingLength).toWellFormed() : abridged;
     return { text, whole: text === all };
   };
+  const shown: ThreadInput["attachments"] = [];
+  for (const file of attachments) {
+    shown.push({
+      path: `${threadFolder}/${fileNameOf(file)}`,
+      sizeBytes: file.sizeBytes,
+      image: file.text === null,
+      ...(await opening(fileNameOf(file), file.text)),
+      tables: tablesOf(file).map(({ path, about }) => ({ path: `${threadFolder}/${path}`, about })),
+      notices: file.notices.map((notice) => say(notice)),
+    });
+  }
   const request = await readText(blobs, task.requests[0] ?? null);
   return {
     path: `${threadFolder}/${messagesFile}`,
     sizeBytes: messages.length,
     text: digests.length > 0 ? "" : withoutRequest(messages.toString(), request),
     digests,
-    attachments: await Promise.all(
-      attachments.map(async (file) => ({
-        path: `${threadFolder}/${fileNameOf(file)}`,
-        sizeBytes: file.sizeBytes,
-        image: file.text === null,
-        ...(await opening(fileNameOf(file), file.text)),
-      })),
-    ),
+    attachments: shown,
     unreadable,
   };
 }

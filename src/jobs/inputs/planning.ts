@@ -79,8 +79,10 @@ export async function withExisting<T extends StepSpecs>(
 export async function inputTokensOf(context: JobContext, steps: StepSpec[]): Promise<number> {
   let bytes = 0;
   for (const { inputs } of steps) {
-    for (const { path, text } of await readFiles(context, context.task.set.tree, inputs))
-      bytes += likelyBytesRead(path, text ?? "");
+    await readFiles(context, context.task.set.tree, inputs, undefined, (path, text) => {
+      bytes += likelyBytesRead(path, text);
+      return "";
+    });
   }
   return Math.ceil(bytes / bytesPerToken);
 }

@@ -5,11 +5,15 @@ const sampleRows = 5;
 const maxRowCharacters = 400;
 const maxColumns = 60;
 const maxListedValues = 8;
+/** Profiling runs on the event loop, so a longer table is profiled by its opening. */
+const maxCharacters = 500_000;
 
 /** A table's size, what each column holds, and its first rows. Null if the text is no table. */
 export async function tableProfile(text: string): Promise<string | null> {
   const { default: papa } = await import("papaparse");
-  const { data, meta } = papa.parse<string[]>(text, { skipEmptyLines: "greedy" });
+  const isCut = text.length > maxCharacters;
+  const opening = isCut ? text.slice(0, text.lastIndexOf("\n", maxCharacters) + 1) : text;
+  const { data, meta } = papa.parse<string[]>(opening, { skipEmptyLines: "greedy" });
   const [header, ...rows] = data;
   if (!header || rows.length === 0) return null;
   const uneven = rows.filter((row) => row.length !== header.length).length;
@@ -18,7 +22,9 @@ export async function tableProfile(text: string): Promise<string | null> {
     return `- ${clip(name, 80)}: ${describe(cells)}`;
   });
   return [
-    `[Not the whole table, which has ${rows.length} rows of ${header.length} columns below its first row. Compute on the file, or read on.]`,
+    isCut
+      ? `[Not the whole table, which has ${lineCount(text)} lines of ${header.length} columns. What follows describes only its first ${rows.length} rows. Compute on the file.]`
+      : `[Not the whole table, which has ${rows.length} rows of ${header.length} columns below its first row. Compute on the file, or read on.]`,
     ...(uneven > 0 ? [`[Rows with another number of cells: ${uneven}]`] : []),
     ...columns,
     ...(header.length > maxColumns ? [`[and ${header.length - maxColumns} more columns]`] : []),
@@ -27,6 +33,12 @@ export async function tableProfile(text: string): Promise<string | null> {
       .slice(0, sampleRows + 1)
       .map((row) => cutMiddle(papa.unparse([row], { delimiter: meta.delimiter }), maxRowCharacters)),
   ].join("\n");
+}
+
+function lineCount(text: string): number {
+  let count = text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
 }
 
 const isNumber = (cell: string): boolean => /^-?(0|[1-9]\d*)(\.\d+)?$/.test(cell);

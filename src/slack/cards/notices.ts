@@ -97,6 +97,13 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
           bullet(t.notices.unreadableFile({ name, reason: say(reason, t) })),
         ),
       );
+    case "fileNotices":
+      return told(
+        t.files.noticesHeading,
+        post.files.flatMap(({ name, notices }) =>
+          notices.map((notice) => bullet(t.notices.unreadableFile({ name, reason: say(notice, t) }))),
+        ),
+      );
     case "growth": {
       const { steps } = await blobs.read(post.spec, Plan.pick({ steps: true }));
       return told(

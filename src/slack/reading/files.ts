@@ -5,25 +5,33 @@ import type { Blobs } from "../../store/blobs.js";
 import { sentence } from "../../text/sentence.js";
 import type { SlackApi } from "../api.js";
 import { failureText } from "../failure-text.js";
-import { contentOf, formatOf } from "./content.js";
+import { contentOf, refusalByName } from "./content.js";
 import { download } from "./download.js";
 import { SlackFile } from "./message.js";
 import { patiently } from "./patience.js";
 
-export interface ThreadFiles extends Pick<Material, "attachments" | "unreadable"> {
+export interface ThreadFiles extends Omit<Material, "thread"> {
   /** The name given to each file, by its id. */
   names: Map<string, string>;
-  textBytes: number;
 }
 
-/** Every file ends up attached or named as unreadable, but for an email, whose text is in its message. */
+/** `isFetched` is false where the bytes never arrived, which the next read tries again. */
+type Outcome = ({ ok: true; attachment: Attachment } | Unread) & { isFetched: boolean };
+
+const maxNotices = 6;
+
+/**
+ * Every file ends up attached or named as unreadable, but for an email, whose text is in its message.
+ * Files are fetched, read and stored one at a time, so that only one is ever in memory.
+ */
 export async function readFiles(
   api: SlackApi,
   listed: SlackFile[],
   blobs: Blobs,
   signal: AbortSignal,
+  earlier: Material | null = null,
 ): Promise<ThreadFiles> {
-  const files: ThreadFiles = { attachments: [], unreadable: [], names: new Map(), textBytes: 0 };
+  const files: ThreadFiles = { attachments: [], unreadable: [], fetched: {}, names: new Map() };
   for (const stub of listed) {
     const found = await describe(api, stub, signal);
     const file = found.ok ? found.file : stub;
@@ -35,16 +43,26 @@ export async function readFiles(
     }
     if (stub.mode === "email" && stub.plain_text) continue;
 
-    const read = found.ok ? await readFile(api, { ...file, name }, blobs, signal) : found;
+    // The extension decides how a file is read, and renaming can change it.
+    const version = [stub.id, file.size, file.updated, extname(name)].join(" ");
+    const unavailable = found.ok ? whyUnavailable(file) : found;
+    const read = unavailable
+      ? { ...unavailable, isFetched: false }
+      : (readEarlier(earlier, version) ?? (await readFile(api, { ...file, name }, blobs, signal)));
     signal.throwIfAborted();
-    if (read.ok) {
-      files.attachments.push(read.attachment);
-      files.textBytes += read.textBytes;
-    } else {
-      files.unreadable.push({ id: stub.id, name, reason: read.reason });
-    }
+    if (read.isFetched) files.fetched[version] = name;
+    if (read.ok) files.attachments.push({ ...read.attachment, name });
+    else files.unreadable.push({ id: stub.id, name, reason: read.reason });
   }
   return files;
+}
+
+function readEarlier(earlier: Material | null, version: string): Outcome | undefined {
+  const name = earlier?.fetched[version];
+  const attachment = earlier?.attachments.find((each) => each.name === name);
+  if (attachment) return { ok: true, attachment, isFetched: true };
+  const refused = earlier?.unreadable.find((each) => each.id !== undefined && each.name === name);
+  return refused && { ...unread(refused.reason), isFetched: true };
 }
 
 /** In a channel shared with another organisation, a message carries only a stub of its file. */
@@ -59,27 +77,32 @@ async function describe(
   return unread(sentence("files.notLookedUp", { failure: failureText(reply) }));
 }
 
-async function readFile(
-  api: SlackApi,
-  file: SlackFile,
-  blobs: Blobs,
-  signal: AbortSignal,
-): Promise<{ ok: true; attachment: Attachment; textBytes: number } | Unread> {
-  const format = whyUnavailable(file) ?? formatOf(file.name, file.mimetype);
-  if (typeof format !== "string") return format;
-  const downloaded = await download(api, file, signal);
-  if (!downloaded.ok) return downloaded;
-  const content = await contentOf(format, downloaded.bytes, signal);
-  if (!content.ok) return content;
-  const text = content.text === null ? null : Buffer.from(content.text);
-  const attachment = {
-    name: file.name,
-    sizeBytes: downloaded.bytes.length,
-    mediaType: format === "text" && file.mimetype.startsWith("text/") ? file.mimetype : content.mediaType,
-    original: blobs.addBytes(downloaded.bytes),
-    text: text && blobs.addBytes(text),
-  };
-  return { ok: true, attachment, textBytes: text?.length ?? 0 };
+async function readFile(api: SlackApi, file: SlackFile, blobs: Blobs, signal: AbortSignal): Promise<Outcome> {
+  const downloaded = refusalByName(file) ?? (await download(api, file, signal));
+  if (!downloaded.ok) return { ...downloaded, isFetched: false };
+  const { bytes } = downloaded;
+  const content = await contentOf(file, bytes, signal);
+  if (!content.ok) return { ...content, isFetched: true };
+
+  const original = await blobs.storeBytes(bytes);
+  const text = content.text === null ? null : await blobs.storeBytes(Buffer.from(content.text));
+  const tables: Attachment["tables"] = [];
+  for (const { name, csv, about } of content.tables) {
+    signal.throwIfAborted();
+    const fileName = uniqueName(
+      `${name}.csv`,
+      tables.map((table) => table.name),
+    );
+    tables.push({ name: fileName, csv: await blobs.storeBytes(Buffer.from(csv)), about });
+  }
+  const more = content.notices.length - maxNotices;
+  const notices = [
+    ...content.notices.slice(0, maxNotices),
+    ...(more > 0 ? [sentence("files.moreNotices", { count: more })] : []),
+  ];
+  const { mediaType } = content;
+  const attachment = { name: file.name, sizeBytes: bytes.length, mediaType, original, text, tables, notices };
+  return { ok: true, attachment, isFetched: true };
 }
 
 export function isDeleted(file: SlackFile): boolean {

@@ -52,6 +52,8 @@ export const SlackFile = z.object({
   mimetype: text,
   mode: text,
   size: count,
+  /** When a snippet or a canvas, which can be edited in place, last was. */
+  updated: count,
   file_access: text,
   is_external: flag,
   url_private: text,

@@ -19,11 +19,12 @@ export interface ThreadAddress {
   thread: string | null;
   /** The timestamp of the message that started the task, which the transcript points out. */
   request?: string | null;
+  /** What the last read found. Its files are not downloaded again. */
+  earlier?: Material | null;
 }
 
 type Refusal = { ok: false; fault: Fault };
-/** `bytes` is the size of all the text: the transcript's and the attachments'. */
-export type Reading = { ok: true; material: Material; bytes: number } | Refusal;
+export type Reading = { ok: true; material: Material } | Refusal;
 
 const pageSize = 500;
 /** Enough for a full thread with Tiller's cards in it, even at the 15 a page that some apps get. */
@@ -36,17 +37,22 @@ const authorsAtOnce = 8;
  */
 export async function readThread(
   api: SlackApi,
-  { channel, thread, request = null }: ThreadAddress,
+  { channel, thread, request = null, earlier = null }: ThreadAddress,
   blobs: Blobs,
   signal: AbortSignal,
   people = new People(api),
 ): Promise<Reading> {
   if (thread === null) {
-    const material = { thread: blobs.addBytes(Buffer.alloc(0)), attachments: [], unreadable: [] };
-    return { ok: true, material, bytes: 0 };
+    const material = {
+      thread: blobs.addBytes(Buffer.alloc(0)),
+      attachments: [],
+      unreadable: [],
+      fetched: {},
+    };
+    return { ok: true, material };
   }
   try {
-    return await read(api, { channel, thread, request }, blobs, signal, people);
+    return await read(api, { channel, thread, request, earlier }, blobs, signal, people);
   } catch (error) {
     if (!signal.aborted) throw error;
     return {
@@ -58,7 +64,7 @@ export async function readThread(
 
 async function read(
   api: SlackApi,
-  address: { channel: string; thread: string; request: string | null },
+  { earlier, ...address }: Required<ThreadAddress> & { thread: string },
   blobs: Blobs,
   signal: AbortSignal,
   people: People,
@@ -74,11 +80,10 @@ async function read(
 
   const authors = await authorsOf(messages, people, signal);
   const names = await namesIn(messages, people, new Channels(api));
-  const { attachments, unreadable, ...files } = await readFiles(api, listed, blobs, signal);
-  const context = { ...address, identity: api.identity, authors, names, fileNames: files.names };
+  const { names: fileNames, ...files } = await readFiles(api, listed, blobs, signal, earlier);
+  const context = { ...address, identity: api.identity, authors, names, fileNames };
   const text = Buffer.from(transcript(messages, context));
-  const material = { thread: blobs.addBytes(text), attachments, unreadable };
-  return { ok: true, material, bytes: text.length + files.textBytes };
+  return { ok: true, material: { thread: blobs.addBytes(text), ...files } };
 }
 
 /** Everyone's messages but Tiller's, oldest first. */

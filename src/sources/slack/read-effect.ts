@@ -1,7 +1,7 @@
 import type { Answers } from "../../core/jobs.js";
 import { JobFault } from "../../core/kernel/fault.js";
 import type { Task } from "../../core/task.js";
-import { digestAboveBytes, type Material, partsOf } from "../../core/thread/material.js";
+import { digestAboveBytes, Material, partsOf } from "../../core/thread/material.js";
 import type { SlackApi } from "../../slack/api.js";
 import { Channels } from "../../slack/channels.js";
 import { failureText } from "../../slack/failure-text.js";
@@ -20,9 +20,10 @@ export async function readEffect(
   signal: AbortSignal,
 ): Promise<Answers["read"]> {
   const { request } = await beginningOf(tasks.store, task.id);
+  const earlier = task.material && (await blobs.read(task.material.ref, Material));
   const reading = await readThread(
     api,
-    { channel: task.channel.id, thread: task.thread, request },
+    { channel: task.channel.id, thread: task.thread, request, earlier },
     blobs,
     signal,
   );
@@ -42,6 +43,9 @@ export async function readEffect(
     material: blobs.add(material),
     parts: bytes > digestAboveBytes ? partsOf(bytes) : 0,
     unreadable: material.unreadable,
+    noticed: material.attachments.flatMap(({ name, notices }) =>
+      notices.length > 0 ? { name, notices } : [],
+    ),
     channel: info?.ok ? taskChannel(info.value) : task.channel,
   };
 }

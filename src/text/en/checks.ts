@@ -19,7 +19,8 @@ const quoted = (names: string[]): string => names.map((name) => `"${name}"`).joi
 export const checks = {
   absent: "The file does not exist. Write it at exactly this path.",
   empty: "The file is empty. Write its content.",
-  tooLarge: "The file is over 2 MB, too large for this check. Split it, or check it with a command.",
+  tooLarge:
+    "The file is too large for this check, which takes up to 5 MB. Split it, or check it with a command.",
   notText: "The file is not text. Write it as UTF-8.",
   length: ({ count, unit, ...bounds }: Bounds & { count: number; unit: string }): string =>
     `It has ${count} ${unit} and must have ${range(bounds)}.`,

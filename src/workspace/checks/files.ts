@@ -1,26 +1,19 @@
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import type { Check, CheckReport } from "../../core/evidence/check.js";
 import { range } from "../../text/en/checks.js";
 import { sentence, type Text } from "../../text/sentence.js";
-import {
-  extensionOf,
-  parseCsv,
-  type Parsed,
-  parseJson,
-  parseYaml,
-  problemOf,
-  splitFrontMatter,
-  syntaxProblem,
-} from "./documents.js";
-import { measure } from "./length.js";
-import { markdownProblem, sectionsProblem } from "./markdown.js";
+import { maxFileBytes } from "../file-set.js";
+import { contentProblem, type FileCheck } from "./file-content.js";
 
 export { syntaxExtensions } from "./documents.js";
 
-type FileCheck = Extract<Check, { path: string }>;
-type Bounds = { min: number; max: number | null };
+/** Up to this size, parsing takes less time than starting a thread would. */
+const onEventLoopUpToBytes = 32_000;
+const threadHeapMb = 1024;
+/** The built script, by a path that holds from src/ as well as from dist/. */
+const threadScript = new URL("../../../dist/workspace/checks/file-thread.js", import.meta.url);
 
-/** Parsers run on the event loop, so what they are given is bounded. */
-const maxCheckedBytes = 2_000_000;
 const absent = sentence("checks.absent");
 const formatNames = { markdown: "Markdown", json: "JSON", yaml: "YAML", csv: "CSV" };
 
@@ -29,6 +22,7 @@ export async function checkFiles(
   outputs: string[],
   checks: Check[],
   read: (path: string) => Promise<Buffer | null>,
+  signal?: AbortSignal,
 ): Promise<CheckReport["files"]> {
   const results: CheckReport["files"] = [];
   for (const path of outputs) {
@@ -39,7 +33,7 @@ export async function checkFiles(
     results.push({
       check: describe(check),
       path: check.path,
-      problem: await checkProblem(check, await read(check.path)),
+      problem: await checkProblem(check, await read(check.path), signal),
     });
   }
   return results;
@@ -67,71 +61,23 @@ function describe(check: FileCheck): string {
   }
 }
 
-async function checkProblem(check: FileCheck, bytes: Buffer | null): Promise<Text | null> {
+async function checkProblem(
+  check: FileCheck,
+  bytes: Buffer | null,
+  signal?: AbortSignal,
+): Promise<Text | null> {
   if (!bytes) return absent;
-  if (bytes.length > maxCheckedBytes) return sentence("checks.tooLarge");
-  if (bytes.includes(0)) return sentence("checks.notText");
-  const text = new TextDecoder().decode(bytes).replaceAll("\r\n", "\n");
-  switch (check.kind) {
-    case "format":
-      if (check.format === "markdown") return markdownProblem(text);
-      return problemOf({ json: parseJson, yaml: parseYaml, csv: parseCsv }[check.format](text));
-    case "sections":
-      return sectionsProblem(text, check.headings);
-    case "fields":
-      return fieldsProblem(check.path, text, check.fields);
-    case "syntax":
-      return syntaxProblem(check.path, text);
-    case "length": {
-      const count = await measure(text, check.unit);
-      return within(count, check)
-        ? null
-        : sentence("checks.length", { count, unit: check.unit, min: check.min, max: check.max });
-    }
-    case "occurrences": {
-      if (check.text === "") return sentence("checks.nothingToCount");
-      const count = text.split(check.text).length - 1;
-      if (within(count, check)) return null;
-      return sentence("checks.occurrences", { count, text: check.text, min: check.min, max: check.max });
-    }
+  if (bytes.length > maxFileBytes) return sentence("checks.tooLarge");
+  if (bytes.length <= onEventLoopUpToBytes) return contentProblem(check, bytes);
+  const resourceLimits = { maxOldGenerationSizeMb: threadHeapMb };
+  const thread = new Worker(threadScript, { workerData: { check, bytes }, resourceLimits, execArgv: [] });
+  try {
+    const [problem] = (await once(thread, "message", { signal })) as [Text | null];
+    return problem;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+    return sentence("checks.tooLarge");
+  } finally {
+    await thread.terminate();
   }
-}
-
-function within(count: number, { min, max }: Bounds): boolean {
-  return count >= min && (max === null || count <= max);
-}
-
-function fieldsProblem(path: string, text: string, fields: string[]): Text | null {
-  const extension = extensionOf(path);
-  if (extension === ".csv" || extension === ".tsv") {
-    const header = parseCsv(text);
-    if ("problem" in header) return header.problem;
-    const missing = fields.filter((field) => !header.value.includes(field));
-    return missing.length === 0 ? null : sentence("checks.missingColumns", { missing });
-  }
-  const data = parseData(extension, text);
-  if ("problem" in data) return data.problem;
-  const missing = fields.filter((field) => !hasField(data.value, field));
-  return missing.length === 0 ? null : sentence("checks.missingFields", { missing });
-}
-
-function parseData(extension: string, text: string): Parsed<unknown> {
-  if (extension === ".json") return parseJson(text);
-  if (extension === ".yaml" || extension === ".yml") return parseYaml(text);
-  const { frontMatter } = splitFrontMatter(text);
-  if (frontMatter !== null) return parseYaml(frontMatter);
-  return {
-    problem: sentence("checks.noFrontMatter"),
-  };
-}
-
-/** A key may itself hold dots, and a list has a field when each of its items has it. */
-function hasField(value: unknown, field: string): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  const named = Object.entries(value).some(
-    ([key, child]) =>
-      key === field || (field.startsWith(`${key}.`) && hasField(child, field.slice(key.length + 1))),
-  );
-  if (named || !Array.isArray(value)) return named;
-  return value.length > 0 && value.every((item) => !Array.isArray(item) && hasField(item, field));
 }

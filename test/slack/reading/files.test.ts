@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import type { Material } from "../../../src/core/thread/material.js";
 import { say } from "../../../src/text/sentence.js";
 import { readFiles } from "../../../src/slack/reading/files.js";
 import { SlackFile } from "../../../src/slack/reading/message.js";
 import { Blobs } from "../../../src/store/blobs.js";
 import { listen, type Route, scriptedSlack } from "../scripted-slack.js";
-import { docx, japaneseFont, pdf, png } from "./documents.js";
+import { docx, pdf, png } from "../../documents/fixtures.js";
 
 /** Reads files whose download is `served`, and gives each one's text or the reason why there is none. */
 async function read(served: Buffer | Route, ...files: object[]) {
@@ -43,13 +44,10 @@ test("a CSV as a spreadsheet saves it arrives intact, less its byte-order mark",
 });
 
 test.for<[string, string, Buffer, RegExp]>([
-  ["Windows-1252", "a.csv", Buffer.from(csv, "latin1"), /not UTF-8.*CSV UTF-8/],
-  ["UTF-16", "a.txt", Buffer.from(`\uFEFF${csv}`, "utf16le"), /not UTF-8/],
-  ["UTF-16 with no mark", "a.txt", Buffer.from("plain", "utf16le"), /not UTF-8/],
+  ["UTF-16 with no mark", "a.txt", Buffer.from("plain", "utf16le"), /UTF-16.*Save it as UTF-8/],
   ["an unknown type", "a.bin", Buffer.from([0xff, 0xfe, 0xfd]), /cannot read this type/],
   ["an empty file", "a.txt", Buffer.alloc(0), /empty/],
   ["a scan", "a.pdf", pdf("0 0 9 9 re f"), /no text.*OCR/],
-  ["a font that is not embedded", "a.pdf", pdf("BT /F 9 Tf <65E5> Tj ET", japaneseFont), /East Asian font/],
   ["a damaged PDF", "a.pdf", Buffer.from("%PDF-1.4 and no more"), /damaged/],
   ["a damaged Word file", "a.docx", Buffer.from("PK"), /damaged/],
   ["a false image", "a.png", Buffer.from("words"), /not a PNG/],
@@ -66,7 +64,7 @@ test.for<[object, RegExp]>([
   [{ mode: "tombstone" }, /deleted/],
   [{ file_access: "access_denied" }, /does not let/],
   [{ is_external: true }, /outside Slack/],
-  [{ name: "a.xlsx" }, /CSV UTF-8/],
+  [{ name: "a.numbers" }, /Excel workbook/],
   [{ name: "a.mp4", mimetype: "video/mp4" }, /cannot read this type/],
   [{ name: "a.txt", size: 25 << 20 }, /25 MB.*limit is 20 MB/],
   [{ mode: "email", plain_text: "Hi", attachments: [{ filename: "a.pdf" }] }, /inside an email/],
@@ -82,7 +80,7 @@ test("PDF, Word and code give their text", async () => {
     "[Page 1]\nThree days",
   );
   const word = docx("<w:tbl><w:tr><w:tc><w:p><w:r><w:t>Congé</w:t></w:r></w:p></w:tc></w:tr></w:tbl>");
-  expect((await read(word, { name: "a.docx" })).text).toContain("<td><p>Congé</p></td>");
+  expect((await read(word, { name: "a.docx" })).text).toContain("| Congé |");
   expect((await read(Buffer.from("let a;"), { name: "a.ts", mimetype: "video/mp2t" })).text).toBe("let a;");
 });
 
@@ -131,6 +129,41 @@ test("a download that fails once is tried again", async () => {
   let tries = 0;
   const flaky: Route = (_, response) => void response.writeHead(tries++ === 0 ? 503 : 200).end("second");
   expect((await read(flaky, { name: "a.txt" })).text).toBe("second");
+});
+
+test("a later read downloads only what is new, edited or was not downloaded", async () => {
+  let isDown = true;
+  const slack = await scriptedSlack({
+    file: (_, response) => void response.end("a;b\n1;2\n"),
+    late: (_, response) => void response.writeHead(isDown ? 404 : 200).end("late"),
+  });
+  const [api, signal] = [await slack.connect(), new AbortController().signal];
+  const file = (id: string, name: string, more = {}) =>
+    SlackFile.parse({ id, name, url_private: `${slack.origin}/file`, ...more });
+  const readAfter = async (earlier: Material | null, ...listed: SlackFile[]): Promise<Material> => {
+    const blobs = new Blobs(slack.store, "task");
+    return {
+      thread: blobs.addBytes(Buffer.alloc(0)),
+      ...(await readFiles(api, listed, blobs, signal, earlier)),
+    };
+  };
+  const [table, damaged] = [file("F2", "a.csv"), file("F3", "b.pdf")];
+  const late = file("F4", "c.txt", { url_private: `${slack.origin}/late` });
+
+  const first = await readAfter(null, file("F1", "a.csv"), table, damaged, late);
+  expect(first.unreadable.map(({ name }) => name)).toEqual(["b.pdf", "c.txt"]);
+  // Each file is in the store before the read ends, and so need not stay in memory.
+  const stored = await new Blobs(slack.store, "task").readBytes(first.attachments[1]!.tables[0]!.csv);
+  expect(stored.toString()).toBe("a,b\n1,2\n");
+
+  isDown = false;
+  const second = await readAfter(first, table, damaged, late);
+  expect(slack.count("file")).toBe(3);
+  expect(second.attachments).toMatchObject([{ ...first.attachments[1], name: "a.csv" }, { name: "c.txt" }]);
+  expect(second.unreadable).toEqual([first.unreadable[0]]);
+
+  await readAfter(second, file("F2", "a.csv", { updated: 5 }));
+  expect(slack.count("file")).toBe(4);
 });
 
 test("names are safe and distinct", async () => {

@@ -74,7 +74,7 @@ test("a thread is read with authors, times and links, and without Tiller's own m
     reply(4),
     "> No",
   ]);
-  expect(reading).toMatchObject({ bytes: text.length, material: { attachments: [], unreadable: [] } });
+  expect(reading).toMatchObject({ material: { attachments: [], unreadable: [] } });
 });
 
 test("neither a message nor a name can pass for another author", async () => {
@@ -118,6 +118,6 @@ test("a long rate limit, an outage and an abort are passing faults", async () =>
 
 test("a thread that is not open yet is empty", async () => {
   const { reading, count } = await read(pages(chatter(1)), null);
-  expect(reading).toMatchObject({ ok: true, bytes: 0 });
+  expect(reading).toMatchObject({ ok: true, material: { attachments: [] } });
   expect(count("conversations.replies")).toBe(0);
 });
