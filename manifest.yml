@@ -13,7 +13,7 @@ features:
   slash_commands:
     - command: /tiller
       description: Start a task, or see yours
-      usage_hint: "[request | link to a thread | list | stats | lessons | help]"
+      usage_hint: "[request | link to a thread | list | schedules | stats | lessons | help]"
       should_escape: true
   shortcuts:
     - name: Start a Tiller task
@@ -26,7 +26,7 @@ oauth_config:
       - commands # /tiller and the shortcut
       - app_mentions:read
       - chat:write
-      - channels:history # read the thread of a task
+      - channels:history # read the thread of a task, and its channel when asked
       - groups:history
       - im:history
       - channels:read # is the bot in the channel, is it shared, who may see its tasks

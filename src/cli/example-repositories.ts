@@ -11,6 +11,7 @@ import { packaged } from "../settings/package-files.js";
 import { parseSettings } from "../settings/settings-file.js";
 import { readOperatorFile } from "../settings/text-file.js";
 import { identity } from "../workspace/git/commits.js";
+import { channelFor, fillChannel } from "./example-channels.js";
 import { GitHubScript, type HostedExample } from "./example-github.js";
 import { gitVersion } from "./services.js";
 
@@ -47,15 +48,10 @@ export async function setUpExamples(
     config.repositories = { ...repositories, ...config.repositories };
     config.actions = { ...actions, ...config.actions };
     const [grant] = Object.values(repositories).flatMap(({ channels }) => channels);
-    offered.push({ name, title, request, answer, channel: grant && channelFor(slack, grant.slice(1)) });
+    const channel = grant ? channelFor(slack, grant.slice(1)) : fillChannel(slack, name);
+    offered.push({ name, title, request, answer, channel });
   }
   return { config, offered, hosted };
-}
-
-/** Everyone in #general is in it, so that an example is one click away for each of them. */
-function channelFor(slack: LocalSlack, name: string): string {
-  const known = slack.team.channels.all().find((channel) => channel.name === name);
-  return known?.id ?? slack.addChannel(name, { members: slack.team.channel(slack.channels.general).members });
 }
 
 /** Made afresh at each start. The date is fixed so that the commit, which waiting tasks name, is the same. */

@@ -28,7 +28,7 @@ export function beyondPlayback(
     const example = examples.find(({ request }) => done.text.includes(request));
     if (!example?.channel || example.channel === done.channel) return null;
     const { name } = slack.team.channel(example.channel);
-    return { problem: `This example needs a repository that only #${name} is granted. Send it there.` };
+    return { problem: `This example needs what only #${name} has. Send it there.` };
   }
   const modal = slack.modal(user);
   // A field that is left empty gets its usual error first.

@@ -9,6 +9,9 @@ export { type Example, loadExamples } from "./playback-examples.js";
 /** In a stored answer, stands for the number of the reply that holds answer.md. */
 const REPLY_NUMBER = "$reply";
 
+/** In a stored footnote, stands for the link of the message that holds the quotation. Links differ between workspaces. */
+const MESSAGE_LINK = /\$message(?= "(.+)")/g;
+
 const REMEDY =
   "to use a real model, set ANTHROPIC_API_KEY, OPENAI_API_KEY or TILLER_MODEL and start Tiller again";
 
@@ -45,7 +48,7 @@ export function startPlayback(options: {
   });
 }
 
-export function play(examples: Example[], { prompt, label }: VendorCall): VendorAnswer {
+export function play(examples: Example[], { prompt, label, turns }: VendorCall): VendorAnswer {
   const example = recognise(examples, prompt);
   if (!example || !label) {
     return outside(`which can answer only its examples (${examples.map(({ name }) => name).join(", ")})`);
@@ -68,7 +71,20 @@ export function play(examples: Example[], { prompt, label }: VendorCall): Vendor
     answer.json === undefined
       ? (answer.text ?? "")
       : JSON.stringify(answer.json, (_key, value) => (value === REPLY_NUMBER ? reply : value));
-  return { text, toolCalls: answer.tools ?? [] };
+  const linked = (_key: string, value: unknown): unknown =>
+    typeof value === "string"
+      ? value.replaceAll(MESSAGE_LINK, (_mark, quote: string) => linkBefore(quote, turns))
+      : value;
+  return JSON.parse(JSON.stringify({ text, toolCalls: answer.tools ?? [] }), linked) as VendorAnswer;
+}
+
+/** A message is shown to a model with its link above it. */
+function linkBefore(quote: string, turns: VendorCall["turns"]): string {
+  const read = turns
+    .flatMap((turn) => (turn.from === "tools" ? turn.results.map(({ output }) => output) : []))
+    .join("\n");
+  const before = read.slice(0, Math.max(0, read.indexOf(quote)));
+  return before.match(/^https?:\S+\/archives\/\S+$/gm)?.at(-1) ?? "a message that is gone";
 }
 
 function outside(reason: string): VendorAnswer {

@@ -6,7 +6,7 @@ export interface Example {
   title: string;
   request: string;
   answer: string | null;
-  /** The id of the channel that is granted its repository, if it has one. */
+  /** The id of the channel that has its repository or its messages, if it needs either. */
   channel?: string | undefined;
 }
 

@@ -11,6 +11,11 @@ export const longestDelayMs = {
   workspace: 15 * 60_000,
 } satisfies Partial<Record<Lane, number>>;
 
+/** Upkeep that must follow the clock is also listed here, scored by what the clock said when it was timed. */
+export const timedAtIndex = "upkeep/timedAt";
+/** Far more than replicas' clocks differ by. */
+const setBackMs = 60 * 60_000;
+
 const lookEveryMs = 5000;
 const atOnce = 1000;
 
@@ -21,6 +26,12 @@ export async function bringForward(store: Store, nowMs: number): Promise<void> {
     if (stranded.length > 0)
       await store.commit({ indexes: stranded.map(({ member }) => due(lane, member, nowMs)) });
   }
+  const mistimed = await store.range(timedAtIndex, { min: nowMs + setBackMs, limit: atOnce });
+  const indexes = mistimed.flatMap(({ member }) => [
+    due("upkeep", member, nowMs),
+    { index: timedAtIndex, member, score: nowMs },
+  ]);
+  if (indexes.length > 0) await store.commit({ indexes });
 }
 
 /** Runs until the signal. It is not due work, which is the very thing that a clock can strand. */

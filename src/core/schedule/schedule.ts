@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Person } from "../kernel/person.js";
+import { hourMs } from "../policy.js";
 import { Channel } from "../thread/channel.js";
 import type { RunVerdict } from "./run.js";
 import { StandingApproval } from "./state.js";
@@ -58,6 +59,17 @@ export function approved(
 /** The time that is to be run now, if there is one. After downtime it is the first that was missed. */
 export function dueTime({ state }: Schedule, nowMs: number): number | null {
   return state.name === "active" && state.nextMs <= nowMs ? state.nextMs : null;
+}
+
+/**
+ * A next time that was counted while the clock ran ahead would leave out real times. Null unless it
+ * does. The next hour is ignored, so that a replica whose clock lags a little never repeats a run.
+ */
+export function recounted(schedule: Schedule, clock: Clock): Schedule | null {
+  const { state } = schedule;
+  const soon = fromNow(schedule, { ...clock, nowMs: clock.nowMs + hourMs });
+  const skipsTimes = state.name === "active" && soon.name === "active" && soon.nextMs < state.nextMs;
+  return skipsTimes ? { ...schedule, state: fromNow(schedule, clock) } : null;
 }
 
 /** What was found out just before a run. */

@@ -83,14 +83,17 @@ function channelOnWire({ id, name, kind, members, shared, archived }: Channel): 
   };
 }
 
-function personOnWire({ id, name, kind }: Person, teamId: string): Json {
+function personOnWire(
+  { id, name, kind, timeZone = "Etc/UTC", deactivated = false }: Person,
+  teamId: string,
+): Json {
   return {
     id,
     team_id: teamId,
     name: name.toLowerCase(),
     real_name: name,
-    deleted: false,
-    tz: "Etc/UTC",
+    deleted: deactivated,
+    tz: timeZone,
     tz_offset: 0,
     profile: { real_name: name, display_name: name, team: teamId },
     is_bot: kind === "bot",

@@ -14,6 +14,9 @@ export interface Person {
   id: string;
   name: string;
   kind: "member" | "guest" | "external" | "bot";
+  /** An IANA name. UTC if it is left out. */
+  timeZone?: string;
+  deactivated?: boolean;
 }
 
 export interface Channel {

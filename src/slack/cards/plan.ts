@@ -75,12 +75,12 @@ function briefParts(brief: Brief, repository: string | null, small: boolean, sou
   ];
 }
 
-function cost({ estimate, grant, stages, stage, schedule }: Proposal, t: Catalog): Line[] {
+function cost({ estimate, grant, stages, stage, schedule }: Proposal, { task, t }: HoldSource): Line[] {
   const { spend } = t.amounts;
   if (!grant) return [line(t.plan.stageEstimate({ stage: spend(estimate) }))];
   const share = stages.length > stage + 1 ? spend(estimate) : null;
   const inUse = grant.estimate.microUsd + grant.estimate.unpricedTokens > 0 ? grant.estimate : grant.budget;
-  if (schedule)
+  if (schedule || task.run?.brief === grant.brief)
     return [
       line(t.schedules.estimate({ estimate: spend(grant.estimate) })),
       line(t.schedules.cap({ cap: spend(grant.budget, inUse) })),
@@ -121,7 +121,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
       headed(t.plan.risks, plan.risks.flatMap(item)),
       headed(t.plan.lessons, plan.lessons.flatMap(item)),
       rule,
-      [...cost(subject, t), ...(grant ? [sizeLine(subject.size, t)] : [])],
+      [...cost(subject, source), ...(grant ? [sizeLine(subject.size, t)] : [])],
     ],
     ...(choices.includes("approveAll") && {
       smallPrint: t.plan.approveAllNote,

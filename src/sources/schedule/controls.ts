@@ -29,7 +29,11 @@ export async function handleControl(
   const change = (after: Schedule | null): Promise<Handled> => {
     const row = after ? scheduleBlocks([after], api.identity, t) : [];
     const reply: Reply = { text, blocks: [...blocks, ...row], replaces: true };
-    return finishWith(handling, together(scheduleChange(id, stored, after), refresh), onHome ? null : reply);
+    return finishWith(
+      handling,
+      together(scheduleChange(id, stored, after, tasks.now()), refresh),
+      onHome ? null : reply,
+    );
   };
   if (control === "delete") return change(null);
   if (control === "pause") return change(paused(schedule));

@@ -1,4 +1,5 @@
 import { Schedule } from "../../core/schedule/schedule.js";
+import { timedAtIndex } from "../../runtime/clock-changes.js";
 import { due } from "../../runtime/work.js";
 import type { Commit, IndexChange, RecordChange, Store } from "../../store/store.js";
 
@@ -8,6 +9,7 @@ export interface StoredSchedule {
 }
 
 const scheduleKey = (id: string): string => `schedule/${id}`;
+const workId = (id: string): string => `schedule/${id}`;
 
 export const scheduleLists = {
   ofOwner: (person: string): string => `schedules/owner/${person}`,
@@ -15,7 +17,7 @@ export const scheduleLists = {
 };
 
 export function scheduleDue(id: string, atMs: number | null): IndexChange {
-  return due("upkeep", `schedule/${id}`, atMs);
+  return due("upkeep", workId(id), atMs);
 }
 
 export async function loadSchedule(store: Store, id: string): Promise<StoredSchedule | null> {
@@ -34,10 +36,16 @@ export function unchangedSchedule(id: string, stored: StoredSchedule | null): Re
 }
 
 /** The record, its lists and its timer, as one version-checked change. A null `after` deletes it. */
-export function scheduleChange(id: string, before: StoredSchedule | null, after: Schedule | null): Commit {
+export function scheduleChange(
+  id: string,
+  before: StoredSchedule | null,
+  after: Schedule | null,
+  nowMs: number,
+): Commit {
   const [key, version] = [scheduleKey(id), before?.version ?? 0];
   const listsOf = (schedule?: Schedule | null): string[] =>
     schedule ? [scheduleLists.ofOwner(schedule.owner), scheduleLists.ofChannel(schedule.channel.id)] : [];
+  const nextMs = after?.state.name === "active" ? after.state.nextMs : null;
   const lists = listsOf(after);
   const left = listsOf(before?.schedule).filter((list) => !lists.includes(list));
   return {
@@ -45,7 +53,8 @@ export function scheduleChange(id: string, before: StoredSchedule | null, after:
     indexes: [
       ...left.map((index) => ({ index, member: id, score: null })),
       ...lists.map((index) => ({ index, member: id, score: 0 })),
-      scheduleDue(id, after?.state.name === "active" ? after.state.nextMs : null),
+      scheduleDue(id, nextMs),
+      { index: timedAtIndex, member: workId(id), score: nextMs === null ? null : nowMs },
     ],
   };
 }

@@ -116,7 +116,7 @@ export async function runIfDue(handling: Handling, id: string): Promise<Handled>
   const { schedule } = stored;
   const changeTo = (after: Schedule): Commit =>
     together(
-      scheduleChange(id, stored, after),
+      scheduleChange(id, stored, after, clock.nowMs),
       after.state.name === "stopped" ? arrival(handling, { kind: "stopped", id }, entry.key) : {},
     );
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Brief } from "../../core/intake/brief.js";
 import { PlanRecord } from "../../core/plan/plan.js";
-import { approved, dueTime } from "../../core/schedule/schedule.js";
+import { approved, dueTime, recounted } from "../../core/schedule/schedule.js";
 import { Constraint } from "../../core/thread/constraints.js";
 import { taskKey } from "../../runtime/task-keys.js";
 import type { Follower } from "../../runtime/tasks.js";
@@ -80,13 +80,15 @@ async function keepApproval(handling: Handling, id: string): Promise<Handled> {
     before?.schedule ?? null,
     clockOf(handling),
   );
-  return finishWith(handling, scheduleChange(id, before, after));
+  return finishWith(handling, scheduleChange(id, before, after, tasks.now()));
 }
 
 async function noticeTime(context: Context, id: string): Promise<void> {
   const { store, now } = context.tasks;
   const stored = await loadSchedule(store, id);
   const nowMs = now();
+  const corrected = stored && recounted(stored.schedule, clockOf(context));
+  if (corrected) return void (await store.commit(scheduleChange(id, stored, corrected, nowMs)));
   const state = stored?.schedule.state;
   let lookAtMs = state?.name === "active" ? state.nextMs : null;
   if (stored && dueTime(stored.schedule, nowMs) !== null) {

@@ -19,6 +19,7 @@ import { connectSlack } from "../../../src/slack/api.js";
 import { openSlack, slackFollower } from "../../../src/sources/slack/app.js";
 import { sourceContext } from "../../../src/sources/context.js";
 import { openInbox } from "../../../src/sources/inbox.js";
+import { scheduleFollower, scheduleSource } from "../../../src/sources/schedule/source.js";
 import type { Source } from "../../../src/sources/source.js";
 import { SlackSettings } from "../../../src/slack/settings.js";
 import { openRedisStore } from "../../../src/store/redis/store.js";
@@ -30,6 +31,8 @@ interface Options extends LocalSlackOptions {
   settings?: Partial<SlackSettings>;
   limits?: Partial<Limits>;
   http?: boolean;
+  /** How soon the scheduler notices that the clock has jumped. */
+  pollMs?: number;
   /** With it, each `start()` adds a replica. */
   redisUrl?: string;
   appToken?: string;
@@ -52,6 +55,7 @@ export async function runningApp(options: Options = {}) {
   const policy: Policy = {
     limits: Limits.parse(options.limits ?? {}),
     workers: { writer: { writes: "document" } },
+    connections: {},
     repositories: {},
     actions: {},
     nativeMissing: null,
@@ -75,7 +79,7 @@ export async function runningApp(options: Options = {}) {
 
   async function start() {
     const concurrency = { inbox: 8, slack: 8, model: 64, workspace: 8, upkeep: 2 };
-    const scheduling = { store, concurrency, logger, retryMs: 20 };
+    const scheduling = { store, concurrency, logger, retryMs: 20, pollMs: options.pollMs };
     const scheduler = redisUrl ? queueScheduler({ ...scheduling, redisUrl }) : localScheduler(scheduling);
     const shared = watched(
       breakable(store, () => world.storeDown),
@@ -84,7 +88,7 @@ export async function runningApp(options: Options = {}) {
     const live = new Tasks({
       store: shared,
       policy,
-      followers: [slackFollower],
+      followers: [slackFollower, scheduleFollower],
     });
     const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN, SLACK_API_URL: apiUrl } = slack.env;
     const context = sourceContext({
@@ -106,7 +110,7 @@ export async function runningApp(options: Options = {}) {
         : { appToken: options.appToken ?? SLACK_APP_TOKEN },
       files: async () => options.files ?? [{ name: "so-far.md", bytes: Buffer.from("# So far\n") }],
     });
-    const inbox = openInbox(context, [app, ...(options.sources ?? [])]);
+    const inbox = openInbox(context, [app, scheduleSource(context), ...(options.sources ?? [])]);
     const server = createServer(app.requestListener);
     await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`;

@@ -52,7 +52,10 @@ const plan = PlanRecord.parse({
   ],
 });
 
-/** A request with "unclear" in it gets a question, which stays open. Any other gets a plan, whose work fails. */
+/**
+ * A request with "unclear" in it gets a question, which stays open, and one with "daily" a schedule.
+ * Any other gets a plan, whose work fails.
+ */
 export function scriptedPerformer(read: SlackApp["readEffect"]): Performer {
   return async (task, effect, blobs) =>
     freeAttempt(async (signal): Promise<Result> => {
@@ -71,6 +74,13 @@ async function answerTo(task: Task, { job }: Effect, blobs: Blobs): Promise<Answ
     case "intake": {
       const questions = [{ text: "Who approves?", suggestions: ["A manager"], assumption: "A director" }];
       const asks = task.title.includes("unclear") && task.questionRounds === 0;
+      if (task.title.includes("daily")) {
+        const decision = {
+          kind: "brief" as const,
+          brief: { ...brief, title: task.title, schedule: "0 9 * * *" },
+        };
+        return { job: "intake", value: { decision, timing: { cron: "0 9 * * *", zone: "Europe/Berlin" } } };
+      }
       return {
         job: "intake",
         value: { decision: asks ? { kind: "questions", questions } : { kind: "brief", brief } },
@@ -89,6 +99,8 @@ async function answerTo(task: Task, { job }: Effect, blobs: Blobs): Promise<Answ
     }
     case "replies":
       return { job: "replies", value: { changes: [], decidesInWords: true, reply: "" } };
+    case "smallPlan":
+      return { job: "smallPlan", value: await blobs.read(task.brief!.plan!, PlanRecord) };
     case "plan":
       return { job: "plan", value: plan };
     default:
