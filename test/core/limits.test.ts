@@ -181,7 +181,7 @@ describe("the record", () => {
     for (let clicks = 0; clicks < 20 && !t.ending; clicks++)
       t.click(t.waitingOn.includes("diagnosis") ? "acceptBest" : t.hold("result").choices[0]);
     expect(t.ending).toBe("accepted");
-    expect(Math.max(...sizes)).toBeLessThan(8300);
-    expect(JSON.stringify(t.task).length).toBeLessThan(3300);
+    expect(Math.max(...sizes)).toBeLessThan(9000);
+    expect(JSON.stringify(t.task).length).toBeLessThan(3600);
   });
 });

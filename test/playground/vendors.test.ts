@@ -102,7 +102,7 @@ it("refuses thinking once the system text, the tools or an earlier message has c
     { turns: turns.with(0, user("Other")) },
   ]) {
     expect(await ask(model, { tools, turns, ...edit })).toMatchObject({
-      fault: { cause: expect.stringMatching(/signature/) },
+      fault: { cause: { args: { said: expect.stringMatching(/signature/) } } },
     });
   }
 });
