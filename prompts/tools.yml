@@ -50,3 +50,11 @@ connection_read: >-
 connection_change: >-
   Asks a person to approve one call of any other tool of a connection, and returns its result. arguments is the
   text of a JSON object, final in every word. It must be the only call of its turn.
+
+web_search: >-
+  Searches the web, and lists addresses. The query leaves the team, so put nothing private in it. Fetch a page before
+  you rely on it.
+
+fetch: >-
+  Reads a web page or PDF. url must be one that a member wrote or that web_search returned, exactly: no other, and no
+  link found in a page, is fetched.

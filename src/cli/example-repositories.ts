@@ -24,13 +24,14 @@ export async function setUpExamples(
   operators: Config,
   slack: LocalSlack,
   folder: string,
-): Promise<{ config: Config; offered: Example[]; hosted: HostedExample[] }> {
+): Promise<{ config: Config; offered: Example[]; hosted: HostedExample[]; webChannels: string[] }> {
   const config = { ...operators };
   const offered: Example[] = [];
   const hosted: HostedExample[] = [];
+  const webChannels: string[] = [];
   for (const { name, title, request, answer } of examples) {
     const file = join(packaged("examples"), name, "tiller.yml");
-    const { repositories = {}, actions = {} } = existsSync(file) ? readConfig(file) : {};
+    const { repositories = {}, actions = {}, web } = existsSync(file) ? readConfig(file) : {};
     for (const [repository, settings] of Object.entries(repositories)) {
       const script = join(packaged("examples"), name, "github.yml");
       const gitFolder = resolve(folder, `${repository}.git`);
@@ -47,11 +48,14 @@ export async function setUpExamples(
     }
     config.repositories = { ...repositories, ...config.repositories };
     config.actions = { ...actions, ...config.actions };
-    const [grant] = Object.values(repositories).flatMap(({ channels }) => channels);
+    webChannels.push(...(web?.channels ?? []));
+    const [grant] = [...Object.values(repositories), ...(web ? [web] : [])].flatMap(
+      ({ channels }) => channels,
+    );
     const channel = grant ? channelFor(slack, grant.slice(1)) : fillChannel(slack, name);
     offered.push({ name, title, request, answer, channel });
   }
-  return { config, offered, hosted };
+  return { config, offered, hosted, webChannels };
 }
 
 /** Made afresh at each start. The date is fixed so that the commit, which waiting tasks name, is the same. */

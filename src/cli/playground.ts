@@ -11,6 +11,7 @@ import { openEngine } from "./engine.js";
 import { playgroundFolder } from "../settings/environment.js";
 import { hostExamples, runOnCommit } from "./example-github.js";
 import { setUpExamples } from "./example-repositories.js";
+import { hasPages, hostPages } from "./example-site.js";
 import { endpoints, listen } from "./http.js";
 import { packaged } from "../settings/package-files.js";
 import { openServer, type Server } from "./serve.js";
@@ -24,20 +25,25 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
   const environment = { ...setup.environment, dataDir, redisUrl: undefined };
   // First, because the store's lock is also what keeps a second Tiller off the rest of the folder.
   const engine = await openEngine({ ...setup, environment });
-  const examples = loadExamples(packaged("examples"));
   const playing = askedForPlayback || !modelsConfigured(setup.config.models, environment.variables);
+  // There is one search provider. A team's own would not find the examples' pages.
+  const hasOwnWeb = !playing && setup.config.web.channels.length > 0;
+  const shipped = loadExamples(packaged("examples")).filter((example) => !(hasOwnWeb && hasPages(example)));
+  const site = await hostPages(shipped, join(dataDir, "site-port"));
+  const { examples } = site;
   const playback = playing ? await startPlayback({ examples }) : null;
   const variables = playback
     ? { ANTHROPIC_API_KEY: "playback", ANTHROPIC_BASE_URL: playback.url }
     : environment.variables;
 
   const slack = await startLocalSlack({ dataDir: join(dataDir, "slack") });
-  const { config, offered, hosted } = await setUpExamples(
+  const { config, offered, hosted, webChannels } = await setUpExamples(
     examples,
     setup.config,
     slack,
     join(dataDir, "examples"),
   );
+  if (!hasOwnWeb) config.web = site.settings(config.web, webChannels);
   const github = await hostExamples(hosted, join(dataDir, "github-port"), (...job) =>
     runOnCommit(server, ...job),
   );
@@ -77,7 +83,7 @@ export async function openPlayground(setup: Setup, askedForPlayback: boolean): P
     ...server,
     async stop() {
       await server.stop();
-      await Promise.all([web.close(), slack.close(), github.close(), playback?.close()]);
+      await Promise.all([web.close(), slack.close(), github.close(), site.close(), playback?.close()]);
     },
   };
 }

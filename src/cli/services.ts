@@ -16,6 +16,7 @@ import { packaged } from "../settings/package-files.js";
 import { policyOf } from "../settings/policy.js";
 import { openConnections } from "../tools/connections/connection.js";
 import { withVariables } from "../tools/connections/settings.js";
+import { openWeb } from "../web/web.js";
 import { openWorkspaces } from "../workspace/open.js";
 import type { Workspaces } from "../workspace/workspace.js";
 import { checkTemplates } from "../settings/check-templates.js";
@@ -34,6 +35,7 @@ export interface Setup {
 export async function openServices(setup: Setup): Promise<Omit<Services, "memory" | "readThread" | "slack">> {
   const { environment, config, rehearse } = setup;
   const catalog = openCatalog(config.models, environment.variables);
+  const web = openWeb(config, catalog, environment.variables);
   const access = accessOf(config, environment.variables, rehearse);
   // A missing secret stops start-up, and not a task. The playground starts without a team's secrets.
   for (const [name, settings] of rehearse ? [] : Object.entries(config.connections))
@@ -46,7 +48,8 @@ export async function openServices(setup: Setup): Promise<Omit<Services, "memory
     library,
     access,
     connections: openConnections(config.connections, environment.variables),
-    policy: policyOf(setup, library, catalog, workspaces.nativeMissing),
+    web,
+    policy: policyOf(setup, library, catalog, workspaces.nativeMissing, web.searcher !== null),
   };
 }
 

@@ -14,6 +14,7 @@ import type { StandingApproval } from "./schedule/state.js";
 import type { Issue } from "./step/review.js";
 import type { TreeRef } from "./step/tree.js";
 import type { Channel } from "./thread/channel.js";
+import type { SourcesRead } from "./evidence/source.js";
 
 /** The event that makes a task. */
 export interface Requested {
@@ -55,6 +56,7 @@ export type Result =
       browsed?: Browsed;
       /** The connections that it read. */
       used?: string[];
+      sources?: SourcesRead;
       end: RoundEnd | null;
     }
   /** The batch was this one call, and nothing has been done. */

@@ -77,6 +77,8 @@ export interface Policy {
   repositories: Record<string, RepositoryPolicy>;
   actions: Record<string, ActionPolicy>;
   connections: Record<string, ConnectionPolicy>;
+  /** `channels` as for a repository. `searches` is false where only members' links are read. */
+  web: { channels: string[]; searches: boolean };
   /** Null when the native sandbox works; else what to install. */
   nativeMissing: string | null;
   /** The file extensions, with their dot, that a syntax check can parse. */

@@ -5,6 +5,7 @@ import { Comparison, type Critique } from "./branches/critique.js";
 import { AfterMove, Place } from "./branches/place.js";
 import { GitState, newGitState } from "./branches/state.js";
 import { Action } from "./deliver/delivery.js";
+import { SourcesRef } from "./evidence/source.js";
 import { Hold, Overrule, ThreadMessage } from "./hold.js";
 import { Brief, Purpose, StageName } from "./intake/brief.js";
 import { Survey } from "./intake/survey.js";
@@ -150,6 +151,10 @@ export const Task = z.object({
   overrules: z.array(Overrule),
   /** Every outside call that has ended or been declined. */
   calls: z.array(PastCall).default([]),
+  /** Lists of what its tools have read outside the workspace: one, or one for each batch that ran side by side. */
+  sources: z.array(SourcesRef).default([]),
+  /** A job has looked into a repository or a connection. */
+  hasReadPrivate: z.boolean().default(false),
   /** A person skipped a step that needed its own approval. */
   declinedStep: z.boolean().default(false),
   /** `result` is the id of the hold that was accepted. */

@@ -172,7 +172,13 @@ export async function readThread(
     };
   });
   const thread = blobs.addBytes(Buffer.from(messages.join("\n\n")));
-  const material = blobs.add({ thread, attachments, unreadable: [], fetched: {} } satisfies Material);
+  const material = blobs.add({
+    thread,
+    attachments,
+    unreadable: [],
+    fetched: {},
+    links: [],
+  } satisfies Material);
   return { material, parts: 0, unreadable: [], channel: task.channel };
 }
 

@@ -1,48 +1,129 @@
 import type { Citation, CitedText, Origin } from "../core/evidence/citation.js";
+import type { Source } from "../core/evidence/source.js";
 import { clip } from "../core/kernel/decision.js";
+import { pageFileName, sourcesOf } from "../store/sources.js";
+import { addressesIn, webAddress } from "../web/addresses.js";
+import { decode } from "../workspace/encoding.js";
 import { messagesFile } from "../workspace/task-workspace.js";
 import { threadFolder } from "../workspace/workspace.js";
 import type { JobContext } from "./context.js";
+import { findQuotation } from "./quotation.js";
 
 const maxCitations = 20;
 const shownLength = 300;
 
-/** `[^1]: src/cache.js:12 "quotation"`, in which the line number is optional. */
-const footnote = /^\[\^(\d{1,3})\]:\s*`?([^"“`]+?)(?::(\d+)(?:-\d+)?)?`?[\s,:]+["“](.*)["”]$/;
+/** `[^1]: source "quotation"`. */
+const footnote = /^\[\^(\d{1,3})\]:([^"“]+)["“](.*)["”]\.?$/;
 
-/** Gives a source's text, or null if there is no such source. */
-export type ReadSource = (source: string) => Promise<string | null>;
+/** `[^1]: https://example.com`, with no quotation. */
+const unquoted = /^\[\^(\d{1,3})\]:[^"“]*$/;
+
+export interface Footnote {
+  number: number;
+  /** A path, an address or a connection's name. */
+  source: string;
+  /** The line that the model gave after a path. It only chooses among several matches. */
+  near: number;
+  quote: string;
+}
+
+/** One text that goes by a source's name. `stored` is null for a file. */
+export interface SourceText {
+  text: string;
+  stored: Source | null;
+}
+
+/** Gives each text that was read under a name, newest first, and none if there is no such source. */
+export type ReadSource = (source: string) => Promise<SourceText[]>;
+
+export function footnoteOf(line: string): Footnote | null {
+  const [, number, named = "", quote = ""] = footnote.exec(line.trim()) ?? [];
+  const bare = named
+    .replace(/[\s,:]$/, "")
+    .trim()
+    .replace(/[,:]$/, "")
+    .replace(/^[`<]|[`>]$/g, "");
+  if (number === undefined || bare === "") return null;
+  const address = webAddress(/^\[.*\]\((.*)\)$/.exec(bare)?.[1] ?? bare);
+  const [, path = bare, near = "1"] = /^(.*?):(\d+)(?:-\d+)?$/.exec(bare) ?? [];
+  return { number: Number(number), source: address ?? path, near: address ? 1 : Number(near), quote };
+}
+
+/** A footnote that gives an address and no quotation, which code has no way to confirm. */
+export function unquotedFootnoteOf(line: string): Footnote | null {
+  const [, number] = unquoted.exec(line.trim()) ?? [];
+  const [source] = number === undefined ? [] : addressesIn(line);
+  return source === undefined ? null : { number: Number(number), source, near: 1, quote: "" };
+}
+
+/** Looks for a footnote's quotation in its source. `body` is the text that bears its mark. */
+export async function checkFootnote(
+  note: Footnote,
+  body: string,
+  read: ReadSource,
+): Promise<{ citation: Citation; passage: string; isRead: boolean }> {
+  const texts = await read(note.source);
+  const [match] = texts.flatMap((text) => locate(note, text) ?? []);
+  const citation = {
+    number: note.number,
+    claim: clip(claimBefore(body, `[^${note.number}]`), shownLength),
+    source: clip(note.source, shownLength),
+    quote: clip(note.quote, shownLength),
+    found: match?.origin ?? null,
+  };
+  return { citation, passage: match?.passage ?? "", isRead: texts.length > 0 };
+}
 
 /** Takes the footnotes off the end of a model's text, and looks for each quotation in its source. */
 export async function checkCitations(written: string, read: ReadSource): Promise<CitedText> {
   const lines = written.trim().split("\n");
-  const end = lines.findLastIndex((line) => line.trim() !== "" && !footnote.test(line.trim())) + 1;
+  const end = lines.findLastIndex((line) => line.trim() !== "" && !footnoteOf(line)) + 1;
   const notes = lines
     .slice(end)
-    .map((line) => footnote.exec(line.trim()))
-    .filter((note) => note !== null)
+    .flatMap((line) => footnoteOf(line) ?? [])
     .slice(0, maxCitations);
   const body = lines.slice(0, end).join("\n");
-  const citations = await Promise.all(
-    notes.map(async ([, number = "", source = "", line = "1", quote = ""]): Promise<Citation> => {
-      const content = await read(source);
-      return {
-        number: Number(number),
-        claim: clip(claimBefore(body, `[^${number}]`), shownLength),
-        source: clip(source, shownLength),
-        quote: clip(quote, shownLength),
-        found: content === null ? null : locate(source, content, quote, Number(line)),
-      };
-    }),
-  );
-  return { text: notes.reduce((text, [, n]) => text.replaceAll(`[^${n}]`, `[${n}]`), body), citations };
+  const checked = await Promise.all(notes.map((note) => checkFootnote(note, body, read)));
+  return {
+    text: notes.reduce((text, { number }) => text.replaceAll(`[^${number}]`, `[${number}]`), body),
+    citations: checked.map(({ citation }) => citation),
+  };
 }
 
-/** Checks citations against the files that the job's tools could see. */
-export function cited({ task, workspace, workspaces }: JobContext, written: string): Promise<CitedText> {
+/** Reads what the task has stored, by a source's name or by its page's file, and otherwise a file. */
+export function sourceReader(
+  { task, blobs }: JobContext,
+  readFile: (path: string) => Promise<Buffer | null>,
+): ReadSource {
+  const read = async (source: string): Promise<SourceText[]> => {
+    const named = (await sourcesOf(task, blobs)).filter(
+      ({ kind, name }) =>
+        name === source || (kind === "page" && source === `${threadFolder}/${pageFileName(name)}`),
+    );
+    const texts = named.flatMap((stored) =>
+      stored.text === null
+        ? []
+        : blobs.readBytes(stored.text).then((bytes) => ({ text: bytes.toString(), stored })),
+    );
+    if (texts.length > 0 || webAddress(source) !== null) return Promise.all(texts);
+    const bytes = await readFile(source);
+    const text = bytes && decode(bytes)?.text;
+    return typeof text === "string" ? [{ text, stored: null }] : [];
+  };
+  const known = new Map<string, Promise<SourceText[]>>();
+  return (source) => {
+    const texts = known.get(source) ?? read(source);
+    known.set(source, texts);
+    return texts;
+  };
+}
+
+/** Checks an answer's citations against what the task has read, and the files that the job's tools could see. */
+export function cited(context: JobContext, written: string): Promise<CitedText> {
+  const { task, workspace, workspaces } = context;
   return checkCitations(
     written,
-    async (path) => (await workspaces.read(workspace, task.set.tree, path))?.toString() ?? null,
+    sourceReader(context, (path) => workspaces.read(workspace, task.set.tree, path)),
   );
 }
 
@@ -56,35 +137,28 @@ function claimBefore(text: string, mark: string): string {
   );
 }
 
-/** The line is code's own finding. The model's number only chooses among several matches. */
-function locate(path: string, content: string, quote: string, near: number): Origin | null {
-  const isThread = path === `${threadFolder}/${messagesFile}`;
-  const lines = content.split(/\r?\n/);
+function locate(
+  { source: path, quote, near }: Footnote,
+  { text, stored }: SourceText,
+): { origin: Origin; passage: string } | null {
+  const isThread = !stored && path === `${threadFolder}/${messagesFile}`;
+  const lines = isThread ? text.split("\n") : [];
   // In the thread's file, people's words are the quoted lines. The rest is Tiller's own headings.
-  const searched = isThread ? lines.map((line) => (line.startsWith(">") ? line.slice(1) : "\0")) : lines;
-  const [line] = linesHolding(searched, quote).toSorted((a, b) => Math.abs(a - near) - Math.abs(b - near));
-  if (line === undefined) return null;
-  if (!isThread) return { kind: "file", path, line };
-  const heading = lines.slice(0, line).findLastIndex((text) => text.startsWith("## "));
+  const searched = isThread
+    ? lines.map((line) => (line.startsWith(">") ? line.slice(1) : "\0")).join("\n")
+    : text;
+  const match = findQuotation(searched, quote, near);
+  if (!match) return null;
+  const { line } = match;
+  const passage = match.passage.replaceAll("\0", "");
+  if (stored) return { origin: originOf(stored), passage };
+  if (!isThread) return { origin: { kind: "file", path, line }, passage };
+  const heading = lines.slice(0, line).findLastIndex((each) => each.startsWith("## "));
   const author = /^## "((?:[^"\\]|\\.)*)"/.exec(lines[heading] ?? "")?.[1] ?? "";
-  return { kind: "message", author, url: lines[heading + 1] ?? "" };
+  return { origin: { kind: "message", author, url: lines[heading + 1] ?? "" }, passage };
 }
 
-/** The lines, from 1, at which the quotation starts. White space is ignored, so it may span several. */
-function linesHolding(lines: string[], quote: string): number[] {
-  const squeeze = (text: string): string => text.replaceAll(/\s+/g, "");
-  const wanted = squeeze(quote);
-  if (wanted === "") return [];
-  const squeezed = lines.map(squeeze);
-  const whole = squeezed.join("");
-  const found: number[] = [];
-  let at = whole.indexOf(wanted);
-  let end = 0;
-  for (const [i, line] of squeezed.entries()) {
-    end += line.length;
-    if (at < 0 || at >= end) continue;
-    found.push(i + 1);
-    at = whole.indexOf(wanted, end);
-  }
-  return found;
+function originOf({ kind, name, title, readAtMs }: Source): Origin {
+  if (kind === "message") return { kind, author: title, url: name };
+  return kind === "result" ? { kind, name, readAtMs } : { kind: "page", url: name, readAtMs };
 }

@@ -7,6 +7,7 @@ import type { ChannelQuery, ChannelReading } from "../core/thread/channel.js";
 import type { Catalog } from "../models/catalog.js";
 import type { Blobs } from "../store/blobs.js";
 import type { Connection } from "../tools/connections/connection.js";
+import type { Web } from "../web/web.js";
 import type { TaskWorkspace, Workspaces } from "../workspace/workspace.js";
 import type { Library } from "./prompts/library.js";
 
@@ -17,6 +18,7 @@ export interface Services {
   memory: Memory;
   policy: Policy;
   connections: Record<string, Connection>;
+  web: Web;
   /** The hosts and secrets that the operator gave each action. */
   access: Record<string, { hosts: string[]; env: Record<string, string> }>;
   readThread: (task: Task, blobs: Blobs, signal: AbortSignal) => Promise<Answers["read"]>;

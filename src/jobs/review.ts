@@ -1,3 +1,4 @@
+import type { DocumentCitation } from "../core/evidence/citation.js";
 import type { Job } from "../core/jobs.js";
 import { outputs } from "../core/model-outputs.js";
 import { isSmall } from "../core/plan/rigour.js";
@@ -19,6 +20,7 @@ import {
   threadListing,
 } from "./inputs/files.js";
 import { quotableTexts } from "./inputs/quotable.js";
+import { citationsInput, pagesInput } from "./inputs/sources.js";
 import { issuesById, loadStep, stepImages } from "./inputs/step.js";
 import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 import { screenInput, type ScreenInput } from "./screen.js";
@@ -31,6 +33,8 @@ interface ReviewInput extends ScreenInput, WorkspaceInput {
   inputs: FileInput[];
   guidance: string;
   checks: ChecksInput;
+  citations: DocumentCitation[] | null;
+  pages: { url: string; path: string }[];
   earlierIssues: Issue[];
 }
 
@@ -53,6 +57,8 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
     ),
     guidance: await readText(context.blobs, draft.guidance),
     checks: await checksInput(context, draft.checked?.report ?? null),
+    citations: await citationsInput(context, draft.checked?.report ?? null),
+    pages: await pagesInput(context),
     earlierIssues: issuesById(hand, issuesToMark(step)),
   };
 }

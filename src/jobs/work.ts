@@ -13,6 +13,7 @@ import {
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
+import { mustCite, pagesInput } from "./inputs/sources.js";
 import { historyOf, issuesById, type RoundLine, loadStep, stepImages, unmetOf } from "./inputs/step.js";
 import { type Earlier, earlierInput, workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 
@@ -22,6 +23,8 @@ interface WorkInput extends WorkspaceInput {
   runs: boolean;
   earlier: Earlier;
   thread: ThreadInput;
+  cites: boolean;
+  pages: { url: string; path: string }[];
   inputs: FileInput[];
   /** The step's own files as they stand. */
   current: FileInput[];
@@ -47,6 +50,8 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
     runs: context.library.roles.get(step.role)?.tools.includes("run") ?? false,
     earlier: await earlierInput(context),
     thread: await threadListing(context),
+    cites: await mustCite(context, step),
+    pages: await pagesInput(context),
     inputs: await abridgedFiles(
       context,
       draft.base,

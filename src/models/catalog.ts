@@ -114,9 +114,9 @@ function timeLimits(settings: ModelSettings): TimeLimits {
   };
 }
 
-function openModel(choice: Choice, source: string, settings: ModelSettings, env: Env): Model {
+export function specOf(choice: Choice, source: string, settings: ModelSettings, env: Env): ModelSpec {
   const { provider, id } = splitName(choice.model);
-  const spec: ModelSpec = {
+  return {
     endpoint: endpointOf(provider, source, settings, env),
     id,
     effort: choice.effort,
@@ -126,6 +126,11 @@ function openModel(choice: Choice, source: string, settings: ModelSettings, env:
     windowTokens: settings.windows?.[choice.model] ?? knownWindow(choice.model),
     limits: timeLimits(settings),
   };
+}
+
+function openModel(choice: Choice, source: string, settings: ModelSettings, env: Env): Model {
+  const spec = specOf(choice, source, settings, env);
+  const { provider } = spec.endpoint;
   if (provider === "openai") return modelOver(responsesProtocol(spec), spec);
   if (provider !== "anthropic") return modelOver(chatProtocol(spec), spec);
 

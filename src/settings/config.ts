@@ -7,6 +7,7 @@ import { LessonSettings } from "../memory/settings.js";
 import { ModelSettings } from "../models/settings.js";
 import { SlackSettings } from "../slack/settings.js";
 import { Connections } from "../tools/connections/settings.js";
+import { WebSettings } from "../web/settings.js";
 import { RepositorySettings } from "../workspace/settings.js";
 import { parseSettings } from "./settings-file.js";
 import { readOperatorFile } from "./text-file.js";
@@ -38,6 +39,7 @@ const Config = z
     repositories: z.record(z.string(), RepositorySettings).default({}),
     actions: z.record(z.string(), ActionSettings).default({}),
     connections: Connections.default({}),
+    web: WebSettings.prefault({}),
     /** A folder that overrides prompts and adds worker roles. */
     prompts: z.string().optional(),
     lessons: LessonSettings.prefault({}),

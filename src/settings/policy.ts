@@ -13,6 +13,7 @@ export function policyOf(
   library: Library,
   catalog: Catalog,
   nativeMissing: string | null,
+  searches: boolean,
 ): Policy {
   const workers = [...library.roles.values()].flatMap(({ name, writes }) =>
     writes ? [[name, { writes }]] : [],
@@ -35,6 +36,7 @@ export function policyOf(
     repositories: Object.fromEntries(repositories),
     actions: Object.fromEntries(actions),
     connections: Object.fromEntries(connections),
+    web: { channels: config.web.channels, searches },
     nativeMissing,
     parsable: syntaxExtensions,
     typical: typicalCosts(catalog),

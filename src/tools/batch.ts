@@ -3,6 +3,7 @@ import type { RoundEnd } from "../core/agent/round-end.js";
 import { Reach } from "../core/kernel/effect.js";
 import { nothing, plus, type Spend } from "../core/kernel/spend.js";
 import type { TreeRef } from "../core/step/tree.js";
+import type { NewSource } from "../store/sources.js";
 import { cutMiddle } from "../workspace/cut.js";
 import { outputLimit, refusal, type Tool, type ToolContext, type ToolResult } from "./tool.js";
 
@@ -25,6 +26,7 @@ export interface BatchOutcome {
   end: RoundEnd | null;
   cost: Spend;
   used: string[];
+  sources: NewSource[];
   asks: ToolResult["asks"];
 }
 
@@ -53,6 +55,7 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
   let cost = nothing;
   let asks: ToolResult["asks"];
   const used: string[] = [];
+  const sources: NewSource[] = [];
 
   for (const call of batch.calls) {
     context.signal.throwIfAborted();
@@ -82,6 +85,7 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
     end = result.end ?? null;
     asks ??= result.asks;
     if (result.used !== undefined) used.push(result.used);
+    sources.push(...(result.sources ?? []));
     results.push({
       id: call.id,
       output: cutMiddle(result.output, outputLimit(result.output, context)),
@@ -92,7 +96,7 @@ export async function runBatch(batch: Batch, context: ToolContext): Promise<Batc
   const failedCalls = [...failures]
     .filter(([, failedOn]) => failedOn === stateAtEnd)
     .map(([signature]) => signature);
-  return { tree: context.files.save(), results, failedCalls, end, cost, used, asks };
+  return { tree: context.files.save(), results, failedCalls, end, cost, used, sources, asks };
 }
 
 async function runCall(

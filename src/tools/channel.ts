@@ -22,12 +22,16 @@ export const channelTool = defineTool({
   async run({ from, to, link }, context) {
     if (from !== null && to !== null && from >= to)
       return refusal("from must be before to. A date alone means the start of that day.");
-    const { ok, text } = await context.readChannel({
+    const { ok, text, messages } = await context.readChannel({
       fromMs: from,
       toMs: to,
       link: link.trim() || null,
       maxBytes: outputLimit(" ", context),
     });
-    return { output: text, failed: !ok };
+    const sources = messages.map(
+      (message) =>
+        ({ kind: "message", name: message.url, title: message.author, text: message.text }) as const,
+    );
+    return { output: text, failed: !ok, sources };
   },
 });

@@ -7,6 +7,8 @@ import type { ChannelQuery, ChannelReading } from "../core/thread/channel.js";
 import { parsePath } from "../workspace/paths.js";
 import type { Checkout } from "../workspace/checkout.js";
 import type { Connection } from "./connections/connection.js";
+import type { NewSource } from "../store/sources.js";
+import type { WebAccess } from "./web/access.js";
 
 export interface Tool {
   name: string;
@@ -33,6 +35,8 @@ export interface ToolContext extends Checkout {
   searchLessons(query: string): Promise<string>;
   /** The connections that the job may use. */
   connections: Connection[];
+  /** Null for a job that may not use the web. */
+  web: WebAccess | null;
   /** Set when the batch runs again, after the outside call that it asked for has ended. */
   called: ToolResult | null;
   readChannel(query: ChannelQuery): Promise<ChannelReading>;
@@ -50,6 +54,8 @@ export interface ToolResult {
   end?: RoundEnd;
   /** The connection that it read. */
   used?: string;
+  /** What it read outside the workspace, to be kept so that quotations can be checked against it. */
+  sources?: NewSource[];
   /** An outside call, for a person to approve. */
   asks?: { connection: string; tool: string; json: string };
 }

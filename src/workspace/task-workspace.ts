@@ -2,6 +2,7 @@ import { type Attachment, Material } from "../core/thread/material.js";
 import type { Task } from "../core/task.js";
 import { formatOf } from "../documents/read/formats.js";
 import type { Blobs } from "../store/blobs.js";
+import { pageFileName, sourcesOf } from "../store/sources.js";
 import type { TaskWorkspace } from "./workspace.js";
 
 export const messagesFile = "messages.md";
@@ -24,11 +25,17 @@ export async function workspaceOf(task: Task, blobs: Blobs): Promise<TaskWorkspa
     [fileNameOf(file), file.text ?? file.original],
     ...tablesOf(file).map(({ path, csv }) => [path, csv]),
   ]);
+  // Oldest first, so that the file of a page that was read twice holds the newer text.
+  const pages = (await sourcesOf(task, blobs))
+    .toReversed()
+    .flatMap(({ kind, name, text }) => (kind === "page" ? [[pageFileName(name), text]] : []));
   return {
     taskId: task.id,
     blobs,
     base: task.base && { repository: task.base.repository, commit: task.base.commit },
     sandbox: task.sandbox,
-    threadFiles: material ? { ...Object.fromEntries(attachments), [messagesFile]: material.thread } : {},
+    threadFiles: material
+      ? { ...Object.fromEntries([...attachments, ...pages]), [messagesFile]: material.thread }
+      : {},
   };
 }

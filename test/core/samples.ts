@@ -39,6 +39,7 @@ export function policy(limits: Partial<Limits> = {}, rest: Partial<Policy> = {})
   return {
     limits: Limits.parse(limits),
     connections: {},
+    web: { channels: [], searches: false },
     workers: {
       writer: { writes: "document" },
       researcher: { writes: "document" },

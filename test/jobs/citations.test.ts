@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { checkCitations } from "../../src/jobs/citations.js";
+import { findQuotation } from "../../src/jobs/quotation.js";
 
 const files: Record<string, string> = {
   "src/a.js": "const limit = 3;\n\nfunction over(days) {\r\n  return days > limit;\n}\n// limit\n",
   "_thread/messages.md": '## "Ann" (U1), Monday\nhttps://slack.test/p1\n\n> We close\n> on Friday.',
 };
-const check = (text: string) => checkCitations(text, async (path) => files[path] ?? null);
+const check = (text: string) =>
+  checkCitations(text, async (path) => (path in files ? [{ text: files[path]!, stored: null }] : []));
 const inFile = (line: number) => ({ kind: "file", path: "src/a.js", line });
 
 test.each([
@@ -31,4 +33,18 @@ test.each([
 test("footnotes that name no quotation stay part of the text", async () => {
   const text = "Bonjour.[^1]\n\n[^1]: Une salutation.";
   expect(await check(text)).toEqual({ text, citations: [] });
+});
+
+test.each([
+  ["It costs $12.", "costs $12", true],
+  ["It costs $12.", "costs $1", false],
+  ["It costs $1.50.", "costs $1", false],
+  ["Up to 1,000 seats", "000 seats", false],
+  ["Plans 1 2", "Plans 12", false],
+  ["It’s 9–5, “daily”", `It's 9-5, "daily"`, true],
+  ["a_b (c) [d]", "a\\_b (c) [d]", true],
+  ["It is free", "It .* free", false],
+  ["每月\n九元。", "每月九元", true],
+])("%j holds %j: %s", (text, quote, holds) => {
+  expect(findQuotation(text, quote) !== null).toBe(holds);
 });

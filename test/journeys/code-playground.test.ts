@@ -85,6 +85,19 @@ test("lru-cache runs in the playground with only Node and git", async () => {
   expect(cache.text()).toMatch(/Issues caught: 1 by tests\n• A test found a bug: .*overwriting/);
 });
 
+test("the comparison's false quotation is caught before any review, and mended", async () => {
+  const comparison = (await openPlayground(temporaryFolder())).example("comparison");
+  await comparison.start();
+  await comparison.click("choose:approve");
+  const result = textOf(await comparison.card("choose:accept"));
+  expect(result).toContain("Tiller found 5 of 5 quotations");
+  expect(comparison.text()).toMatch(
+    /Footnote 3 quotes “Single sign-on is included at no extra cost”, which is not in/,
+  );
+  await comparison.click("choose:accept");
+  await comparison.ended();
+});
+
 test("leave-approval has a channel there, outlasts a kill -9, and only rehearses its actions", {
   timeout: 300_000,
 }, async () => {

@@ -78,6 +78,7 @@ export function callEnded(d: Decision, { call, stepKey, held }: JobOf<"call">, g
   const ending = { ...given, cause: given.cause && clipText(given.cause, 300) };
   task.calls.push({ ...ending, call, stepKey, request: task.requests.length });
   if (ending.outcome !== "declined") post(d, { kind: "called", call, ...ending });
+  if (ending.output !== null) task.hasReadPrivate = true;
   const batch = task.effects.find(({ id }) => id === held);
   if (!batch) return;
   batch.loop = { ...batch.loop, called: { ...ending, before: false } };

@@ -1,5 +1,6 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Result } from "../events.js";
+import { withSourcesRead } from "../evidence/source.js";
 import type { Job } from "../jobs.js";
 import { hasOwnBudget } from "../kernel/budget.js";
 import { clip, type Decision, post, sure } from "../kernel/decision.js";
@@ -28,6 +29,8 @@ export function toolsAsked(
 
 export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { type: "toolsRan" }>): void {
   const { job, loop } = effect;
+  if (result.sources) d.task.sources = withSourcesRead(d.task.sources, result.sources);
+  if (result.browsed || result.used?.length) d.task.hasReadPrivate = true;
   let earlier = loop.failedCalls;
   // Only a worker's tools change anything, or end its round.
   if (job.kind === "work") {
@@ -55,8 +58,7 @@ export function toolsRan(d: Decision, effect: Effect, result: Extract<Result, { 
       command: clip(barred.replace(/^run /, ""), 500),
     });
   }
-  const used = [...new Set([...loop.used, ...(result.used ?? [])])];
-  carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed, used });
+  carryOn(d, job, { ...next, browsed: result.browsed ?? loop.browsed });
 }
 
 /** A worker's half-done files are not judged, since the verdict would hide the cause. Any other role has failed. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../../text/sentence.js";
+import { DocumentCitation } from "./citation.js";
 
 const path = z.string();
 const bounds = { min: z.number(), max: z.number().nullable() };
@@ -72,5 +73,7 @@ export const CheckReport = z.object({
   /** A repository's scripts, CI files and existing tests that the tree touches. */
   sensitive: z.array(path),
   shortfalls: z.array(Shortfall).optional(),
+  /** The footnotes of the documents. Empty if the task has read sources and they quote none. */
+  citations: z.array(DocumentCitation).optional(),
 });
 export type CheckReport = z.infer<typeof CheckReport>;

@@ -1,9 +1,13 @@
 import { z } from "zod";
+import { sentence, type Text } from "../../text/sentence.js";
 
 /** Where code found a quotation. */
 export const Origin = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("file"), path: z.string(), line: z.number() }),
   z.object({ kind: z.literal("message"), author: z.string(), url: z.string() }),
+  z.object({ kind: z.literal("page"), url: z.string(), readAtMs: z.number() }),
+  /** Of a tool of the connection `name`. */
+  z.object({ kind: z.literal("result"), name: z.string(), readAtMs: z.number() }),
 ]);
 export type Origin = z.infer<typeof Origin>;
 
@@ -19,6 +23,25 @@ export const Citation = z.object({
   found: Origin.nullable(),
 });
 export type Citation = z.infer<typeof Citation>;
+
+/** One in a document that the task wrote. */
+export const DocumentCitation = Citation.extend({
+  path: z.string(),
+  /** The quotation with the source's words around it, for the reviewer. */
+  passage: z.string(),
+  /** Whether there is such a source at all. */
+  isRead: z.boolean(),
+});
+export type DocumentCitation = z.infer<typeof DocumentCitation>;
+
+/** Null once code has found the quotation. */
+export function citationProblem({ number, source, quote, found, isRead }: DocumentCitation): Text | null {
+  if (found !== null) return null;
+  if (!isRead) return sentence("web.unknownSource", { number, source });
+  return quote === ""
+    ? sentence("web.noQuotation", { number, source })
+    : sentence("web.misquoted", { number, source, quote });
+}
 
 export const CitedText = z.object({ text: z.string(), citations: z.array(Citation) });
 export type CitedText = z.infer<typeof CitedText>;

@@ -1,6 +1,7 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Problem } from "../step/review.js";
 import type { CheckReport, Run, Shortfall } from "./check.js";
+import { citationProblem } from "./citation.js";
 import { namesOf } from "./test-names.js";
 
 /** What a run shows. Only the control plane's own runs come here; a model's word is no evidence. */
@@ -122,7 +123,11 @@ export function failedChecks(report: CheckReport, { byTester }: { byTester: bool
     .flatMap((shortfall) =>
       finding("command" in shortfall ? shortfall.command : "tests", shortfallText(shortfall)),
     );
-  return [...files, ...runs, ...shortfalls];
+  const citations = (report.citations ?? []).flatMap((citation) => {
+    const problem = citationProblem(citation);
+    return problem === null ? [] : finding(citation.path, problem);
+  });
+  return [...files, ...runs, ...shortfalls, ...citations];
 }
 
 /** What no run sends back, and a reviewer or a person should know. */

@@ -59,6 +59,8 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     set: { tree: null, tests: [], deliverables: [] },
     overrules: [],
     calls: [],
+    sources: [],
+    hasReadPrivate: false,
     declinedStep: false,
     accepted: null,
     holds: [],

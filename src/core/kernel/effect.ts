@@ -33,8 +33,6 @@ export const Loop = z.object({
   roomy: z.boolean(),
   /** Set by the first batch of tools that needed the repository, so that every turn sees the same files. */
   browsed: Browsed.nullable().default(null),
-  /** The connections that this job has read. */
-  used: z.array(z.string()).default([]),
   /** On this job so far, if it has a budget of its own. */
   spent: Spend.default(nothing),
 });

@@ -17,7 +17,6 @@ export const newLoop: Loop = {
   repair: null,
   roomy: false,
   browsed: null,
-  used: [],
   spent: nothing,
 };
 

@@ -3,6 +3,7 @@ import type { Policy } from "../policy.js";
 import type { Task } from "../task.js";
 import { isGrantedTo } from "../thread/channel.js";
 import type { StepSpec } from "./plan.js";
+import { hasWeb, webUse } from "./web-access.js";
 
 /** The names of the connections that the operator has granted to the task's channel. */
 export function grantedConnections({ channel }: Task, { connections }: Policy): string[] {
@@ -13,7 +14,7 @@ export function grantedConnections({ channel }: Task, { connections }: Policy): 
 
 /** All that a step of this task may name in `uses`, and that an answer may read. */
 export function usable(task: Task, policy: Policy): string[] {
-  return grantedConnections(task, policy);
+  return [...(hasWeb(task.channel, policy) ? [webUse] : []), ...grantedConnections(task, policy)];
 }
 
 export function useProblems(task: Task, policy: Policy, steps: StepSpec[]): Text[] {

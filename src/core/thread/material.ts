@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../../text/sentence.js";
+import { Source } from "../evidence/source.js";
 import { BytesRef } from "../kernel/ref.js";
 
 /** A workbook's sheet, or a delimited text, as data that a script can read. */
@@ -23,11 +24,13 @@ export const Attachment = z.object({
   tables: z.array(Table).default([]),
   /** What was assumed in reading it, and which parts were not read. */
   notices: z.array(Text).default([]),
+  /** Set if it is a page that a member linked to. */
+  page: Source.optional(),
 });
 export type Attachment = z.infer<typeof Attachment>;
 
 export const Unreadable = z.object({
-  /** Slack's id for the file. Absent for one that is inside another. */
+  /** Slack's id for the file. Absent for one that is inside another, and for a link. */
   id: z.string().optional(),
   name: z.string(),
   reason: Text,
@@ -44,6 +47,8 @@ export const Material = z.object({
   thread: BytesRef,
   attachments: z.array(Attachment),
   unreadable: z.array(Unreadable),
+  /** The web addresses that members wrote, oldest first. */
+  links: z.array(z.string()).default([]),
   /** The name of each file that need not be downloaded again, by its id and version in Slack. */
   fetched: z.record(z.string(), z.string()).default({}),
 });

@@ -13,6 +13,7 @@ import { repositoryInView } from "../inputs/repository-in-view.js";
 import type { Role } from "../prompts/library.js";
 import { toolAttempt } from "./tool-turn.js";
 import { lastTurn } from "./transcript.js";
+import { webTools } from "./web-access.js";
 
 /** The jobs that may look at one of the channel's repositories while the task has none of its own. */
 const browsers: Job["kind"][] = ["intake", "quick", "answer"];
@@ -52,7 +53,7 @@ const AtPath = z.looseObject({ path: z.string() });
 async function staysInThread({ blobs }: JobContext, { loop }: Effect): Promise<boolean> {
   const turn = loop.transcript === null ? null : await lastTurn(blobs, loop.transcript);
   return (turn?.from === "model" ? turn.toolCalls : []).every(({ name, input }) => {
-    if (connectionTools.some((tool) => tool.name === name)) return true;
+    if ([...connectionTools, ...webTools].some((tool) => tool.name === name)) return true;
     const parsed = parseAnswer(input, AtPath);
     return parsed.ok && isWithin(parsed.value.path, threadFolder);
   });

@@ -19,7 +19,7 @@ export async function cacheKeyOf(context: JobContext, job: Job, opening: Transcr
   const draft = step && draftOf(step);
   if (!step || !draft || !task.mayReuse || draft.round > 1 || draft.tree !== draft.base) return null;
   // What lies outside may have changed, and a reused result would make none of the step's calls.
-  if (step.uses.length > 0) return null;
+  if (step.uses.length > 0 || task.sources.length > 0) return null;
   if (opening.tools.some(({ name }) => name === channelTool.name)) return null;
 
   const review: Job = { kind: "review", step: step.id };

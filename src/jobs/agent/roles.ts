@@ -1,6 +1,7 @@
 import { type Job, stepOf } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
 import { usable } from "../../core/plan/uses.js";
+import { webUse } from "../../core/plan/web-access.js";
 import { named } from "../../core/policy.js";
 import { stageName, stepById, type Task } from "../../core/task.js";
 import type { CallLabel, Model } from "../../models/model.js";
@@ -13,6 +14,7 @@ import type { Trees } from "../definition.js";
 import type { Role } from "../prompts/library.js";
 import { isSecondReview } from "../review.js";
 import { modelJobOf } from "../table.js";
+import { webTools, webToolsFor } from "./web-access.js";
 
 /** The name that `models.roles` knows a role by. All of the navigator's jobs share one. */
 export function modelRoleOf(roleName: string): string {
@@ -57,6 +59,7 @@ export function toolsFor(context: JobContext, job: Job, role: Role): Tool[] {
   const connected = connectionsFor(context, job).length > 0 ? connectionTools : [];
   return [
     ...toolsOf(role.tools),
+    ...(usesOf(context, job).includes(webUse) ? webToolsFor(context) : []),
     ...connected.filter(({ reach }) => reach === "read" || job.kind === "work"),
   ];
 }
@@ -69,6 +72,6 @@ export function connectionsFor(context: JobContext, job: Job): Connection[] {
 
 /** The one place where names become tools. */
 export function toolsOf(names: string[]): Tool[] {
-  const all = [...builtInTools, ...connectionTools];
+  const all = [...builtInTools, ...connectionTools, ...webTools];
   return names.flatMap((name) => all.find((tool) => tool.name === name) ?? []);
 }

@@ -4,6 +4,7 @@ import { maxTurns } from "../../core/agent/tool-loop.js";
 import type { Result } from "../../core/events.js";
 import { sure } from "../../core/kernel/decision.js";
 import type { Effect, Loop } from "../../core/kernel/effect.js";
+import { webUse } from "../../core/plan/web-access.js";
 import type { Attempt } from "../../runtime/runner.js";
 import { readText } from "../../store/read-blobs.js";
 import { say } from "../../text/sentence.js";
@@ -14,15 +15,17 @@ import type { JobContext } from "../context.js";
 import type { Role } from "../prompts/library.js";
 import { bytesPerToken } from "../prompts/token-cap.js";
 import { resultTokensWithin, sizeOf } from "./compaction.js";
-import { connectionsFor, modelFor, toolsFor, treesFor } from "./roles.js";
+import { connectionsFor, labelFor, modelFor, toolsFor, treesFor, usesOf } from "./roles.js";
 import { appendTo, readTranscript } from "./transcript.js";
+import { keepSources, webAccess } from "./web-access.js";
 
 const lessonsPerSearch = 5;
 /** The share of its room at which a model is told to note what it will need after compaction. */
 const nearlyFullShare = 0.7;
 
 /** The batch that the transcript's last answer asked for. Its cost is reserved and settled as a model call's is. */
-export async function toolAttempt(context: JobContext, { job, loop }: Effect, role: Role): Promise<Attempt> {
+export async function toolAttempt(context: JobContext, effect: Effect, role: Role): Promise<Attempt> {
+  const { job, loop } = effect;
   const { task, blobs, workspace, workspaces, memory, library, policy } = context;
   const asked = await readTranscript(blobs, sure(loop.transcript, "a transcript"));
   const turn = asked.turns.at(-1);
@@ -36,12 +39,15 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
   return {
     worstCase: worstCaseOf(batch),
     async run(signal) {
-      const { results, cost, asks, ...outcome } = await runBatch(batch, {
+      const { results, cost, asks, sources, ...outcome } = await runBatch(batch, {
         ...(await workspaces.checkOut(workspace, tree)),
         ...(task.git.start?.foreign && job.kind !== "work" && { runCommand: refuseToRunFork }),
         writes: job.kind === "work" ? (role.writes ?? null) : null,
         since,
         connections: connectionsFor(context, job),
+        web: usesOf(context, job).includes(webUse)
+          ? await webAccess(context, job, labelFor(task, effect, role), signal)
+          : null,
         called: loop.called && (await calledResult(context, loop.called)),
         maxOutputBytes: Math.floor(
           (resultTokensWithin(inputTokens) * bytesPerToken) / Math.max(batch.calls.length, 1),
@@ -68,6 +74,7 @@ export async function toolAttempt(context: JobContext, { job, loop }: Effect, ro
       if (last && warning !== "") last.output += `\n\n${warning}`;
       const transcript = appendTo(blobs, asked.ref, { from: "tools", results });
       const result: Result = { type: "toolsRan", transcript, ...outcome };
+      if (sources.length > 0) result.sources = await keepSources(context, sources);
       return { result, cost, call: null, cacheKey: null };
     },
   };

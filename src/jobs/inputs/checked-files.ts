@@ -11,17 +11,19 @@ import { readSpec } from "../../store/read-blobs.js";
 import { isAutomation } from "../../workspace/paths.js";
 import type { CheckRequest } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
+import { documentCitations } from "../document-citations.js";
 
 /**
  * Runs a request, with every check that the files changed since `since` ever had. A change to the
  * patch always gets the repository's checks.
  */
 export async function checkWithEarlier(
-  { task, blobs, workspaces, workspace }: JobContext,
+  context: JobContext,
   request: CheckRequest,
   since: TreeRef,
   signal: AbortSignal,
 ): Promise<Answers["check"]> {
+  const { task, blobs, workspaces, workspace } = context;
   const changes = await workspaces.changes(workspace, since, request.tree);
   const passed = await Promise.all((await passedSteps(task, blobs)).map((step) => readSpec(blobs, step)));
   const { firm, soft, kept } = earlierChecks(passed, request.checks, changes, task.set.deliverables);
@@ -33,16 +35,18 @@ export async function checkWithEarlier(
   const run = (rest: Partial<CheckRequest>): Promise<CheckReport> =>
     workspaces.runChecks(workspace, { ...request, operatorChecks: false, ...rest }, signal);
   const diff = await workspaces.diff(workspace, since, request.tree, FileKind.options);
+  const report = await run({
+    checks: [...request.checks, ...firm],
+    operatorChecks: request.operatorChecks || changes.some(isPatched),
+  });
+  const citations = await documentCitations(context, request.tree, changes);
   return {
     changes,
     diffBytes: Buffer.byteLength(diff),
     automation:
       workspace.base !== null && changes.some((change) => isCode(change) && isAutomation(change.path)),
     approvedPaths: [...request.outputs, ...passed.flatMap((spec) => spec.outputs)],
-    report: await run({
-      checks: [...request.checks, ...firm],
-      operatorChecks: request.operatorChecks || changes.some(isPatched),
-    }),
+    report: { ...report, ...(citations && { citations }) },
     earlier: await run({ outputs, checks: soft, expectations: undefined }),
   };
 }

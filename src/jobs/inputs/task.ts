@@ -13,10 +13,12 @@ import { readAll, readText } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 import { commitInput, type CommitInput } from "./commit.js";
 import { connectionsInput, type ConnectionsInput } from "./connections.js";
+import { webInput, type WebInput } from "./sources.js";
 
 /** What every call is told: what was asked, its constraints, and where in the task it stands. */
 export interface TaskInput extends ConnectionsInput {
   date: string;
+  web: WebInput;
   requests: string[];
   constraints: Constraint[];
   brief: Brief | null;
@@ -36,6 +38,7 @@ export async function taskInput(context: JobContext): Promise<TaskInput> {
     brief: task.brief && (await blobs.read(task.brief.ref, Brief)),
     commit: await commitInput(context),
     ...(await connectionsInput(context)),
+    web: webInput(context),
     route: task.route.map(({ name }) => name),
     stage: leg
       ? {

@@ -14,6 +14,7 @@ import { type Accepted, type Dialect, need, Rejection, type StreamEvent } from "
 import { messages } from "./messages.js";
 import { Meter } from "./meter.js";
 import { responses } from "./responses.js";
+import { withSearch } from "./search.js";
 
 const MAX_BODY_BYTES = 32 * 2 ** 20;
 
@@ -46,8 +47,8 @@ interface Exchange {
 /** A stand-in for the three model APIs, on loopback, that refuses what they would refuse. */
 export async function startVendorServer(options: VendorOptions): Promise<VendorServer> {
   const dialects = new Map([
-    ["/v1/messages", messages],
-    ["/v1/responses", responses],
+    ["/v1/messages", withSearch(messages)],
+    ["/v1/responses", withSearch(responses)],
     ["/v1/chat/completions", chat(options.jsonSchema ?? "enforced")],
   ]);
   const requests: RecordedRequest[] = [];

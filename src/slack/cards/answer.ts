@@ -4,13 +4,12 @@ import type { SubjectOf } from "../../core/hold.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
-import { code, headed, type Inline, type Line, line, plainText } from "./lines.js";
+import { headed, type Inline, type Line, line, plainText } from "./lines.js";
 import { markdown } from "./markdown.js";
+import { originSpans } from "./sources.js";
 
 function sourceOf({ source, found }: Citation, t: Catalog): Inline {
-  if (found === null) return t.talk.notFound({ source });
-  if (found.kind === "file") return code(`${found.path}:${found.line}`);
-  return { type: "link", url: found.url, text: t.talk.messageBy(found) };
+  return found === null ? t.talk.notFound({ source }) : originSpans(found, t);
 }
 
 export function citationLines(citations: Citation[], t: Catalog): Line[] {

@@ -11,6 +11,7 @@ import type { HoldContent, HoldSource } from "./hold-content.js";
 import { bullet, headed, type Line, line, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 import { emboldened, stepLines } from "./steps.js";
+import { queryWarnings } from "./sources.js";
 
 export function repositoryContent({ repositories }: SubjectOf<"repository">, { t }: HoldSource): HoldContent {
   return {
@@ -22,13 +23,18 @@ export function repositoryContent({ repositories }: SubjectOf<"repository">, { t
 
 export async function riskyContent(
   { step, spec, ungranted }: SubjectOf<"risky">,
-  { blobs, t }: HoldSource,
+  source: HoldSource,
 ): Promise<HoldContent> {
+  const { blobs, t } = source;
   const { steps } = await blobs.read(spec, Plan.pick({ steps: true }));
+  const shown = steps.filter(({ id }) => id === step);
   return {
     title: ungranted ? t.interruptions.ungrantedTitle : t.interruptions.riskyTitle,
     ask: t.interruptions.riskyAsk,
-    parts: steps.filter(({ id }) => id === step).map((one) => stepLines({ ...one, risky: false }, "", [], t)),
+    parts: [
+      ...shown.map((one) => stepLines({ ...one, risky: false }, "", [], t)),
+      queryWarnings(shown, source, t),
+    ],
     smallPrint: t.interruptions.riskyNote,
   };
 }

@@ -17,6 +17,7 @@ import { bold, bullet, codeBlock, type Line, line, mention, notification, quote,
 import { markdown, phrase } from "./markdown.js";
 import { stepParts } from "./steps.js";
 import { awaited } from "./text.js";
+import { unreadHeading } from "./sources.js";
 
 /** A post that is a message of its own, with nothing to decide. */
 export type Notice = Exclude<Post, { kind: "closedHold" | "reaction" }>;
@@ -92,7 +93,7 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
       );
     case "unreadable":
       return told(
-        post.asAnswer ? t.talk.unreadableAnswer : t.notices.unreadable({ files: post.files.length }),
+        post.asAnswer ? t.talk.unreadableAnswer : unreadHeading(post.files, t),
         post.files.map(({ name, reason }) =>
           bullet(t.notices.unreadableFile({ name, reason: say(reason, t) })),
         ),

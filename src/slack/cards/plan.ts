@@ -12,6 +12,7 @@ import { bold, bullet, headed, type Line, line } from "./lines.js";
 import { item, markdown, phrase } from "./markdown.js";
 import { scheduleLines } from "./schedule.js";
 import { sizeLine } from "./size.js";
+import { queryWarnings } from "./sources.js";
 import { stepParts } from "./steps.js";
 
 type Proposal = SubjectOf<"plan">;
@@ -118,6 +119,7 @@ export async function planContent(subject: Proposal, source: HoldSource): Promis
       ),
       // A small task's step has the brief's criteria, which are shown above.
       ...stepParts(small ? plan.steps.map((step) => ({ ...step, criteria: [] })) : plan.steps, kept, t),
+      queryWarnings(plan.steps, source, t),
       headed(t.plan.risks, plan.risks.flatMap(item)),
       headed(t.plan.lessons, plan.lessons.flatMap(item)),
       rule,

@@ -15,6 +15,7 @@ import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
 import { markdown, phrase } from "./markdown.js";
 import { sizeLine } from "./size.js";
+import { sourceLines } from "./sources.js";
 import { emboldened } from "./steps.js";
 
 const maxSeparateCriteria = 20;
@@ -70,6 +71,7 @@ export async function resultContent(subject: SubjectOf<"result">, source: HoldSo
         findings.map((finding) => findingLine(finding, t)),
       ),
       ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
+      sourceLines(report?.citations, delivery.kind === "result" ? delivery.documents : [], t),
       size.name === "small" && gate ? await reviewSummary(gate, source) : [],
       size.name === "small" || size.raisedFor ? [sizeLine(size, t)] : [],
       headed(t.result.overruled, await overrules(true)),

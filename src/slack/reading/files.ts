@@ -10,7 +10,7 @@ import { download } from "./download.js";
 import { SlackFile } from "./message.js";
 import { patiently } from "./patience.js";
 
-export interface ThreadFiles extends Omit<Material, "thread"> {
+export interface ThreadFiles extends Omit<Material, "thread" | "links"> {
   /** The name given to each file, by its id. */
   names: Map<string, string>;
 }

@@ -3,6 +3,7 @@ import type { Material } from "../../core/thread/material.js";
 import { limits } from "../../documents/limits.js";
 import type { Blobs } from "../../store/blobs.js";
 import { sentence, type Text } from "../../text/sentence.js";
+import { addressesIn } from "../../web/addresses.js";
 import type { Failure, Outcome, SlackApi } from "../api.js";
 import { Channels } from "../channels.js";
 import { failureText } from "../failure-text.js";
@@ -48,6 +49,7 @@ export async function readThread(
       attachments: [],
       unreadable: [],
       fetched: {},
+      links: [],
     };
     return { ok: true, material };
   }
@@ -83,7 +85,19 @@ async function read(
   const { names: fileNames, ...files } = await readFiles(api, listed, blobs, signal, earlier);
   const context = { ...address, identity: api.identity, authors, names, fileNames };
   const text = Buffer.from(transcript(messages, context));
-  return { ok: true, material: { thread: blobs.addBytes(text), ...files } };
+  return {
+    ok: true,
+    material: { thread: blobs.addBytes(text), ...files, links: linksOf(messages, authors) },
+  };
+}
+
+/** Only members' own words count: not an app's or a guest's, and not a link's preview, which its page wrote. */
+function linksOf(messages: SlackMessage[], authors: Map<string, Outcome<Profile>>): string[] {
+  const own = messages.filter(({ user, bot_id }) => {
+    const author = authors.get(user);
+    return !bot_id && author?.ok && author.value.standing === "member";
+  });
+  return [...new Set(own.flatMap(({ text }) => addressesIn(text)))];
 }
 
 /** Everyone's messages but Tiller's, oldest first. */

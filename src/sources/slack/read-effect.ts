@@ -50,7 +50,7 @@ export async function readEffect(
   };
 }
 
-/** A run also gets the files of the thread that its schedule was approved in, such as a template. Its own come first. */
+/** A run also gets the files and links of the thread that its schedule was approved in, such as a template. Its own come first. */
 async function withScheduleFiles(
   api: SlackApi,
   { run, channel }: Task,
@@ -66,5 +66,9 @@ async function withScheduleFiles(
   const others = origin.material.attachments.filter(
     ({ name }) => !own.attachments.some((file) => file.name === name),
   );
-  return { ...own, attachments: [...own.attachments, ...others] };
+  return {
+    ...own,
+    attachments: [...own.attachments, ...others],
+    links: [...origin.material.links, ...own.links],
+  };
 }

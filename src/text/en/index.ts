@@ -31,6 +31,7 @@ import { size } from "./size.js";
 import { awaited, status } from "./status.js";
 import { steps } from "./steps.js";
 import { talk } from "./talk.js";
+import { web } from "./web.js";
 import { workspace } from "./workspace.js";
 
 /** Everything that Tiller says to people, by area. Another language must have the same shape. */
@@ -72,6 +73,7 @@ export const en = {
   sender,
   status,
   steps,
+  web,
   workspace,
   talk,
 };

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { say } from "../../text/sentence.js";
 import { cutMiddle } from "../../workspace/cut.js";
-import { answer, defineTool, refusal, type Tool, type ToolContext, type ToolResult } from "../tool.js";
+import {
+  answer,
+  defineTool,
+  outputLimit,
+  refusal,
+  type Tool,
+  type ToolContext,
+  type ToolResult,
+} from "../tool.js";
 import type { Connection } from "./connection.js";
 import type { ServerTool } from "./session.js";
 
@@ -58,7 +66,11 @@ const readTool = defineTool({
     const reply = await connection.read(tool, call.input, context.signal);
     if (!reply.ok) return refusal(say(reply.cause));
     const { text, isError } = reply.value;
-    return { output: text || "The result is empty.", failed: isError, used: connection.name };
+    // Only what the model is shown can be quoted, so no more is stored.
+    const output = text || "The result is empty.";
+    const shown = cutMiddle(output, outputLimit(output, context));
+    const source = { kind: "result", name: connection.name, title: tool.name, text: shown } as const;
+    return { output, failed: isError, used: connection.name, sources: isError ? [] : [source] };
   },
 });
 

@@ -60,6 +60,7 @@ export async function runningApp(options: Options = {}) {
     actions: {},
     nativeMissing: null,
     parsable: [],
+    web: { channels: [], searches: false },
     typical: { step: usual, stage: usual, millionInputTokens: usual },
   };
   const reports: ChannelReports = {

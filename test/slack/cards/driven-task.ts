@@ -38,6 +38,7 @@ export const policy: Policy = {
   },
   nativeMissing: null,
   parsable: [".js"],
+  web: { channels: [], searches: false },
   typical: { step: usd(0.4), stage: usd(0.3), millionInputTokens: usd(10) },
 };
 

@@ -17,6 +17,7 @@ import { checkModels } from "./models.js";
 import { checkRepository, checkSandbox } from "./repositories.js";
 import { checkSlack } from "./slack.js";
 import { checkDataFolder, checkStore } from "./store.js";
+import { checkWeb } from "./web.js";
 
 type Report = (subject: string, check: () => Promise<Finding[]> | Finding[]) => Promise<void>;
 
@@ -81,5 +82,6 @@ async function checkAll(setup: Setup, scratch: string, report: Report): Promise<
   }
   for (const [name, settings] of Object.entries(config.connections))
     await report(name, () => checkConnection(name, settings, setup));
+  if (config.web.channels.length > 0) await report("Web", () => checkWeb(setup));
   await workspaces.close();
 }

@@ -1,0 +1,57 @@
+import type { DocumentCitation } from "../core/evidence/citation.js";
+import type { Change, TreeRef } from "../core/step/tree.js";
+import { sourcesOf } from "../store/sources.js";
+import { decode } from "../workspace/encoding.js";
+import { checkFootnote, type Footnote, footnoteOf, sourceReader, unquotedFootnoteOf } from "./citations.js";
+import type { JobContext } from "./context.js";
+
+/** An address, a path or a file's name, as opposed to the author in an ordinary footnote such as `Smith, "A Book"`. */
+const namesSource = /^https?:\/\/|^_thread\/|^\S*(\/\S+|\.[a-z]\w*)$/;
+
+/**
+ * Checks the footnotes that the task has put into the documents among `changes`. Undefined where
+ * there are none, and nothing was read that there could be.
+ */
+export async function documentCitations(
+  context: JobContext,
+  tree: TreeRef,
+  changes: Change[],
+): Promise<DocumentCitation[] | undefined> {
+  const { task, blobs, workspace, workspaces } = context;
+  const documents = changes.filter(
+    ({ path, status }) => status !== "removed" && /\.(md|markdown|txt)$/i.test(path),
+  );
+  if (documents.length === 0) return undefined;
+  const own = await workspaces.changes(workspace, null, tree);
+  // A task's own document is no source, or a claim could be proved by writing it down twice.
+  const read = sourceReader(context, (path) => {
+    const isCode = own.some((change) => change.path === path && change.kind !== "document");
+    return workspaces.read(workspace, isCode ? tree : null, path);
+  });
+  const textAt = async (at: TreeRef, path: string): Promise<string> => {
+    const bytes = await workspaces.read(workspace, at, path);
+    return (bytes && decode(bytes)?.text) ?? "";
+  };
+
+  // Where nothing outside was read, a plain link in a footnote is a pointer for the reader, and no claim to evidence.
+  const hasRead = task.brief?.result === "document" && (await sourcesOf(task, blobs)).length > 0;
+  const noteOf = (line: string): Footnote | null =>
+    footnoteOf(line) ?? (hasRead ? unquotedFootnoteOf(line) : null);
+
+  const citations: DocumentCitation[] = [];
+  for (const { path } of documents) {
+    const text = await textAt(tree, path);
+    const inBase = new Set((await textAt(null, path)).split(/\r?\n/));
+    const lines = linesOutsideCode(text);
+    const body = lines.filter((line) => !noteOf(line)).join("\n");
+    for (const note of lines.flatMap((line) => (inBase.has(line) ? [] : (noteOf(line) ?? [])))) {
+      const { citation, passage, isRead } = await checkFootnote(note, body, read);
+      if (isRead || namesSource.test(note.source)) citations.push({ ...citation, path, passage, isRead });
+    }
+  }
+  return citations.length > 0 || hasRead ? citations : undefined;
+}
+
+function linesOutsideCode(text: string): string[] {
+  return text.replaceAll(/^(`{3,}|~{3,})[^]*?^\1/gm, "").split(/\r?\n/);
+}

@@ -1,0 +1,4 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { htmlText } from "./html.js";
+
+parentPort?.postMessage(htmlText(workerData as string));
