@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { sentence, type Text } from "../text/sentence.js";
 
-export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: string };
+export type Parsed<T> = { ok: true; value: T } | { ok: false; problem: Text };
 
 const MAX_LISTED_ISSUES = 10;
 /** A corrected tag can uncover a wrong one inside it. No schema nests deeper than this. */
@@ -15,8 +16,8 @@ export function parseAnswer<Schema extends z.ZodType>(
   try {
     json = JSON.parse(unfenced(text.trim()));
   } catch (error) {
-    const reason = text.trim() ? (error as SyntaxError).message : "it is empty";
-    return { ok: false, problem: `The answer is not one JSON object: ${reason}.` };
+    const said = text.trim() ? (error as SyntaxError).message : null;
+    return { ok: false, problem: sentence("rules.notJson", { said }) };
   }
 
   let result = schema.safeParse(json);
@@ -29,7 +30,7 @@ export function parseAnswer<Schema extends z.ZodType>(
   const issues = result.error.issues
     .slice(0, MAX_LISTED_ISSUES)
     .map((issue) => `- ${z.core.toDotPath(issue.path) || "(top level)"}: ${issue.message}`);
-  return { ok: false, problem: ["The answer does not fit its schema:", ...issues].join("\n") };
+  return { ok: false, problem: sentence("rules.offSchema", { issues }) };
 }
 
 /** From the first fence to the last, since the JSON's own strings may hold fences too. */

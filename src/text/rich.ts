@@ -1,12 +1,27 @@
-import type { RichTextLink, RichTextText, RichTextUsergroupMention, RichTextUserMention } from "@slack/types";
+import type {
+  RichTextDate,
+  RichTextLink,
+  RichTextText,
+  RichTextUsergroupMention,
+  RichTextUserMention,
+} from "@slack/types";
 
 /** Slack reads no markup in a `text` element, so a string can never ping or link. Only Tiller makes the others. */
-export type Span = RichTextText | RichTextUserMention | RichTextUsergroupMention | RichTextLink;
+export type Span =
+  RichTextText | RichTextUserMention | RichTextUsergroupMention | RichTextLink | RichTextDate;
 export type Inline = string | Span | Span[];
 
 export const bold = (text: string): Span => ({ type: "text", text, style: { bold: true } });
 export const italic = (text: string): Span => ({ type: "text", text, style: { italic: true } });
 export const code = (text: string): Span => ({ type: "text", text, style: { code: true } });
+
+/** Slack shows it in each reader's own time zone and language. `fallback` is for where it cannot. */
+export const date = (atMs: number, fallback: string): Span => ({
+  type: "date",
+  timestamp: Math.floor(atMs / 1000),
+  format: "{date_long} {time}",
+  fallback,
+});
 
 export function spansOf(parts: Inline[]): Span[] {
   return parts.flatMap((part) => (typeof part === "string" ? [{ type: "text", text: part }] : part));

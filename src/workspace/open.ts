@@ -4,6 +4,7 @@ import { sure } from "../core/kernel/decision.js";
 import { JobFault } from "../core/kernel/fault.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
 import type { GitHubSettings } from "../github/settings.js";
+import { sentence } from "../text/sentence.js";
 import { runAction } from "./actions/action.js";
 import { CheckRuns } from "./check-runs.js";
 import { commandRunner } from "./copies/commands.js";
@@ -179,7 +180,7 @@ function mirrors({
   return (name) => {
     const mirror = byName.get(name);
     if (mirror) return mirror;
-    const cause = `There is no repository named ${name}. Add it under repositories in tiller.yml.`;
+    const cause = sentence("workspace.unknownRepository", { name });
     throw new JobFault({ kind: "lasting", cause });
   };
 }

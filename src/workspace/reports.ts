@@ -8,6 +8,8 @@ import { Assessment } from "../core/step/review.js";
 import type { Task } from "../core/task.js";
 import type { Blobs } from "../store/blobs.js";
 import { openFindings } from "../store/open-findings.js";
+import { type Catalog, en } from "../text/en/index.js";
+import { catalogFor } from "../text/languages.js";
 import { say } from "../text/sentence.js";
 
 /** A code block that the text cannot break out of, so that on GitHub it mentions nobody and closes no issue. */
@@ -17,39 +19,39 @@ export function fenced(text: string): string {
   return `${fence}text\n${text.trimEnd()}\n${fence}`;
 }
 
-function verdictOf(run: Run): string {
+function verdictOf(run: Run, t: Catalog): string {
+  const words = t.evidence.report;
   const verdict = runVerdict(run);
   const { tests } = run;
-  const counts = tests
-    ? ` ${tests.passed} passed, ${tests.failed.length} failed, ${tests.skipped} skipped.`
-    : "";
+  const counts = tests ? words.counts({ ...tests, failed: tests.failed.length }) : "";
   switch (verdict.kind) {
     case "passed":
-      return `Passed.${counts}`;
+      return words.passed + counts;
     case "uncounted":
-      return "Exited with 0. Uncounted: it reported no tests.";
+      return words.uncounted;
     case "failingAlready":
-      return tests?.failed.length
-        ? `Fails only as it does on the untouched base.${counts}`
-        : `Fails on the untouched base too. It gives no report of what failed, so Tiller cannot tell whether the change added to that.${counts}`;
+      return (tests?.failed.length ? words.failingAlready : words.failingUnreported) + counts;
     case "testsFailed":
-      return `Failed.${counts}`;
+      return words.failed + counts;
     case "broken":
-      return `Failed. ${say(verdict.problem)}`;
+      return words.broken({ problem: say(verdict.problem, t) });
   }
 }
 
-export function testReport(report: CheckReport): string {
-  const unproven = notShownBy(report).map((text) => say(text));
+export function testReport(report: CheckReport, t: Catalog = en): string {
+  const words = t.evidence.report;
+  const unproven = notShownBy(report).map((text) => say(text, t));
   const sections = report.runs.map((run, i) =>
-    [`## Run ${i + 1}`, fenced(labelOf(run)), verdictOf(run), fenced(run.output)].join("\n\n"),
+    [`## ${words.run({ number: i + 1 })}`, fenced(labelOf(run)), verdictOf(run, t), fenced(run.output)].join(
+      "\n\n",
+    ),
   );
-  if (unproven.length > 0) sections.unshift(`## Not shown\n\n${fenced(unproven.join("\n"))}`);
-  return `${["# Test report", "Tiller ran these itself, on exactly the code in the patch.", ...sections].join("\n\n")}\n`;
+  if (unproven.length > 0) sections.unshift(`## ${t.result.notShown}\n\n${fenced(unproven.join("\n"))}`);
+  return `${[`# ${words.title}`, words.opening, ...sections].join("\n\n")}\n`;
 }
 
-export function runsSummary(runs: Run[]): string {
-  return runs.map((run) => `${labelOf(run)}\n  ${verdictOf(run)}`).join("\n") || "None.";
+export function runsSummary(runs: Run[], t: Catalog): string {
+  return runs.map((run) => `${labelOf(run)}\n  ${verdictOf(run, t)}`).join("\n") || t.evidence.report.noRuns;
 }
 
 export async function acceptedResult(
@@ -69,27 +71,27 @@ export async function acceptedResult(
 export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string> {
   const { subject, criteria, runs } = await acceptedResult(task, blobs);
   const brief = await blobs.read(subject.brief, Brief);
+  const t = catalogFor(task.language);
+  const words = t.evidence.report;
   const rows = criteria.map(
-    ({ number, status, evidence }) => `[${status}] ${brief.criteria[number - 1]}\n  ${evidence}`,
+    ({ number, status, evidence }) =>
+      `[${words.statuses[status]}] ${brief.criteria[number - 1]}\n  ${evidence}`,
   );
-  const overruled = subject.overrules.map(
-    ({ what, subject: name }) => `A person overruled a verdict on the ${what}: ${name}`,
-  );
-  const notShown = [...subject.notShown.map((text) => say(text)), ...overruled];
+  const notShown = [
+    ...subject.notShown.map((text) => say(text, t)),
+    ...subject.overrules.map(words.overruled),
+  ];
   const findings = (await openFindings(blobs, subject.gates)).map(
-    ({ severity, location, problem }) => `[${severity}] ${location}: ${say(problem)}`,
+    ({ severity, location, problem }) => `[${words.severity({ severity })}] ${location}: ${say(problem, t)}`,
   );
   const section = (heading: string, lines: string[]): string[] =>
-    lines.length > 0 ? [heading, fenced(lines.join("\n"))] : [];
+    lines.length > 0 ? [`## ${heading}`, fenced(lines.join("\n"))] : [];
   return [
-    "Written by Tiller's models, and accepted by a person in Slack.",
-    ...section("## Not shown", notShown),
-    "## Goal",
-    fenced(brief.goal),
-    "## Acceptance criteria",
-    fenced(rows.join("\n")),
-    "## Tests that Tiller ran",
-    fenced(runsSummary(runs)),
-    ...section("## Open findings", findings),
+    words.authorship,
+    ...section(t.result.notShown, notShown),
+    ...section(t.plan.goal, [brief.goal]),
+    ...section(t.plan.criteria, rows),
+    ...section(words.tests, [runsSummary(runs, t)]),
+    ...section(t.result.findings, findings),
   ].join("\n\n");
 }

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { parseAnswer } from "../../src/models/parse-answer.js";
+import { inEnglish } from "../../src/text/sentence.js";
 import { Plan, plan } from "./setup.js";
 
 const value = { ...plan, note: "Keep ```code``` and PASS as they are" };
@@ -21,5 +22,5 @@ it.each([
   [JSON.stringify({ ...plan, verdict: "fine" }), /verdict: .*"pass"\|"needsWork"/],
   [JSON.stringify({ ...plan, checks: [{ kind: "length" }] }), /checks\[0\].words: .*expected number/],
 ])("says what is wrong with %j", (text, problem) => {
-  expect(parseAnswer(text, Plan)).toEqual({ ok: false, problem: expect.stringMatching(problem) });
+  expect(inEnglish(parseAnswer(text, Plan))).toEqual({ ok: false, problem: expect.stringMatching(problem) });
 });

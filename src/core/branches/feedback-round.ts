@@ -1,3 +1,5 @@
+import type { Catalog } from "../../text/en/index.js";
+import { catalogFor } from "../../text/languages.js";
 import type { Choice, SubjectOf } from "../hold.js";
 import type { Brief } from "../intake/brief.js";
 import { grantedBudget } from "../kernel/budget.js";
@@ -50,24 +52,22 @@ export function feedbackChosen(
 }
 
 /** The words of a comment or a log stay out of the brief, which binds models. They get those as material. */
-function criterionFor({ kind, from, where }: FeedbackEntry, i: number): string {
-  const name = (text: string): string => JSON.stringify(text);
-  return kind === "comment"
-    ? `Feedback ${i + 1}, the review comment by ${from}${where && ` on ${name(where)}`}, is dealt with.`
-    : `Feedback ${i + 1}, the failure of the CI job ${name(from)}, is reproduced by a check, which now passes.`;
+function criterionFor({ kind, from, where }: FeedbackEntry, number: number, { github }: Catalog): string {
+  return (kind === "comment" ? github.commentCriterion : github.failureCriterion)({ number, from, where });
 }
 
 /** Code writes this brief, and approving the feedback approves its plan. */
 function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback">, by: string): void {
   const { task, policy } = d;
   const { repository } = sure(task.base, "a repository");
-  const goal = `Deal with the feedback on pull request #${pullRequest}, and change nothing else.`;
+  const t = catalogFor(task.language);
+  const goal = t.github.roundGoal({ number: pullRequest });
   const brief: Brief = {
-    title: `Deal with the feedback on #${pullRequest}`,
+    title: t.github.roundTitle({ number: pullRequest }),
     language: "that of the request",
     goal,
     constraints: [],
-    criteria: feedback.map(criterionFor),
+    criteria: feedback.map((entry, i) => criterionFor(entry, i + 1, t)),
     assumptions: [],
     outOfReach: [],
     result: "code",

@@ -1,3 +1,4 @@
+import { catalogFor } from "../../text/languages.js";
 import { say, sentence } from "../../text/sentence.js";
 import type { SubjectOf } from "../hold.js";
 import type { Answers, JobOf } from "../jobs.js";
@@ -98,7 +99,8 @@ export function located(
 /** A name that leads nowhere is a question. Falling back to the base has to be somebody's choice. */
 function askWhere(d: Decision, question: ReturnType<typeof sentence>, suggestions: string[]): void {
   d.task.phase = { name: "asking" };
-  ask(d, [{ text: say(question), suggestions, assumption: say(sentence("github.assumeBase")) }], null);
+  const t = catalogFor(d.task.language);
+  ask(d, [{ text: say(question, t), suggestions, assumption: t.github.assumeBase }], null);
 }
 
 export function forkTrusted(d: Decision, { place }: SubjectOf<"fork">): void {
@@ -174,10 +176,8 @@ function goOn(d: Decision, next: AfterMove, conflicts: string[] = []): void {
 /** The accepted work has been merged with a branch that moved, and nobody has checked or accepted that. */
 function recheck(d: Decision, conflicts: string[]): void {
   const { task } = d;
-  const goal =
-    conflicts.length > 0
-      ? "Resolve the conflicts with what people pushed, keeping what both sides meant."
-      : "Check the accepted work together with what people pushed.";
+  const { github } = catalogFor(task.language);
+  const goal = conflicts.length > 0 ? github.resolveGoal : github.recheckGoal;
   task.route.push({ name: conflicts.length > 0 ? "build" : "verify", goal: storeBlob(d, goal), steps: 1 });
   task.accepted = null;
   task.approvedAllBy = null;

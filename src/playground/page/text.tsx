@@ -63,6 +63,11 @@ function bareOf(client: Client, inline: Inline): ComponentChildren {
           #{client.channels.find(({ id }) => id === inline.channel_id)?.name ?? "private channel"}
         </span>
       );
+    case "date": {
+      const { locale = "en-US", timeZone = "UTC" } = client.people.find(({ id }) => id === client.user) ?? {};
+      const style = { dateStyle: "full", timeStyle: "short", timeZone } as const;
+      return new Date(inline.timestamp * 1000).toLocaleString(locale, style);
+    }
     case "usergroup":
     case "broadcast":
       return <span class="mention">{textOfInline(inline)}</span>;

@@ -180,10 +180,12 @@ export const directoryMethods: Record<string, Method> = {
 
   "users.info": method(
     { scope: "users:read", perMinute: 100 },
-    z.object({ user: z.string() }),
-    ({ user }, { team }) => {
+    z.object({ user: z.string(), include_locale: flag }),
+    ({ user, include_locale }, { team }) => {
       const person = team.people.get(user);
-      return person ? { user: personOnWire(person, team.teamIdOf(user)) } : refuse("user_not_found");
+      if (!person) return refuse("user_not_found");
+      const locale = include_locale ? { locale: person.locale ?? "en-US" } : {};
+      return { user: { ...personOnWire(person, team.teamIdOf(user)), ...locale } };
     },
   ),
 

@@ -16,6 +16,8 @@ export interface Person {
   kind: "member" | "guest" | "external" | "bot";
   /** An IANA name. UTC if it is left out. */
   timeZone?: string;
+  /** The language that they use Slack in. `en-US` if it is left out. */
+  locale?: string;
   deactivated?: boolean;
 }
 

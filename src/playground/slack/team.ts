@@ -17,6 +17,8 @@ import {
 export const PEOPLE = {
   requester: "U0REQUESTER",
   teammate: "U0TEAMMATE",
+  /** A member who uses Slack in Simplified Chinese, in Shanghai. */
+  chinese: "U0CHINESE",
   guest: "U0GUEST",
   external: "U0EXTERNAL",
   otherBot: "U0MONITOR",
@@ -121,15 +123,26 @@ export class Team {
   }
 
   #furnish(): void {
-    const { requester, teammate, guest, external, otherBot } = PEOPLE;
+    const { requester, teammate, chinese, guest, external, otherBot } = PEOPLE;
     this.addPerson({ id: APP.userId, name: "Tiller", kind: "bot" });
     this.addPerson({ id: requester, name: "Requester", kind: "member" });
     this.addPerson({ id: teammate, name: "Teammate", kind: "member" });
+    this.addPerson({
+      id: chinese,
+      name: "中文同事",
+      kind: "member",
+      locale: "zh-CN",
+      timeZone: "Asia/Shanghai",
+    });
     this.addPerson({ id: guest, name: "Guest", kind: "guest" });
     this.addPerson({ id: external, name: "External", kind: "external" });
     this.addPerson({ id: otherBot, name: "Monitor", kind: "bot" });
     const members = [requester, teammate, APP.userId];
-    this.addChannel({ id: CHANNELS.general, name: "general", members: [...members, guest, otherBot] });
+    this.addChannel({
+      id: CHANNELS.general,
+      name: "general",
+      members: [...members, chinese, guest, otherBot],
+    });
     this.addChannel({ id: CHANNELS.private, name: "leads", kind: "private", members });
     this.addChannel({ id: CHANNELS.shared, name: "partners", shared: true, members: [...members, external] });
     this.addChannel({ id: CHANNELS.random, name: "random", members: [requester, teammate] });

@@ -29,7 +29,9 @@ function textField(editing: Editing, key: number, name: TextField): KnownBlock {
 }
 
 function roleField({ policy, t }: Editing, key: number, step: StepSpec): InputBlock {
-  const options = Object.keys(policy.workers).map((name) => option(name, name.slice(0, 75)));
+  const options = Object.keys(policy.workers).map((name) =>
+    option(t.steps.role({ role: name }), name.slice(0, 75)),
+  );
   const chosen = options.find(({ value }) => value === step.role.slice(0, 75));
   return field(`role:${key}`, t.editor.role, {
     type: "static_select",
@@ -77,7 +79,7 @@ function stepRow(
   const title = shortened(step.title, 60) || t.editor.newStep({ number: key + 1 - plan.steps.length });
   const facts = open
     ? ""
-    : ` · ${step.role}${after.length > 0 ? ` · ${t.steps.after({ steps: after.map(String) })}` : ""}`;
+    : ` · ${t.steps.role(step)}${after.length > 0 ? ` · ${t.steps.after({ steps: after.map(String) })}` : ""}`;
   const options = [
     !open && option(t.editor.change, `change:${key}`),
     place > 0 && option(t.editor.up, `up:${key}`),

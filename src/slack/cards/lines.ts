@@ -91,6 +91,7 @@ export function richText(lines: Line[]): RichTextBlock[] {
 function spanText(span: Span): string {
   if (span.type === "user") return `@${span.user_id}`;
   if (span.type === "usergroup") return `@${span.usergroup_id}`;
+  if (span.type === "date") return span.fallback ?? "";
   return span.type === "link" ? span.url : span.text;
 }
 

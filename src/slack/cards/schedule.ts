@@ -13,7 +13,7 @@ export function scheduleLines({ schedule }: SubjectOf<"plan">, t: Catalog): Line
     bullet(t.schedules.time({ atMs, zone: timing.zone })),
   );
   return [
-    ...headed(t.schedules.nextRuns(timing), times),
+    ...headed(t.schedules.nextRuns, times),
     line(t.schedules.pattern(timing)),
     ...(replaces ? [line(t.schedules.replaces)] : []),
   ];

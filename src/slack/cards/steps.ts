@@ -22,7 +22,7 @@ export function emboldened(spans: Span[]): Span[] {
 /** `after` names the steps that it waits for. */
 export function stepLines(step: StepSpec, label: string, after: string[], t: Catalog): Line[] {
   const facts = [
-    step.role,
+    t.steps.role(step),
     after.length > 0 && t.steps.after({ steps: after }),
     step.outputs.length > 0 && t.steps.writes({ paths: step.outputs }),
     step.secondReview && t.steps.twoReviewers,

@@ -2,7 +2,7 @@ import type { Button, KnownBlock } from "@slack/types";
 import { Control, type Schedule } from "../../core/schedule/schedule.js";
 import type { Identity } from "../../slack/api.js";
 import type { Message } from "../../slack/cards/card.js";
-import { bold, line, mention, richText, type Span } from "../../slack/cards/lines.js";
+import { bold, type Inline, line, mention, richText, type Span } from "../../slack/cards/lines.js";
 import { plain } from "../../slack/cards/text.js";
 import { threadLink } from "../../slack/cards/thread-link.js";
 import type { Catalog } from "../../text/en/index.js";
@@ -30,7 +30,7 @@ export function scheduleLink({ channel, thread, approval }: Schedule, identity: 
   return threadLink(identity, channel.id, thread, approval.brief.title, t);
 }
 
-function stateText({ state, approval }: Schedule, t: Catalog): string {
+function stateText({ state, approval }: Schedule, t: Catalog): Inline {
   if (state.name === "active") return t.schedules.next({ atMs: state.nextMs, zone: approval.timing.zone });
   return state.name === "paused" ? t.schedules.paused : t.schedules.stopped[state.cause];
 }

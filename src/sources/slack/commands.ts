@@ -7,7 +7,7 @@ import { schedulesFor, schedulesMessage } from "../schedule/list.js";
 import { overviewMessage, overviewOf } from "./home.js";
 import type { InputOf } from "./input.js";
 import { failuresMessage, lessonsMessage, statsMessage } from "./reports.js";
-import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
+import { start, startOrMention, textOf } from "./requests.js";
 import { helpMessage } from "./wording.js";
 
 const listedAtMost = 15;
@@ -101,6 +101,7 @@ async function request(handling: Handling, { user, channel }: Asker, typed: stri
     return finish(handling, gone ? note(handling.t.replies.deadLink) : inviteMessage(handling.t));
   }
   const thread = z.string().catch(ts).parse(read.value.messages?.[0]?.thread_ts);
-  const text = (await textOf(handling, { text: typed.replace(link.written, "") })) || takeUpThread;
+  const text =
+    (await textOf(handling, { text: typed.replace(link.written, "") })) || handling.t.replies.takeUpThread;
   return startOrMention(handling, { user, channel, thread, message: null, text });
 }

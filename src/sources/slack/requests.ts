@@ -5,9 +5,6 @@ import { applyToTask, type Handled, type Handling } from "../handling.js";
 import { note } from "../replies.js";
 import { type NewTask, startTask } from "../start-task.js";
 
-/** The request of someone who points at a thread and says no more. */
-export const takeUpThread = "Take up this thread.";
-
 export interface Request {
   user: string;
   channel: string;
@@ -57,6 +54,6 @@ export function start(handling: Handling, { message, ...request }: Request): Pro
     ...request,
     beginning: { request: message, afterTs: input.kind === "message" && message !== null ? message : nowTs },
     confirmation: linked ? note(handling.t.replies.takenUp) : null,
-    echoesIfRefused: message === null && text !== takeUpThread,
+    echoesIfRefused: message === null && text !== handling.t.replies.takeUpThread,
   });
 }

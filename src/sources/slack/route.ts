@@ -7,7 +7,7 @@ import { goneMessage, type Reply } from "../replies.js";
 import { handleCommand, handleLessonDeletion } from "./commands.js";
 import { homeView, overviewOf } from "./home.js";
 import type { Input, InputOf, Intent } from "./input.js";
-import { start, startOrMention, takeUpThread, textOf } from "./requests.js";
+import { start, startOrMention, textOf } from "./requests.js";
 import { handleDeletion, handleEdit, handleMessage } from "./thread-inputs.js";
 import { receiptMessage } from "./wording.js";
 
@@ -21,7 +21,7 @@ export async function route(handling: Handling, input: Input): Promise<Handled> 
       return handleDeletion(handling, input);
     case "shortcut": {
       const { author, channel, thread, ts } = input;
-      const text = (await textOf(handling, input.content)) || takeUpThread;
+      const text = (await textOf(handling, input.content)) || handling.t.replies.takeUpThread;
       return startOrMention(handling, { user: author.user, channel, thread, message: ts, text });
     }
     case "command":

@@ -8,7 +8,7 @@ import { applyToTask, finish, type Handled, type Handling } from "../handling.js
 import { conversationBefore } from "./conversation.js";
 import { isPastHorizon } from "./horizon.js";
 import type { InputOf } from "./input.js";
-import { start, takeUpThread, textOf } from "./requests.js";
+import { start, textOf } from "./requests.js";
 import { helpMessage } from "./wording.js";
 
 /** How long a reply waits for a task to learn that this is its thread. */
@@ -30,7 +30,7 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   // Talk from before the task began is already part of what it read.
   const { afterTs } = await beginningOf(tasks.store, taskId);
   if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
-  const text = (await textOf(handling, content)) || (mentionsTiller ? takeUpThread : "");
+  const text = (await textOf(handling, content)) || (mentionsTiller ? handling.t.replies.takeUpThread : "");
   const files = filesOf(SlackMessage.parse(content)).map(({ id }) => id);
   return applyToTask(handling, taskId, {
     type: "said",
@@ -55,7 +55,13 @@ async function startFrom(handling: Handling, input: InputOf<"message">): Promise
   const text = await textOf(handling, input.content);
   if (text.toLowerCase() === "help" || (text === "" && thread === ts))
     return finish(handling, helpMessage(handling.t));
-  const request = { user: author.user, channel, thread, message: ts, text: text || takeUpThread };
+  const request = {
+    user: author.user,
+    channel,
+    thread,
+    message: ts,
+    text: text || handling.t.replies.takeUpThread,
+  };
   if (!channel.startsWith("D") || thread !== ts) return start(handling, request);
   const conversation = await conversationBefore(handling, channel, ts);
   return conversation.ok ? start(handling, { ...request, conversation: conversation.value }) : conversation;

@@ -93,6 +93,8 @@ export const github = {
     `${why} Tiller will merge, run the checks, and ask again.`,
   conflicts: ({ paths }: { paths: string[] }): string =>
     `The work conflicts with what people pushed, in ${paths.join(", ")}. The next plan has to resolve that.`,
+  resolveGoal: "Resolve the conflicts with what people pushed, keeping what both sides meant.",
+  recheckGoal: "Check the accepted work together with what people pushed.",
   isBaseBranch: ({ branch }: OnBranch): string =>
     `${branch} is the base branch, which Tiller never pushes to.`,
   nothingToPush: "The task changed no code or tests, so there is nothing to open a pull request for.",
@@ -141,6 +143,15 @@ export const github = {
   approveRounds: "Approve later rounds too",
   approvedRounds: ({ by }: { by: Span }): Span[] => rich`${by} approved this, and later rounds of feedback.`,
 
+  // The brief of a round of feedback, which code writes
+  roundTitle: ({ number }: Numbered): string => `Deal with the feedback on #${number}`,
+  roundGoal: ({ number }: Numbered): string =>
+    `Deal with the feedback on pull request #${number}, and change nothing else.`,
+  commentCriterion: ({ number, from, where }: FeedbackLine): string =>
+    `Feedback ${number}, the review comment by ${from}${where && ` on ${JSON.stringify(where)}`}, is dealt with.`,
+  failureCriterion: ({ number, from }: FeedbackLine): string =>
+    `Feedback ${number}, the failure of the CI job ${JSON.stringify(from)}, is reproduced by a check, which now passes.`,
+
   // Reviewing a pull request
   reviewDone: "Pull request reviewed",
   reviewing: "Reviewing the pull request",
@@ -174,6 +185,8 @@ export const github = {
   posted: {
     verdict: ({ status, comment }: { status: keyof typeof verdicts; comment: string | null }): string =>
       `**${verdicts[status]}**${comment === null ? "" : `: ${comment}`}`,
+    asOf: ({ commit }: { commit: string }): string => `As of ${commit}:`,
+    followUp: "Follow-up",
     checks: "Checks that Tiller ran:",
     review: "Written by Tiller's models, and posted by a person in Slack.",
     test: "Tiller added this test to the pull request's head, and saw it fail:",

@@ -14,6 +14,8 @@ export const replies = {
   otherChannel: "That link is to another channel. Run the command there, or mention Tiller in that thread.",
   deadLink: "That link leads to no message. It may have been deleted.",
   passedOn: "That thread already has a task, so Tiller passed this on to it.",
+  /** Stands for the request of someone who points at a thread and says no more. */
+  takeUpThread: "Take up this thread.",
   takenUp: "Tiller has taken up that thread.",
 
   // After a click on the direct message about a lost thread

@@ -28,6 +28,10 @@ export const rules = {
   problems: ({ problems }: { problems: string[] }): string => problems.join(" "),
 
   // What is wrong with a model's answer. The model is told, and so is a person if it happens twice
+  notJson: ({ said }: { said: string | null }): string =>
+    `The answer is not one JSON object: ${said ?? "it is empty"}.`,
+  offSchema: ({ issues }: { issues: string[] }): string =>
+    ["The answer does not fit its schema:", ...issues].join("\n"),
   noGoal: "The brief has no goal.",
   noCriteria: "The brief has no acceptance criteria.",
   noStages: "The route has no stages.",

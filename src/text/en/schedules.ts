@@ -1,4 +1,4 @@
-import { bold, code, type Inline, rich, type Span } from "../rich.js";
+import { bold, code, date, type Inline, rich, type Span } from "../rich.js";
 
 interface Moment {
   atMs: number;
@@ -10,9 +10,11 @@ function time({ atMs, zone }: Moment): string {
   return new Intl.DateTimeFormat("en-GB", style).format(atMs);
 }
 
+const shown = (moment: Moment): Span => date(moment.atMs, `${time(moment)} (${moment.zone})`);
+
 /** Work that is done again and again on one approval. */
 export const schedules = {
-  time,
+  time: shown,
 
   // What is wrong with a brief
   badTiming:
@@ -26,8 +28,9 @@ export const schedules = {
   // The card that proposes one
   title: ({ version }: { version: number }): string => `Schedule${version > 1 ? `, version ${version}` : ""}`,
   ask: "please approve this plan for every run of this schedule.",
-  nextRuns: ({ zone }: { zone: string }): string => `Next runs, in ${zone} time`,
-  pattern: ({ cron }: { cron: string }): Span[] => rich`And so on, by the pattern ${code(cron)}.`,
+  nextRuns: "Next runs, in your time zone",
+  pattern: ({ cron, zone }: { cron: string; zone: string }): Span[] =>
+    rich`And so on, by the pattern ${code(cron)} in ${zone} time.`,
   replaces: "It takes the place of the schedule that was approved in this thread before.",
   estimate: ({ estimate }: { estimate: string }): Span[] => rich`${bold("Estimate: ")}${estimate} a run`,
   cap: ({ cap }: { cap: string }): Span[] => rich`${bold("Cap for each run: ")}${cap}`,
@@ -44,9 +47,9 @@ export const schedules = {
   // The list
   heading: "Schedules",
   none: "There are none. Ask for one in words, such as “Every Monday at 9, sum up last week's incidents”.",
-  row: (row: { link: Inline; channel: string; owner: Inline; state: string; cap: string }): Span[] =>
+  row: (row: { link: Inline; channel: string; owner: Inline; state: Inline; cap: string }): Span[] =>
     rich`${row.link}${row.channel && ` in #${row.channel}`}, for ${row.owner}\n${row.state} Each run may spend ${row.cap}.`,
-  next: (moment: Moment): string => `Next run: ${time(moment)} (${moment.zone}).`,
+  next: (moment: Moment): Span[] => rich`Next run: ${shown(moment)}.`,
   paused: "Paused.",
   stopped: {
     ownerGone: "Stopped, since its owner has left the channel or is no longer a full member.",
@@ -70,7 +73,7 @@ export const schedules = {
 
   // Notices
   hasStopped: "A schedule has stopped.",
-  stopNotice: ({ owner, link, state }: { owner: Inline; link: Inline; state: string }): Span[] =>
+  stopNotice: ({ owner, link, state }: { owner: Inline; link: Inline; state: Inline }): Span[] =>
     rich`${owner}, about the schedule ${link}: ${state} ${code("/tiller schedules")} can resume or delete it.`,
   skipped: "A scheduled run could not start.",
 };

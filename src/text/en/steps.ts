@@ -19,6 +19,8 @@ function bounds({ min, max }: Bounded): string {
 export const steps = {
   heading: "Steps",
   named: ({ title }: { title: Inline }): Span[] => rich`Step: ${title}`,
+  /** A team's own roles keep their names in any language. */
+  role: ({ role }: { role: string }): string => role,
   byTitle: ({ title }: { title: string }): string => `“${title}”`,
   byNumber: ({ number }: { number: number }): string => `step ${number}`,
   after: ({ steps }: { steps: string[] }): string => `after ${steps.join(", ")}`,

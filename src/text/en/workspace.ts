@@ -36,4 +36,7 @@ export const workspace = {
   }: Repository & { setup: string; exitCode: number | null; said: string }): string =>
     `The setup command of ${name}, \`${setup}\`, ${exitCode === null ? "was stopped" : `failed with exit status ${exitCode}`}. Check setup under repositories.${name} in tiller.yml, and that setupHosts names every host it needs. It printed: ${said || "nothing"}`,
   shuttingDown: "The command was stopped because Tiller is shutting down.",
+  printedNothing: "The command printed nothing.",
+  exitedWith: ({ output, exitCode }: { output: string; exitCode: number }): string =>
+    `${output}\n[Exit status ${exitCode}]`.trim(),
 };

@@ -44,10 +44,10 @@ async function runCommand(
 ): Promise<ActionOutcome> {
   const never = new AbortController().signal;
   const { exitCode, output } = await copies.runFresh(files, { command, allowedHosts: hosts, env }, never);
-  const status = exitCode === 0 || exitCode === null ? "" : `\n[Exit status ${exitCode}]`;
-  const detail =
-    (scrub(output.trimEnd(), Object.values(env)) + status).trim() || "The command printed nothing.";
-  return { succeeded: exitCode === 0, detail: cutMiddle(detail, maxDetailCharacters), url: null };
+  const printed = cutMiddle(scrub(output.trimEnd(), Object.values(env)).trim(), maxDetailCharacters);
+  if (exitCode !== 0 && exitCode !== null)
+    return failure(sentence("workspace.exitedWith", { output: printed, exitCode }));
+  return { succeeded: exitCode === 0, detail: printed || sentence("workspace.printedNothing"), url: null };
 }
 
 async function onGitHub(

@@ -71,7 +71,7 @@ async function scheduled(options: Parameters<typeof runningApp>[0] = {}) {
 test("each time is run once, in a thread of its own, through daylight saving and restarts", async () => {
   const t = await scheduled();
   expect(textOf(t.card)).toMatch(
-    /Europe\/Berlin[^]*29 March 2031 at 09:00[^]*30 March 2031 at 09:00[^]*31 March 2031 at 09:00[^]*Cap for each run/,
+    /29 March 2031 at 09:00 \(Europe\/Berlin\)[^]*30 March 2031 at 09:00[^]*31 March 2031 at 09:00[^]*Cap for each run/,
   );
   expect(await t.at("2031-03-29T07:50Z")).toBe(0);
   expect(await t.at("2031-03-29T08:00Z")).toBe(1);
