@@ -99,7 +99,8 @@ describe("what one task leaves to the next", () => {
 
     const list = await here.report("lessons");
     expect(textOf(list)).toContain(reason);
-    expect(textOf(await replyTo(() => tiller.slack.click(list, "Delete")))).toBe("The lesson is deleted.");
+    await tiller.slack.click(list, "Delete");
+    await until(() => expect(textOf(tiller.slack.ephemerals().at(-1)!)).not.toContain(reason));
     expect(await here.read("lessons")).toContain("no lessons in this channel");
     const last = await here.ask();
     await last.finish();

@@ -19,7 +19,7 @@ describe.concurrent("plans and results", () => {
     });
     const first = await task.card("choose:approve");
     task.say("no, I reject this");
-    await task.toldPrivately(/button/);
+    await task.posted("hint");
     await task.click("choose:approveAll", task.slack.people.teammate);
     await task.toldPrivately(new RegExp(task.user), task.slack.people.teammate);
     await task.fill("choose:reject", { reason: "No floor map." });
