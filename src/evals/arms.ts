@@ -21,7 +21,9 @@ const agentRoles = { code: "coder", document: "writer" } as const;
 /** Puts the `agent` prompt and every worker's tools in those roles, which keep their models and limits. */
 export function agentLibrary(library: Library): Library {
   const { system } = sure(library.roles.get("agent"), "the agent's prompt");
-  const tools = [...new Set([...library.roles.values()].flatMap((role) => (role.writes ? role.tools : [])))];
+  const workersTools = [...library.roles.values()].flatMap((role) => (role.writes ? role.tools : []));
+  // An eval has no Slack channel, and a tool that cannot be used would only add to the agent's tokens.
+  const tools = [...new Set(workersTools)].filter((name) => name !== "channel");
   const roles = Object.values(agentRoles).map(
     (name) => [name, { ...sure(library.roles.get(name), `the ${name}`), system, tools }] as const,
   );

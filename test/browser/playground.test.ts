@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import type { Locator } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { lacksChromium, openPage, screenshot } from "../support/browser.js";
@@ -17,7 +17,7 @@ describe.skipIf(lacksChromium())("with nothing configured", () => {
     const thread = page.getByRole("complementary", { name: "Thread" });
     await page.getByRole("main").getByText("Playback", { exact: true }).waitFor();
     expect(await page.locator(".examples strong").allTextContents()).toEqual(
-      ["leave-policy", "lru-cache", "leave-approval"].map((name) => example(name).title),
+      expect.arrayContaining(readdirSync("examples").map((name) => example(name).title)),
     );
     await screenshot(page, "playground-welcome");
 

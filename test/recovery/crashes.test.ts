@@ -65,7 +65,7 @@ describe.skipIf(lacksRedis() || (await lacksNative()))("a code task whose machin
   test("goes on elsewhere from its own base commit, and its action is not run twice", async () => {
     const t = await installed({ store: "redis" });
     const first = await t.start(0);
-    const reviewing = t.vendor.holdNext(({ role, step }) => role === "code-reviewer" && step === "result");
+    const reviewing = t.vendor.holdNext(({ role, step }) => role === "reviewer" && step === "result");
     const thread = await t.ask({ name: "change", steps: 2, code: true });
     await thread.click("choose:approve");
     const { call } = await reviewing;
@@ -78,7 +78,7 @@ describe.skipIf(lacksRedis() || (await lacksNative()))("a code task whose machin
     const second = await t.start(1);
     await thread.click("choose:accept");
     expect(await thread.file(/\.patch$/)).toMatch(/part-1\.md[^]*result\.md/);
-    expect(t.repeatedCalls()).toEqual(["code-reviewer result"]);
+    expect(t.repeatedCalls()).toEqual(["reviewer result"]);
 
     t.target.onRun = () => void second.kill();
     await thread.click("choose:approve");
