@@ -23,7 +23,8 @@ history: >-
 
 channel: >-
   Reads this Slack channel's messages and threads between from and to (ISO times, UTC unless they say), or the
-  thread of a message's link. Leave the rest "". Cite each point with its message's link as the source.
+  thread of a message's link. Leave the rest "". Mark each point with a footnote, such as [^1], and end with a
+  line for each, which code checks: [^1]: the message's link "a few of its exact words"
 
 run: >-
   Runs a bash command at the workspace's root, in a new shell with no network, git or input. If your role writes

@@ -37,7 +37,10 @@ export function fillChannel(slack: LocalSlack, example: string): string | undefi
     channel,
     user: slack.people[by],
     text,
-    raw: { ts: (lastWeekAt(at) / 1000).toFixed(6) },
+    raw: {
+      ts: (lastWeekAt(at) / 1000).toFixed(6),
+      ...(by === "otherBot" && { bot_profile: { name: slack.team.person(slack.people[by]).name } }),
+    },
   });
   for (const message of messages) {
     const thread = slack.say(saying(message));

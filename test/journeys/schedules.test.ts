@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { fillChannel } from "../../src/cli/example-channels.js";
 import { textOf } from "../../src/playground/slack/reading.js";
+import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { press } from "../support/cards.js";
 import { example, nodeAndGitOnly, startTiller, threadOf, unpaced, until } from "../support/tiller.js";
+import { json, tool } from "./scripted-model.js";
 
 test("the weekly summary is approved once, and its run links each point to a message of the channel", async () => {
   const tiller = await startTiller({ env: { ...unpaced, PATH: nodeAndGitOnly() } });
@@ -32,6 +34,29 @@ test("the weekly summary is approved once, and its run links each point to a mes
     expect(slack.team.messagesIn(where!).find(({ ts }) => ts === `${seconds}.${micros}`)?.text).toContain(
       quote,
     );
+  expect(textOf(await run.card("choose:accept"))).toMatch(/7 of 7 quotations[^]*Monitor/);
   await run.click("choose:accept");
   await run.ended();
+});
+
+test("an answer about the channel links each point to its message, and marks one that no message bears out", async () => {
+  const vendor = await startVendorServer({
+    answer({ label, turns }) {
+      if (label!.role === "navigator-intake") return json({ decision: { kind: "quick" } });
+      if (label!.turn === 1) return tool("channel", { from: "", to: "", link: "" });
+      const [link] = /http[^\s\\]+\/archives\/[^\s\\]+/.exec(JSON.stringify(turns.at(-1)))!;
+      const notes = `[^1]: ${link} "12% of payments are failing"\n[^2]: ${link} "all data was lost"`;
+      return { text: `Payments failed.[^1] Data was lost.[^2]\n\n${notes}` };
+    },
+  });
+  onTestFinished(() => vendor.close());
+  const tiller = await startTiller({ vendor: vendor.url, env: { ...unpaced, PATH: nodeAndGitOnly() } });
+  const channel = fillChannel(tiller.slack, "weekly-incidents")!;
+  const [alert] = tiller.slack.messages(channel);
+  const thread = await tiller.command("Summarise last week", { channel });
+  await thread.shows(/Payments failed/);
+  const { blocks } = thread.messages().find((message) => textOf(message).includes("Payments failed"))!;
+  const links = [...JSON.stringify(blocks).matchAll(/"url":"[^"]+\/archives\/([^"]+)"/g)];
+  expect(links.map(([, place]) => place)).toEqual([`${channel}/p${alert!.ts.replace(".", "")}`]);
+  expect(thread.text()).toMatch(/\[2\] Not confirmed/);
 });
