@@ -1,5 +1,6 @@
 // Tiller as `tiller start` runs it, with instruments that the benchmarks can call.
 import { join } from "node:path";
+import { monitorEventLoopDelay } from "node:perf_hooks";
 import Database from "libsql";
 import { serve } from "#tiller/cli/serve.js";
 import { readSetup } from "#tiller/cli/setup.js";
@@ -76,7 +77,18 @@ async function copyInto(threads: string[], root: Root, wokenShare: number): Prom
   }
 }
 
-const instruments = { heapMb, storedBytes, warmUp, copyInto };
+const stalls = monitorEventLoopDelay();
+
+/** `longestStallMs` is the event loop's since the last call. CPU time is this process's own, without its children's. */
+function usage(): { peakMb: number; cpuMs: number; longestStallMs: number } {
+  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+  const longestStallMs = stalls.max / 1e6;
+  stalls.reset();
+  stalls.enable();
+  return { peakMb: maxRSS / 1024, cpuMs: (userCPUTime + systemCPUTime) / 1000, longestStallMs };
+}
+
+const instruments = { usage, heapMb, storedBytes, warmUp, copyInto };
 export type Instruments = typeof instruments;
 
 process.on("message", ({ name, args }: { name: keyof Instruments; args: unknown[] }) => {

@@ -9,7 +9,9 @@ export interface Installation {
   slack: LocalSlack;
   vendor: VendorServer;
   host: Host;
-  /** Sets the stand-in's answers, forgets its earlier requests, and starts a task. */
+  /** Sets the stand-in's answers, forgets its earlier requests, and gives a new channel. */
+  prepare(script: Script): string;
+  /** Prepares, and starts a task. */
   request(script: Script): Promise<Thread>;
 }
 
@@ -39,14 +41,16 @@ export function withInstallation<T>(
       TILLER_SLACK_RATE_SCALE: "100",
     });
     let channels = 0;
-    const request = (script: Script): Promise<Thread> => {
+    const prepare = (script: Script): string => {
       current = script;
       vendor.requests.length = 0;
       // Each task has a channel of its own, so that none gains from another's cache or lessons.
-      return openThread(slack, slack.addChannel(`bench-${channels++}`), "Write our team handbook.");
+      return slack.addChannel(`bench-${channels++}`);
     };
+    const request = (script: Script): Promise<Thread> =>
+      openThread(slack, prepare(script), "Write our team handbook.");
     try {
-      return await work({ slack, vendor, host, request });
+      return await work({ slack, vendor, host, prepare, request });
     } finally {
       await host.stop();
       await Promise.all([slack.close(), vendor.close()]);

@@ -17,7 +17,7 @@ async function freePort(): Promise<number> {
 }
 
 /** Lends `work` a new Redis that syncs every write, as a team's must. */
-async function withRedis<T>(dir: string, work: (url: string) => Promise<T>): Promise<T> {
+export async function withRedis<T>(dir: string, work: (url: string) => Promise<T>): Promise<T> {
   const port = await freePort();
   const settings = { bind: "127.0.0.1", port, dir, save: "", appendonly: "yes", appendfsync: "always" };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, `${value}`]);

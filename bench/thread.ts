@@ -22,6 +22,10 @@ export async function openThread(slack: LocalSlack, channel: string, request: st
     () => slack.messages(channel)[0],
     () => "No thread was opened.",
   );
+  return threadAt(slack, root);
+}
+
+export function threadAt(slack: LocalSlack, root: Posted): Thread {
   const text = (): string => slack.thread(root).map(textOf).join("\n\n");
   const clicked = new Set<string>();
 
@@ -32,8 +36,9 @@ export async function openThread(slack: LocalSlack, channel: string, request: st
     )[0];
   }
 
-  /** The status card has buttons for as long as its task lasts. */
-  const ended = (): boolean => buttonsOf(slack.thread(root)[0] ?? root).length === 0;
+  /** The status card, which is Tiller's first message, has buttons for as long as its task lasts. */
+  const ended = (): boolean =>
+    buttonsOf(slack.thread(root).find(({ user }) => user === slack.botUserId) ?? root).length === 0;
 
   return {
     root,

@@ -130,12 +130,19 @@ export class FileSet {
         size += version && "oid" in version ? version.bytes : 0;
       }
       const found = await this.base?.mirror.read(oids);
-      const batch: (File & { bytes: Buffer })[] = [];
+      let batch: (File & { bytes: Buffer })[] = [];
+      // A blob's size is known only once it is read.
+      let blobBytes = 0;
       for (const file of files.slice(start, end)) {
         const known = "oid" in file.version ? found?.get(file.version.oid) : undefined;
-        batch.push({ ...file, bytes: known ?? (await this.content(file.version)) });
+        const bytes = known ?? (await this.content(file.version));
+        batch.push({ ...file, bytes });
+        blobBytes += known ? 0 : bytes.length;
+        if (blobBytes < batchBytes) continue;
+        yield batch;
+        [batch, blobBytes] = [[], 0];
       }
-      yield batch;
+      if (batch.length > 0) yield batch;
     }
   }
 

@@ -95,5 +95,5 @@ test("text whose font names no characters is marked, not passed on as nonsense",
   const annotations = "<</Subtype/Text/Contents(Seen)/Rect[50 496 62 510]>>";
   expect(
     await lines("BT /F 9 Tf 50 700 Td <00010002000300040005000600410042> Tj ET", { font, annotations }),
-  ).toEqual(["[Text in a font that cannot be decoded not read]", "[Comment: Seen]"]);
+  ).toEqual(["[Text in an undecodable font not read]", "[Comment: Seen]"]);
 });

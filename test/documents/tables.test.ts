@@ -18,8 +18,17 @@ describe("a delimited text", () => {
     "Date\tSite\tCode\tAmount\r2026年1月5日\t East \t007\t1234.5\r2026/1/20 0:00\tWest\t012\t-30",
     'Sales,,,,\nPeriod:,January,net,,\n\nDate,Site,Code,Amount,\n5-Jan-26,East,007,1234.5,\n,,,,\n"January 20, 2026",West,012,-30,\nTotal,,,1204.5,\nSource: till\n',
     "Date,Site,Code,Amount\n,,-,$\n2026-01-05,East,007,1234.5\n2026-01-20,West,012,-30\n",
+    "Date,Site,Code,Amount\n,,,-\n2026-01-05,East,007,1234.5\n2026-01-20,West,012,-30\n",
+    `\`\`\`csv\n${tidy}\`\`\`\n`,
   ])("gives the same table when saved as %j", async (saved) => {
     expect(await read("CSV", saved)).toMatchObject({ text: saved, tables: [{ csv: tidy }], notices: [] });
+  });
+
+  test("reads a count of days as a date only under a date's heading, and says so", async () => {
+    expect(await read("CSV", "订单日期,Update\n46027,46027\n,46028\n46042.5,46029\n")).toMatchObject({
+      tables: [{ csv: "订单日期,Update\n2026-01-05,46027\n,46028\n2026-01-20 12:00:00,46029\n" }],
+      notices: [expect.stringContaining("46027 in row 2 was read as the date 2026-01-05")],
+    });
   });
 
   test("says what it left out", async () => {
@@ -137,8 +146,8 @@ describe("a workbook", () => {
     [1.5, 46, "36:00:00"],
     [46027, 0, "46027"],
   ])("in .xls reads %d in format %i as %s, and marks a hidden sheet", async ([value, format, written]) => {
-    expect((await read("Excel", xls("日期", value, format))).tables).toMatchObject([
-      { name: "Old", csv: `日期\n${written}\n`, about: expect.stringContaining("hidden") },
+    expect((await read("Excel", xls("数值", value, format))).tables).toMatchObject([
+      { name: "Old", csv: `数值\n${written}\n`, about: expect.stringContaining("hidden") },
     ]);
   });
 });

@@ -5,7 +5,7 @@ const marks = {
   objects: "Embedded object",
   charts: "Chart",
   pages: "Page with no text, such as a scan,",
-  passages: "Text in a font that cannot be decoded",
+  passages: "Text in an undecodable font",
 };
 
 export type Gap = keyof typeof marks;

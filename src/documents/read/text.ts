@@ -22,6 +22,7 @@ export async function readText(bytes: Buffer, format: Format): Promise<Contents>
   const { text, encoding } = isUtf8(bytes)
     ? { text: new TextDecoder().decode(bytes), encoding: "UTF-8" }
     : await decode(bytes);
+  if (text === "") throw new Refused(sentence("files.empty"));
   if (!text || text.includes("\0")) {
     const reason = text ? "files.zeroBytes" : "files.unsureEncoding";
     throw new Refused(sentence(format === "other" ? "files.unknownType" : reason));

@@ -106,6 +106,8 @@ export const files = {
     `The numbers in ${column(cell)}, such as ${cell.value} in row ${cell.row}, could be thousands or decimals, and were left as written. Say which they are.`,
   assumedNumber: (cell: Value & { read: string }): string =>
     `In ${column(cell)}, ${cell.value} in row ${cell.row} was read as ${cell.read}, and the rest likewise. Say so if the comma marks decimals.`,
+  assumedDate: (cell: Value & { read: string }): string =>
+    `In ${column(cell)}, ${cell.value} in row ${cell.row} was read as the date ${cell.read}, and the rest likewise. Say so if they are not dates.`,
   mixedSpellings: (place: Place): string =>
     `The values in ${column(place)} mix currencies or ways of writing, and were left as written.`,
   unevenTable: ({ row }: { row: number }): string =>

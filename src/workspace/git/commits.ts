@@ -25,7 +25,8 @@ export async function importBranch(
   const written = [];
   for (const path of paths) {
     const version = files.version(path);
-    if (version && "blob" in version) written.push({ path, bytes: await files.content(version) });
+    if (version && "blob" in version && !substitutes?.has(path))
+      written.push({ path, bytes: await files.content(version) });
   }
   // A file with line ends that its attributes forbid would show as modified in every clone.
   const contents = new Map([

@@ -1,4 +1,4 @@
-import { readDate, readNumber, type Readings } from "./spellings.js";
+import { dateOfSerial, readDate, readNumber, type Readings } from "./spellings.js";
 
 export interface Example {
   row: number;
@@ -51,6 +51,15 @@ export class Column {
   readonly dates = new Evidence();
   readonly units = new Set<string>();
   isEmpty = true;
+  /** The first cell, for as long as every cell could be a spreadsheet's count of days, from 1982 to 2064. */
+  serial: Example | null | undefined;
+
+  /** For any cell that holds something, be it text or not. */
+  see(value: string, row: number): void {
+    this.isEmpty = false;
+    if (this.serial === null) return;
+    this.serial = /^[345]\d{4}(\.\d+)?$/.test(value) ? (this.serial ?? { row, value }) : null;
+  }
 
   add(value: string, row: number): void {
     // Words such as "n/a" say nothing about spelling.
@@ -75,6 +84,14 @@ export type Spelling =
     }
   | { outcome: "ambiguous"; kind: "numbers" | "dates"; example: Example }
   | { outcome: "mixed" };
+
+const dateHeading = /(?:^|[^a-z])date$|^date(?:$|[^a-z])|datum$|^fecha|^дата|(?:日期|日付|날짜|일자)$/i;
+
+/** A date that has lost its format is saved as a count of days. Only its heading tells it from an amount. */
+export function serialDates(heading: string, { serial }: Column): Spelling | null {
+  if (!serial || !dateHeading.test(heading)) return null;
+  return { outcome: "converted", kind: "dates", convert: dateOfSerial, assumed: serial };
+}
 
 /**
  * How to read a column. Where its own cells allow both conventions, the table's other columns decide.

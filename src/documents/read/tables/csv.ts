@@ -12,7 +12,10 @@ const chunkSize = 1 << 20;
 export function readCsv(saved: string, format: Format): Omit<Contents, "text"> {
   // Excel takes a first line of `sep=;` for the separator, and does not show it.
   const [declaration = "", declared] = /^"?sep=(.)"?\r?\n/i.exec(saved) ?? [];
-  const text = saved.slice(declaration.length).replaceAll(/\r\n?/g, "\n");
+  const lines = saved.slice(declaration.length).replaceAll(/\r\n?/g, "\n");
+  // A table copied from a chat comes between fences. The first becomes an empty line, so rows keep their numbers.
+  const isFenced = lines.startsWith("```") && lines.trimEnd().endsWith("\n```");
+  const text = isFenced ? lines.trimEnd().slice(lines.indexOf("\n"), -3) : lines;
   const delimiter = declared ?? separatorOf(text);
   let brokenRow: number | null = null;
   const tidied = tidy({

@@ -81,3 +81,10 @@ export function readDate(cell: string): Readings {
   parts = /^(?:[a-z]+day, )?([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})$/i.exec(date);
   return only(parts && iso(parts[3], monthOf(parts[1]), parts[2]));
 }
+
+/** Spreadsheets count days from the end of 1899. */
+export function dateOfSerial(cell: string): string {
+  if (!/^\d{5}(\.\d+)?$/.test(cell)) return cell;
+  const moment = new Date(Date.UTC(1899, 11, 30, 0, 0, Math.round(Number(cell) * 86_400)));
+  return moment.toISOString().slice(0, 19).replace("T", " ").replace(" 00:00:00", "");
+}

@@ -1,6 +1,6 @@
 import { sentence, type Text } from "../../../text/sentence.js";
 import type { Table } from "../contents.js";
-import { Column, type Spelling, spellingOf } from "./columns.js";
+import { Column, serialDates, type Spelling, spellingOf } from "./columns.js";
 
 /** A workbook's number or date is already in its plain form, and is not read again as text is. */
 export type Cell = string | { plain: string };
@@ -49,7 +49,10 @@ export function tidy(sheet: Sheet): Tidied | null {
   const { above, header } = headerOf(head, sheet.groupRows);
   const below = rowsBelow(tail, header);
   const kept = columns.flatMap((column, at) => (header.cells[at] || !column.isEmpty ? [at] : []));
-  const spellings = columns.map((column) => spellingOf(column, columns, sheet.pointIsUsual));
+  const serials = columns.map((column, at) => serialDates(header.cells[at] ?? "", column));
+  const spellings = columns.map(
+    (column, at) => serials[at] ?? spellingOf(column, columns, sheet.pointIsUsual),
+  );
 
   const lines = [csvLine(kept.map((at) => header.cells[at] ?? ""))];
   const totals: number[] = [];
@@ -63,7 +66,7 @@ export function tidy(sheet: Sheet): Tidied | null {
     if (cells.length > header.cells.length && texts.findLastIndex(Boolean) >= width) overflowingRow ??= row;
     const converted = kept.map((at) => {
       const [spelling, text] = [spellings[at], texts[at] ?? ""];
-      return spelling?.outcome === "converted" && typeof cells[at] === "string"
+      return spelling?.outcome === "converted" && (typeof cells[at] === "string" || serials[at])
         ? spelling.convert(text)
         : text;
     });
@@ -101,7 +104,7 @@ function survey(sheet: Sheet): { head: Row[]; tail: Row[]; columns: Column[]; is
     given.forEach((cell, at) => {
       const [column, text] = [columns[at], textOf(cell)];
       if (!column || text === "") return;
-      column.isEmpty = false;
+      column.see(text, row);
       if (typeof cell === "string") column.add(text, row);
     });
   sheet.eachRow((given, row) => {
@@ -158,8 +161,8 @@ function headerOf(head: Row[], groupRows: Set<number>): { above: Row[]; header: 
   const isUnits = next?.cells.every(
     (cell, at) => /^-?$/.test(cell) || (unitLabel.test(cell) && /\d/.test(figures[at] ?? "")),
   );
-  if (next && isUnits && filled(next).some((cell) => cell !== "-")) {
-    const units = next.cells.map((cell, at) => (/^-?$/.test(cell) ? "" : `${header.cells[at]} in ${cell}`));
+  if (next && isUnits) {
+    const units = next.cells.map((cell, at) => (/^-?$/.test(cell) ? cell : `${header.cells[at]} in ${cell}`));
     return { above: [...above, { row: next.row, cells: units }], header: { ...header, row: next.row } };
   }
   return { above, header };
@@ -192,7 +195,7 @@ function remarksOn(
       if (!assumed) return { about };
       return {
         about,
-        notice: sentence("files.assumedNumber", {
+        notice: sentence(spelling.kind === "dates" ? "files.assumedDate" : "files.assumedNumber", {
           ...where,
           ...assumed,
           read: spelling.convert(assumed.value),
