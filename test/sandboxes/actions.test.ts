@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import type { TreeRef } from "../../src/core/step/tree.js";
-import { say } from "../../src/text/sentence.js";
+import { inEnglish, say } from "../../src/text/sentence.js";
 import { conflictMarker } from "../../src/workspace/git/carry.js";
 import type { PushRequest } from "../../src/workspace/workspace.js";
 import { startGitHub } from "../support/github.js";
@@ -226,7 +226,7 @@ describe.skipIf(await lacksNative())("an operator's command", () => {
       detail: "deployed with [hidden]",
       url: null,
     });
-    expect(await deploy("sh deploy.sh 4")).toMatchObject({
+    expect(inEnglish(await deploy("sh deploy.sh 4"))).toMatchObject({
       succeeded: false,
       detail: expect.stringContaining("status 4"),
     });
