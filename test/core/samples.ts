@@ -280,6 +280,8 @@ export function goodResult(task: Task, effect: Effect): Result {
       return assessment(task.brief?.criteria ?? 1, "met");
     case "act":
       return github.acted(job, id);
+    case "call":
+      return answer("call", { outcome: "succeeded", output: null, cause: null });
   }
 }
 

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { CallEnding } from "../../src/core/agent/outside-call.js";
 import type { Job } from "../../src/core/jobs.js";
 import { firstTurn } from "../../src/jobs/agent/first-turn.js";
 import { jobs } from "../../src/core/jobs.js";
@@ -58,6 +59,12 @@ test("every branch of every template renders from a real task, within its role's
   };
   seen(library.render("repair", { problem: "It is not JSON." }));
   seen(library.render("lessons", { lessons: [] }));
+  seen(library.render("compacted", { log: ["read a.md"], latest: [{ call: "read a.md", output: "A" }] }));
+  seen(library.render("cut", { bytes: 100, canRead: true }));
+  for (const works of [true, false])
+    seen(library.render("warning", { turnsLeft: 2, nearlyFull: true, works }));
+  for (const outcome of CallEnding.shape.outcome.options)
+    seen(library.render("called", { outcome, before: true, result: "Comment 2 added." }));
 
   for (let seed = 1; seed <= maxTasks && unrendered.size > 0; seed++) {
     const dice = new Dice(seed);
@@ -80,13 +87,19 @@ test("every branch of every template renders from a real task, within its role's
           policy: {
             ...rules,
             nativeMissing: dice.pick([null, "Install it."]),
-            ...(dice.chance(0.3) && { repositories: dice.pick([{}, { a: repository, b: repository }]) }),
+            ...(dice.chance(0.3) && {
+              repositories: dice.pick([
+                {},
+                { a: repository, b: repository },
+                { a: { ...repository, hasChecks: true } },
+              ]),
+            }),
           },
           memory: { relevantLessons: async () => dice.some(["Be brief."], 0.5), recall: async () => null },
           workspace: { ...(await workspaceOf(task, blobs)), base: null },
         };
         const role = library.roles.get(await roleNameFor(context, job))!;
-        const first = await firstTurn(context, job, role, modelFor(context, job, role));
+        const first = await firstTurn(context, job, role, modelFor(context, job, role), role.inputTokens);
         const text = first!.parts.map((part) => (part.type === "text" ? part.text : "")).join("");
         expect(tokensIn(role.system + text), `Seed ${seed}, ${role.name}`).toBeLessThanOrEqual(
           role.inputTokens,

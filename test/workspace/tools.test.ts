@@ -52,7 +52,7 @@ describe("a batch", () => {
     const paid = defineTool({
       name: "paid",
       input: { price: z.number().nullable() },
-      reach: "outside",
+      reach: "workspace",
       worstCase: usd(100),
       run: ({ price }) => ({ ...answer("Done."), ...(price !== null && { cost: usd(price) }) }),
     });
@@ -60,9 +60,18 @@ describe("a batch", () => {
     const given: Call[] = [read("a"), ["paid", { price: 7 }], ["paid", { price: null }], ["paid", {}]];
     const calls = given.map(([name]) => ({ id: "", name, input: "" }));
     expect(worstCaseOf({ calls, tools })).toEqual(usd(300));
-    expect(reachOf({ calls, tools })).toBe("outside");
+    expect(reachOf({ calls, tools })).toBe("workspace");
     expect(reachOf({ calls, tools: [readTool] })).toBe("read");
     expect((await (await startTask()).batch(given, { tools })).cost).toEqual(usd(107));
+  });
+
+  it("runs a call that reaches outside only if it is alone", async () => {
+    const tools = [
+      readTool,
+      defineTool({ name: "post", input: {}, reach: "outside", run: () => answer("Asked.") }),
+    ];
+    const { results } = await (await startTask()).batch([read("a"), ["post", {}]], { tools });
+    expect(results[1]).toMatchObject(refused("must be the only call"));
   });
 
   it("ends at finish or a gap, and runs nothing after", async () => {

@@ -1,6 +1,6 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Choice, SubjectOf } from "../hold.js";
-import { type Job, type JobOf } from "../jobs.js";
+import type { Job, JobOf } from "../jobs.js";
 import { clipText, type Decision, post } from "../kernel/decision.js";
 import type { Effect } from "../kernel/effect.js";
 import type { Fault } from "../kernel/fault.js";
@@ -9,7 +9,7 @@ import { addEffect, carryOn, dropJobs, newLoop } from "../kernel/scheduling.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
 import { grantedConnections } from "../plan/uses.js";
 import { stepById, type Task } from "../task.js";
-import { type CallEnding, isSameCall, type OutsideCall, type PastCall } from "./outside-call.js";
+import { type CallEnding, isSameTool, type OutsideCall, type PastCall } from "./outside-call.js";
 
 /**
  * A worker's batch has asked for a call that changes something outside. The batch is held until the
@@ -23,16 +23,20 @@ export function callAsked(d: Decision, effect: Effect, call: OutsideCall): void 
     return handleFault(d, { ...effect, loop: newLoop }, fault, null);
   }
   const stepKey = `${step.spec}/${step.id}`;
-  const earlier = callsSoFar(d.task).filter(
-    (past) => isSameCall(past.call, call) && past.outcome !== "failed",
-  );
+  const ofTool = callsSoFar(d.task).filter((past) => isSameTool(past.call, call));
+  const same = ofTool.filter((past) => past.call.arguments === call.arguments);
   // Each round starts a new conversation, in which the worker may well ask for the same again.
-  const own = earlier.find((past) => past.stepKey === stepKey);
+  const own = same.find((past) => past.stepKey === stepKey && past.outcome !== "failed");
   if (own) {
     const { outcome, output, cause } = own;
     return carryOn(d, job, { ...loop, called: { outcome, output, cause, before: true } });
   }
   const { id } = addEffect(d, { job, loop, dueAtMs: d.atMs, faults: null, state: { phase: "held" } });
+  // Code cannot tell a reworded repeat from a new call, so the person is told of any that is still unknown.
+  const earlier =
+    same.find(({ outcome }) => outcome === "succeeded") ??
+    ofTool.find(({ outcome }) => outcome === "unknown") ??
+    same.at(-1);
   const subject: SubjectOf<"call"> = {
     kind: "call",
     step: step.id,
@@ -40,7 +44,7 @@ export function callAsked(d: Decision, effect: Effect, call: OutsideCall): void 
     call,
     held: id,
     title: step.title,
-    earlier: earlier.at(-1)?.outcome ?? null,
+    earlier: earlier?.outcome ?? null,
   };
   openHold(d, subject, ["approve", "skip", "cancel"]);
 }
@@ -92,11 +96,15 @@ export function outdateWaitingCalls(d: Decision): void {
   dropJobs(d, (job) => job.kind === "work" && steps.includes(job.step));
 }
 
-/** Calls that the result cannot be taken to include. */
+/** Calls that the result cannot be taken to include. A failure is made good by a later success of its tool. */
 export function callsNotShown({ calls, requests }: Task): Text[] {
-  return calls.flatMap(({ call: { connection, tool }, outcome, request }) =>
-    request === requests.length && (outcome === "unknown" || outcome === "declined")
-      ? [sentence("connections.ended", { name: `${tool} (${connection})`, outcome })]
-      : [],
-  );
+  const recent = calls.filter(({ request }) => request === requests.length);
+  return recent.flatMap(({ call, outcome }, at) => {
+    const madeGood =
+      outcome === "failed" &&
+      recent.slice(at).some((later) => later.outcome === "succeeded" && isSameTool(later.call, call));
+    return outcome === "succeeded" || madeGood
+      ? []
+      : [sentence("connections.ended", { name: `${call.tool} (${call.connection})`, outcome })];
+  });
 }

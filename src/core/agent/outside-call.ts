@@ -30,6 +30,6 @@ export const PastCall = CallEnding.extend({
 });
 export type PastCall = z.infer<typeof PastCall>;
 
-export function isSameCall(a: OutsideCall, b: OutsideCall): boolean {
-  return a.connection === b.connection && a.tool === b.tool && a.arguments === b.arguments;
+export function isSameTool(a: OutsideCall, b: OutsideCall): boolean {
+  return a.connection === b.connection && a.tool === b.tool;
 }

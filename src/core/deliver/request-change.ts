@@ -1,6 +1,7 @@
 import { type Decision, storeBlob, takeId } from "../kernel/decision.js";
 import { toStep } from "../plan/new-steps.js";
 import { noStepTests, type StepSpec } from "../plan/plan.js";
+import type { Step } from "../step/step.js";
 import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 
@@ -21,8 +22,7 @@ export function requestChange(d: Decision, change: string, by: string): void {
     criteria: [change],
     checks: tests.map((command) => ({ kind: "tests", command })),
     tests: noStepTests,
-    // The change may need what the work itself was approved to reach.
-    uses: stage.steps.flatMap(({ state, uses }) => (state.phase === "passed" ? uses : [])),
+    uses: widestUses(stage.steps),
     serves: [],
     critical: true,
     risky: false,
@@ -33,4 +33,10 @@ export function requestChange(d: Decision, change: string, by: string): void {
   stage.steps.push(toStep(task, spec, storeBlob(d, { steps: [spec] }), "change"));
   stage.changing = { from: task.set.tree };
   stage.phase = { name: "working" };
+}
+
+/** A change may need what the work reached. Pooling all steps' uses would join what no plan showed together. */
+function widestUses(steps: Step[]): string[] {
+  const passed = steps.filter(({ state }) => state.phase === "passed");
+  return passed.reduce<string[]>((widest, { uses }) => (uses.length >= widest.length ? uses : widest), []);
 }

@@ -1,6 +1,5 @@
 import type { SubjectOf } from "../../core/hold.js";
 import { usable } from "../../core/plan/uses.js";
-import { named } from "../../core/policy.js";
 import type { Post } from "../../core/post.js";
 import { readText } from "../../store/read-blobs.js";
 import { say } from "../../text/sentence.js";
@@ -45,10 +44,10 @@ export async function calledParts(
 export function outOfReachLines(wanted: string[], { task, policy, t }: CardSource): Line[] {
   const on = usable(task, policy);
   const offLine = (text: string): Line | null => {
-    const name = text.trim().toLowerCase();
-    if (on.includes(name)) return null;
-    if (name === "web") return bullet(t.connections.webOff);
-    return named(policy.connections, name) ? bullet(t.connections.off({ name })) : null;
+    const names = ["web", ...Object.keys(policy.connections)];
+    const name = names.find((one) => one.toLowerCase() === text.trim().toLowerCase());
+    if (name === undefined || on.includes(name)) return null;
+    return bullet(name === "web" ? t.connections.webOff : t.connections.off({ name }));
   };
   const hasOthers = wanted.some((text) => offLine(text) === null);
   return [

@@ -25,7 +25,7 @@ function sizeOf(value: unknown): number {
   return Object.values(value).reduce<number>((sum, inner) => sum + sizeOf(inner), own);
 }
 
-const spanSize = (span: Span): number => (span.type === "text" ? span.text.length : 0) + elementSize;
+const spanSize = (span: Span): number => ("text" in span ? (span.text?.length ?? 0) : 0) + elementSize;
 
 function passageSize(lines: Line[]): number {
   return lines.reduce((sum, { spans }) => spans.reduce((size, span) => size + spanSize(span), sum + 1), 0);

@@ -21,9 +21,13 @@ export const connections = {
   asks: ({ step, tool, connection }: { step: Inline; tool: string; connection: string }): Span[] =>
     rich`The step ${step} asks to call ${code(tool)} on ${bold(connection)}, with exactly these arguments:`,
   earlier: ({ outcome }: { outcome: Outcome }): string =>
-    outcome === "declined"
-      ? "The same call was skipped earlier in this task."
-      : `The same call ${outcome === "succeeded" ? "was" : "may have been"} made earlier in this task. Approving makes it again.`,
+    ({
+      succeeded: "The same call was made earlier in this task. Approving makes it again.",
+      failed: "The same call failed earlier in this task. Approving tries it again.",
+      unknown:
+        "An earlier call of this tool may have taken effect. Check there first, since approving may repeat it.",
+      declined: "The same call was skipped earlier in this task.",
+    })[outcome],
   note: "Approve makes the call once. Skip lets the step go on without it. To change the arguments, reply in the thread.",
   ended: ({ name, outcome }: Named & { outcome: Outcome }): string =>
     ({

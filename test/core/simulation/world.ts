@@ -11,12 +11,14 @@ import { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";
 import { type Sighting, Violation } from "./checker/sighting.js";
+import { reachingOut, regranted, withConnections } from "./connections.js";
 import { Dice } from "./dice.js";
 import { eagerClick, randomPoll, smoothResult } from "./github.js";
 import { randomResult, type Temper } from "./models.js";
 import { helpfulClick, randomClick, randomMeddling, randomMessage } from "./people.js";
 
 const maxHealedEvents = 3000;
+const connectedEvery = 7;
 const { repository, withRepository, usd } = sample;
 const tight = {
   questionRounds: 1,
@@ -65,6 +67,7 @@ export class World {
   readonly #checker: ReturnType<typeof watch>;
   readonly #cards: Hold[] = [];
   readonly #unpriced: boolean;
+  readonly #connected: boolean;
   #atMs = 0;
 
   constructor(
@@ -75,7 +78,9 @@ export class World {
   ) {
     const dice = new Dice(seed);
     this.#dice = dice;
-    this.#policy = freeze(dice.pick(policies));
+    const policy = dice.pick(policies);
+    this.#connected = seed % connectedEvery === 0;
+    this.#policy = freeze(this.#connected ? withConnections(policy) : policy);
     this.#unpriced = dice.chance(0.2);
     this.#temper = {
       faults: dice.pick([0, 0.02, 0.05, 0.4]),
@@ -102,6 +107,7 @@ export class World {
     const meddling = dice.pick([0, 0.03, 0.15]);
     if (this.#policy.repositories.app && dice.chance(0.12))
       for (let left = 200; left > 0; left--) this.#useGitHub();
+    if (this.#connected) for (let left = dice.pick([0, 60, 150]); left > 0; left--) this.#useConnections();
     for (let left = dice.pick([15, 40, 80, 200]); left > 0; left--) {
       const idle = this.task.phase.name === "ended" && this.task.effects.length === 0;
       if (idle && !this.task.git.following && dice.chance(0.3)) break;
@@ -113,6 +119,7 @@ export class World {
       { ...was, channels: [sample.channel.id] },
     ]);
     this.#policy = { ...this.#policy, repositories: Object.fromEntries(granted) };
+    if (this.#connected) this.#policy = withConnections(this.#policy, undefined, [sample.channel.id]);
     for (
       let left = maxHealedEvents;
       this.task.phase.name !== "ended" || this.task.effects.length > 0;
@@ -171,6 +178,19 @@ export class World {
     if (task.phase.name !== "ended" || effect) this.#cooperate();
   }
 
+  /** Work that mostly goes well, so that calls are reached, and then met by crashes, cancels and lost grants. */
+  #useConnections(): void {
+    const { task } = this;
+    const dice = this.#dice;
+    const [effect] = dueEffects(task);
+    const calling = effect?.job.kind === "call" || task.holds.some(({ subject }) => subject.kind === "call");
+    if (calling && dice.chance(0.1)) this.#policy = regranted(dice, this.#policy);
+    if (task.phase.name === "ended" || dice.chance(calling ? 0.4 : 0.1)) return this.#misbehave(0.4);
+    if (effect?.state.phase !== "running") return this.#cooperate();
+    if (calling && dice.chance(0.2)) return this.#send({ type: "effectLost", effectId: effect.id });
+    this.#finish(effect, { faults: 0.02, garbage: 0, trouble: 0.2 });
+  }
+
   #isDueToWake(): boolean {
     return (wakeAtMs(this.task, this.#policy.limits) ?? Infinity) <= this.#atMs;
   }
@@ -203,10 +223,12 @@ export class World {
   #finish(effect: Effect, temper: Temper | null, good = sample.goodResult(this.task, effect)): void {
     const { task } = this;
     const dice = this.#dice;
-    const result =
+    const plain =
       temper && isAwaited(effect)
         ? randomResult(dice, temper, task, effect, Object.keys(this.#policy.actions))
         : good;
+    const result =
+      temper && this.#connected && isAwaited(effect) ? reachingOut(dice, task, effect, plain) : plain;
     const reserved = effect.state.phase === "running" ? effect.state.reserved : nothing;
     const cost = dice.chance(0.1) ? null : times(reserved, dice.next());
     this.#atMs += dice.between(0, minuteMs / 3);
@@ -225,7 +247,7 @@ export class World {
     if (!outcome.ok) return;
     this.task = outcome.task;
     for (const hold of this.task.holds) if (hold.id >= before.nextId) this.#cards.push(hold);
-    this.onSighting(this.#checker.see(before, event, outcome));
+    this.onSighting(this.#checker.see(before, event, outcome, this.#policy));
     if (this.thorough) this.#inspect();
   }
 

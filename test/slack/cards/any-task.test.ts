@@ -73,7 +73,11 @@ async function check(card: Card, cards: Card[], driven: DrivenTask) {
 
 test("any state with any text gives cards that Slack accepts, and that reach nobody unmeant", async () => {
   const kinds = new Set<string>();
-  for (let seed = 1; seed <= Number(process.env.CARD_SEEDS ?? 30); seed++) {
+  const every = [...Subject.options, ...Post.options].map(({ shape }) => shape.kind.value);
+  const unseen = () => every.filter((kind) => !kinds.has(kind));
+  const seeds = Number(process.env.CARD_SEEDS ?? 30);
+  // Any change to the wander moves the rarer kinds to other seeds.
+  for (let seed = 1; seed <= seeds || (seed <= 150 && unseen().length > 0); seed++) {
     const whim = whimOf(seed);
     const driven = new DrivenTask(whim.text("Write our leave policy"));
     const checked = new Map<string, string>();
@@ -84,13 +88,12 @@ test("any state with any text gives cards that Slack accepts, and that reach nob
       for (const card of cards.filter(({ key, stamp }) => checked.get(key) !== stamp)) {
         checked.set(card.key, card.stamp);
         await check(card, cards, driven).catch((cause: unknown) => {
-          throw new Error(`Seed ${seed}, turn ${turn}, card ${card.key}`, { cause });
+          throw new Error(`Seed ${seed}, turn ${turn}, card ${card.key} (${card.about})`, { cause });
         });
       }
       for (const { subject } of driven.task.holds) kinds.add(subject.kind);
     }
     for (const id of driven.task.posts) kinds.add((await driven.blobs.read(postRef(id), Post)).kind);
   }
-  const every = [...Subject.options, ...Post.options].map(({ shape }) => shape.kind.value);
-  expect(every.filter((kind) => !kinds.has(kind))).toEqual([]);
+  expect(unseen()).toEqual([]);
 }, 600_000);

@@ -36,6 +36,10 @@ export const policy: Policy = {
   actions: {
     deploy: { command: "./deploy.sh staging", description: "Deploy to staging", repository: "hr-portal" },
   },
+  connections: {
+    tickets: { channels: ["*"], description: "The help desk" },
+    payroll: { channels: [], description: "" },
+  },
   nativeMissing: null,
   parsable: [".js"],
   web: { channels: [], searches: false },

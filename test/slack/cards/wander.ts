@@ -4,6 +4,7 @@ import type { Choice, Hold } from "../../../src/core/hold.js";
 import type { Answers } from "../../../src/core/jobs.js";
 import type { Effect } from "../../../src/core/kernel/effect.js";
 import { isClickDue } from "../../../src/core/kernel/waiting.js";
+import { noStepTests } from "../../../src/core/plan/plan.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { checked } from "../../core/samples.js";
@@ -28,6 +29,10 @@ function stepsFor(whim: Whim, prefix: string, count: number) {
       action: text("State who approves each length of leave, with **one worked example** for each case."),
       criteria: [text("Exactly 3 days is covered"), text("Every rule names who decides")],
       needs: i > 1 ? [`${prefix}-0`] : [],
+      tests:
+        below(4) === 0
+          ? { mustPass: [text("rounds up")], changing: [text("rounds down")], fixesBug: true }
+          : noStepTests,
       checks: [
         oneOf(whim, [
           { kind: "tests", command: text("node --test") },
@@ -35,6 +40,7 @@ function stepsFor(whim: Whim, prefix: string, count: number) {
         ] as const),
       ],
       risky: below(8) === 0,
+      uses: i % 2 === 0 ? ["tickets"] : [],
     }),
   );
 }
@@ -87,7 +93,7 @@ function answersFor(
       goal: text("A policy that tells every employee who approves their leave, and how soon."),
       criteria: [text("Managers approve all leave"), text("Over 3 days also needs a director")],
       assumptions: [text("Days are working days")],
-      outOfReach: [text("Local employment law on the web")],
+      outOfReach: [text("Local employment law on the web"), "payroll"],
       result: oneOf(whim, ["document", "code"] as const),
       actions: below(2) === 0 ? ["deploy"] : [],
       route: (["define", "build"] as const)
@@ -137,6 +143,8 @@ function answersFor(
     read: () => ({
       material: `m${id}`,
       parts: 0,
+      noticed:
+        below(4) === 0 ? [{ name: text("plan.docx"), notices: [text("Its pictures were not read.")] }] : [],
       channel: task.channel,
       unreadable:
         below(4) === 0
@@ -189,12 +197,19 @@ function answersFor(
       ...(task.base && { carried: { trees: [], conflicts: below(2) === 0 ? [text("leave.js")] : [] } }),
     }),
     plan: () =>
-      plan(stepsFor(whim, `p${id}`, oneOf(whim, [1, 2, 3, 3, 2, 12, 30])), {
-        summary: text("Rules and form side by side, then the guide."),
-        risks: [text("Half days may need a rule of their own")],
-        lessons: [text("Say whether days are working days")],
-      }),
-    smallPlan: () => plan(stepsFor(whim, `s${id}`, 1)),
+      below(12) === 0
+        ? {
+            outcome: oneOf(whim, ["alreadyDone", "impossible"] as const),
+            reason: text("The handbook has it."),
+            questions: [],
+          }
+        : plan(stepsFor(whim, `p${id}`, oneOf(whim, [1, 2, 3, 3, 2, 12, 30])), {
+            summary: text("Rules and form side by side, then the guide."),
+            risks: [text("Half days may need a rule of their own")],
+            lessons: [text("Say whether days are working days")],
+          }),
+    smallPlan: () =>
+      plan(stepsFor(whim, `s${id}`, 1).map((one) => ({ ...one, criteria: briefed().criteria }))),
     work: () => ({ summary: "Done" }),
     check: () => checked(reportFor(whim), { diffBytes: oneOf(whim, [500, 10_000, 30_000]) }),
     test: () => checked(reportFor(whim)),
@@ -217,6 +232,14 @@ function answersFor(
         quote: text("Leave of more than 3 days also needs a director."),
       })),
     }),
+    call: () =>
+      below(2) === 0
+        ? { outcome: "unknown", output: null, cause: text("The server went away.") }
+        : {
+            outcome: oneOf(whim, ["succeeded", "failed"] as const),
+            output: driven.blobs.add(text("Comment 2 added.")),
+            cause: null,
+          },
     act: () => ({
       succeeded: below(3) > 0,
       detail: text("Finished in 41 s"),
@@ -231,7 +254,7 @@ function answersFor(
 function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
   const { below, text } = whim;
   const { id, job } = effect;
-  if (below(60) === 0)
+  if (below(job.kind === "replies" ? 2 : 60) === 0)
     return {
       type: "fault",
       fault: { kind: "lasting", cause: text("The model refused the key. Check ANTHROPIC_API_KEY.") },
@@ -242,6 +265,14 @@ function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
     return { type: "answered", answer, transcript: null } as Result;
   }
   if (below(15) === 0) return { type: "recalled", tree: `t${id}`, summary: "Done", score: 90, issues: [] };
+  const uses = driven.task.stage?.steps.find((one) => one.id === job.step)?.uses ?? [];
+  if (uses.includes("tickets") && below(6) === 0) {
+    const json = JSON.stringify({ id: "HR-7", body: text("The policy is ready.") }, null, 2);
+    return {
+      type: "callAsked",
+      call: { connection: "tickets", tool: text("add_comment"), arguments: driven.blobs.add(json) },
+    };
+  }
   const command = text("npm run build");
   const ran = { type: "toolsRan", transcript: "x", tree: `t${id}` } as const;
   if (below(15) === 0) return { ...ran, failedCalls: [command, command], end: null };
@@ -292,7 +323,9 @@ export function wander(whim: Whim, driven: DrivenTask) {
   const { task } = driven;
   const by = task.requester === requester.id ? requester : { ...teammate, actions: ["deploy"] };
   const effect = task.effects.find(({ state }) => state.phase === "due");
-  const hold = task.holds.findLast(({ subject }) => subject.kind !== "greenGate");
+  // People often go on with the card that they were reading, when a later one reports a failure.
+  const holds = task.holds.filter(({ subject }) => subject.kind !== "greenGate");
+  const hold = holds.at(whim.below(3) === 0 ? 0 : -1);
   if (task.paused) driven.apply({ type: "resumed", by });
   else if (task.holds.some((one) => isClickDue(task, one))) driven.apply({ type: "woke" });
   else if (task.git.following && !effect && !hold) bringFeedback(whim, driven);

@@ -1,6 +1,6 @@
-import { type Check, demand, isLive } from "./sighting.js";
+import { type Check, changesOutside, demand, isLive } from "./sighting.js";
 
-/** Rule 6: after a cancel nothing starts and all is stopped, but for an action that has begun, which is reported. */
+/** Rule 6: after a cancel nothing starts and all is stopped, but for an outside change that has begun, which is reported. */
 export function checkCancel(): Check {
   let state: "going" | "cancelled" | "spokenTo" = "going";
   return ({ event, before, after, started, posts, cancelled, changedCourse, click }) => {
@@ -18,7 +18,7 @@ export function checkCancel(): Check {
       demand(6, asked || told, "an action ended and was not reported");
     }
     if (state === "going") return;
-    demand(6, started?.job.kind !== "act", "an action began after a cancel");
+    demand(6, !started || !changesOutside(started.job), "an outside change began after a cancel");
     for (const {
       job,
       state: { phase },
@@ -26,7 +26,7 @@ export function checkCancel(): Check {
       const answers = state === "spokenTo" && ["read", "digest", "mention", "answer"].includes(job.kind);
       demand(
         6,
-        answers || (job.kind === "act" && phase === "running"),
+        answers || (changesOutside(job) && phase === "running"),
         `a ${job.kind} effect goes on after a cancel`,
       );
     }

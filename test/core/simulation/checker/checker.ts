@@ -7,6 +7,7 @@ import type { Task } from "../../../../src/core/task.js";
 import { checkApprovals, type StepBook } from "./approvals.js";
 import { checkBounds } from "./bounds.js";
 import { checkBranches } from "./branches.js";
+import { checkCalls } from "./calls.js";
 import { checkCancel } from "./cancel.js";
 import { checkGates } from "./gates.js";
 import { checkGrants } from "./grants.js";
@@ -33,6 +34,7 @@ export function watch(created: Taken, policy: Policy) {
     checkCancel(),
     checkApprovals(steps, limits),
     checkGrants(),
+    checkCalls(steps),
     checkGates(steps),
     checkResults(),
     checkSpend(limits),
@@ -43,7 +45,7 @@ export function watch(created: Taken, policy: Policy) {
   ];
   const read = (ref: string) => blobs.get(ref);
 
-  function see(before: Task, sent: Timed<Event>, outcome: Taken): Sighting {
+  function see(before: Task, sent: Timed<Event>, outcome: Taken, policyNow = policy): Sighting {
     const { task: after, facts } = outcome;
     for (const { ref, value } of outcome.blobs) {
       if (blobs.has(ref)) throw new Error(`The blob ${ref} was filed twice.`);
@@ -70,6 +72,7 @@ export function watch(created: Taken, policy: Policy) {
     const choice = click?.choice.name;
     const sighting: Sighting = {
       event,
+      policy: policyNow,
       before,
       after,
       facts,

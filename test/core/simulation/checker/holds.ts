@@ -1,6 +1,6 @@
 import type { Hold } from "../../../../src/core/hold.js";
 import type { Person } from "../../../../src/core/kernel/person.js";
-import { type Check, demand, isLive, type Sighting } from "./sighting.js";
+import { type Check, changesOutside, demand, isLive, type Sighting } from "./sighting.js";
 
 /** Rule 2: a hold is settled once, by someone who may, for the version that they saw. */
 export function checkHolds(firstRequester: string): Check {
@@ -42,7 +42,7 @@ export function checkHolds(firstRequester: string): Check {
     }
     for (const effect of after.effects.filter(isLive)) {
       const { job, state, id } = effect;
-      const stays = talk.includes(job.kind) || (job.kind === "act" && state.phase === "running");
+      const stays = talk.includes(job.kind) || (changesOutside(job) && state.phase === "running");
       demand(2, stays || id >= before.nextId, `a ${job.kind} effect outlived a change of course`);
     }
   }

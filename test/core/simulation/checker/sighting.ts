@@ -3,12 +3,15 @@ import type { Fact } from "../../../../src/core/facts.js";
 import type { Choice, Hold } from "../../../../src/core/hold.js";
 import type { Answer } from "../../../../src/core/jobs.js";
 import type { Effect } from "../../../../src/core/kernel/effect.js";
+import type { Policy } from "../../../../src/core/policy.js";
 import type { Post } from "../../../../src/core/post.js";
 import type { Task } from "../../../../src/core/task.js";
 
 /** An event that the core took, and what could be seen to follow from it. */
 export interface Sighting {
   event: Timed<Event>;
+  /** The operator's settings at the time. */
+  policy: Policy;
   before: Task;
   after: Task;
   facts: Fact[];
@@ -48,6 +51,10 @@ export function demand(rule: number, holds: unknown, problem: string): asserts h
 
 export function isStepWork(job: Effect["job"]): job is Effect["job"] & { step: string } {
   return ["work", "check", "screen", "review", "merge"].includes(job.kind);
+}
+
+export function changesOutside({ kind }: Effect["job"]): boolean {
+  return kind === "act" || kind === "call";
 }
 
 export function isLive({ state }: Effect): boolean {
