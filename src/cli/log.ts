@@ -3,7 +3,7 @@ import { SetupError } from "../core/setup-error.js";
 import { StoreUnavailable } from "../store/store.js";
 import type { Config } from "../settings/config.js";
 import type { Variables } from "../settings/environment.js";
-import { variablesOf } from "../tools/connections/settings.js";
+import { secretVariablesOf } from "../tools/connections/settings.js";
 
 const secretName = /TOKEN|SECRET|KEY|PASSWORD/;
 /** Anything shorter is a placeholder, and hiding it would only garble other words. */
@@ -14,7 +14,7 @@ const maxCauses = 4;
 export function secretsOf(variables: Variables, { actions, connections, models }: Config): string[] {
   const named = [
     ...Object.values(actions).flatMap(({ env }) => env),
-    ...Object.values(connections).flatMap(variablesOf),
+    ...Object.values(connections).flatMap((settings) => secretVariablesOf(settings, variables)),
     ...Object.values(models.providers ?? {}).map(({ apiKeyEnv }) => apiKeyEnv),
   ];
   return Object.entries(variables)

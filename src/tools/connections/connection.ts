@@ -1,6 +1,6 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Failure, ServerResult, ServerTool, Session } from "./session.js";
-import { type ConnectionSettings, variablesOf, withVariables } from "./settings.js";
+import { type ConnectionSettings, secretVariablesOf, withVariables } from "./settings.js";
 
 type Variables = Record<string, string | undefined>;
 export type Reply<T> = { ok: true; value: T } | { ok: false; cause: Text };
@@ -75,7 +75,7 @@ export class Connection {
 
   /** A server may repeat its own credentials, in an error or a dump of its settings. */
   hide(text: string): string {
-    return variablesOf(this.#settings)
+    return secretVariablesOf(this.#settings, this.#variables)
       .map((name) => this.#variables[name] ?? "")
       .filter((secret) => secret.length >= shortestSecret)
       .reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
@@ -100,7 +100,7 @@ export class Connection {
     } catch (error) {
       signal?.throwIfAborted();
       const failure = session.failureOf(error);
-      await session.close();
+      session.retire();
       if (mayRetry && failure.kind !== "timedOut") return this.#list(signal, false);
       return { ok: false, cause: this.#causeOf(failure, "unreachable") };
     }

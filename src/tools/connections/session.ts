@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { runInNewContext } from "node:vm";
 import {
   Client,
   ProtocolError,
@@ -17,6 +18,7 @@ import type { ConnectionSettings } from "./settings.js";
 
 const maxMessageBytes = 10 * 1024 * 1024;
 const maxPages = 50;
+const maxCheckMs = 1000;
 const keptErrorLength = 2000;
 
 /** Looser than the protocol's own shape, with which one odd tool would fail the whole list. */
@@ -47,13 +49,18 @@ export class Session {
   readonly #timeout: number;
   /** The end of the server's standard error, and what the transport complained of. */
   #complaints = "";
+  readonly #calls = new Set<Promise<unknown>>();
   isOpen = true;
 
   constructor({ command = "", args, env, cwd, url, headers, timeoutSeconds }: ConnectionSettings) {
     this.#timeout = timeoutSeconds * 1000;
     // Probing a stdio server for the newest protocol would start it twice.
     const options = url === undefined ? {} : { versionNegotiation: { mode: "auto" as const } };
-    this.#client = new Client({ name: "tiller", version: "1" }, options);
+    // A server that asks for more input would otherwise be sent the call again.
+    this.#client = new Client(
+      { name: "tiller", version: "1" },
+      { ...options, inputRequired: { autoFulfill: false } },
+    );
     this.#client.onclose = () => (this.isOpen = false);
     if (url !== undefined) {
       this.#transport = new StreamableHTTPClientTransport(new URL(url), {
@@ -102,10 +109,12 @@ export class Session {
 
   async call(tool: ServerTool, input: Record<string, unknown>, signal?: AbortSignal): Promise<ServerResult> {
     // Given the definition, the client never sends a call twice, and does not reject a result for its shape.
-    const { content, structuredContent, isError } = await this.#client.callTool(
+    const sent = this.#client.callTool(
       { name: tool.name, arguments: input },
       { timeout: this.#timeout, signal, toolDefinition: tool as Tool },
     );
+    this.#calls.add(sent);
+    const { content, structuredContent, isError } = await sent.finally(() => this.#calls.delete(sent));
     const texts = content.map((part) => {
       if (part.type === "text") return part.text;
       if (part.type === "resource_link") return `${part.name}: ${part.uri}`;
@@ -137,6 +146,12 @@ export class Session {
     return { kind: refused ? "refused" : "brokeOff", detail: details.filter(Boolean).join(": ") };
   }
 
+  /** Takes no more work, and closes once the calls that other tasks have under way are over. */
+  retire(): void {
+    this.isOpen = false;
+    void Promise.allSettled(this.#calls).then(() => this.close());
+  }
+
   async close(): Promise<void> {
     this.isOpen = false;
     await this.#client.close();
@@ -144,11 +159,14 @@ export class Session {
   }
 }
 
-/** What is wrong with the input, by the tool's own schema. One that cannot be compiled leaves that to the server. */
+/** What is wrong with the input, by the tool's own schema. One that cannot be used leaves that to the server. */
 export function inputProblem({ inputSchema }: ServerTool, input: unknown): string | null {
   try {
     const { $async: _, ...schema } = inputSchema;
-    return new AjvJsonSchemaValidator().getValidator(schema)(input).errorMessage ?? null;
+    const validate = new AjvJsonSchemaValidator().getValidator(schema);
+    const check = (): string | null => validate(input).errorMessage ?? null;
+    // A server's pattern may backtrack for hours, and only this kind of time-out interrupts a regular expression.
+    return runInNewContext("check()", { check }, { timeout: maxCheckMs }) as string | null;
   } catch {
     return null;
   }

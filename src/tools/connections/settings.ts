@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { z } from "zod";
 import { SetupError } from "../../core/setup-error.js";
 
@@ -15,8 +17,8 @@ const ConnectionSettings = z
     command: z.string().trim().min(1).optional(),
     args: z.array(word).default([]),
     env: z.record(z.string(), word).default({}),
-    /** Where the command runs. */
-    cwd: z.string().default("."),
+    /** Where the command runs. Not in Tiller's own folder, since many servers load the .env that they find. */
+    cwd: z.string().default("/"),
     url: z
       .string()
       .regex(/^(https?:\/\/|\$\{)/, "Give an address that starts with https:// or http://.")
@@ -38,23 +40,41 @@ const ConnectionSettings = z
     ({ url, args, env, headers }) =>
       Object.keys(url === undefined ? headers : { ...args, ...env }).length === 0,
     "headers go with url, and args and env with command.",
+  )
+  .refine(
+    (settings) => !JSON.stringify(settings).includes("${input:"),
+    "Tiller cannot prompt for ${input:…}. Set a variable, and write ${ITS_NAME}.",
   );
 export type ConnectionSettings = z.infer<typeof ConnectionSettings>;
 
-export const Connections = z.record(z.string(), ConnectionSettings).superRefine((connections, context) => {
-  for (const name of Object.keys(connections)) {
-    if (/^[a-z][a-z0-9_-]{0,39}$/.test(name) && name !== "web") continue;
-    const message = "Name it with up to 40 lower-case letters, digits, - or _, and not web.";
-    context.addIssue({ code: "custom", path: [name], message });
-  }
-});
+function nameProblem(name: string): string | null {
+  if (name === "mcpServers" || name === "servers") return `Leave out the ${name} line, and keep its entries.`;
+  if (/^[a-z][\w-]{0,39}$/i.test(name) && name.toLowerCase() !== "web") return null;
+  return "Name it with up to 40 letters, digits, - or _, and not web.";
+}
 
-const reference = /\$\{([A-Za-z_]\w*)\}/g;
+export const Connections = z
+  .record(z.string(), z.unknown())
+  .superRefine((connections, context) => {
+    for (const name of Object.keys(connections)) {
+      const message = nameProblem(name);
+      if (message !== null) context.addIssue({ code: "custom", path: [name], message });
+    }
+  })
+  .pipe(z.record(z.string(), ConnectionSettings));
 
-/** The names of the variables that its settings refer to. */
-export function variablesOf({ command, args, env, url, headers }: ConnectionSettings): string[] {
+/** `${NAME}`, and the forms that vendors' pages also use: `${env:NAME}` and `${NAME:-default}`. */
+const reference = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** The variables that its settings refer to, but for those that name a file, as its results will too. */
+export function secretVariablesOf(
+  { command, args, env, url, headers }: ConnectionSettings,
+  variables: Record<string, string | undefined>,
+): string[] {
   const texts = [command, ...args, ...Object.values(env), url, ...Object.values(headers)];
-  return [...new Set([...texts.join("\n").matchAll(reference)].flatMap(([, name]) => name ?? []))];
+  const names = [...texts.join("\n").matchAll(reference)].flatMap(([, name]) => name ?? []);
+  const isPath = (value = ""): boolean => isAbsolute(value) && existsSync(value);
+  return [...new Set(names)].filter((name) => !isPath(variables[name]));
 }
 
 /** The settings with each `${NAME}` replaced by that variable's value. */
@@ -64,9 +84,10 @@ export function withVariables(
   variables: Record<string, string | undefined>,
 ): ConnectionSettings {
   const fill = (text: string): string =>
-    text.replaceAll(reference, (_, variable: string) => {
-      const value = variables[variable];
-      if (!value) throw new SetupError(`connections.${name} in tiller.yml needs ${variable} to be set.`);
+    text.replaceAll(reference, (_, variable: string, fallback?: string) => {
+      const value = variables[variable] || fallback;
+      if (value === undefined)
+        throw new SetupError(`connections.${name} in tiller.yml needs ${variable} to be set.`);
       return value;
     });
   const fillAll = (table: Record<string, string>): Record<string, string> =>

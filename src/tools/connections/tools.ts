@@ -145,10 +145,16 @@ function visibleJson(input: Record<string, unknown>): string {
       .split("")
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
       .join("");
-  return JSON.stringify(input, null, 2).replaceAll(
+  return JSON.stringify(input, withSortedKeys, 2).replaceAll(
     /(?!\n)[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
     escaped,
   );
+}
+
+/** So that the same call is the same text, in whatever order a model wrote it. */
+function withSortedKeys(_key: string, value: unknown): unknown {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 function describe({ name, description, inputSchema }: ServerTool, connection: Connection): string {
