@@ -5,14 +5,15 @@ import { budgetUsd, type Counts, count, tasksIn } from "./counts.js";
 import { problemsIn } from "./figures.js";
 import type { Records } from "./records.js";
 import { type Outcome, runChaos } from "./run.js";
+import { jobIn, requestFor } from "./script.js";
 
 const noSandbox = await lacksNative();
 const short = { seed: 1, tasks: 8, kills: 4, longestOutageMs: 2000, patienceMs: 90_000 };
 const hangMs = 900_000;
 
-describe.skipIf(noSandbox || lacksRedis())("a short chaos run on three replicas", () => {
+describe.skipIf(noSandbox || lacksRedis())("a short chaos run on three replicas in HTTP mode", () => {
   test("loses and repeats nothing", { timeout: hangMs }, async () => {
-    const outcome = await runChaos({ ...short, store: "redis" });
+    const outcome = await runChaos({ ...short, store: "redis", mode: "http", scheduleEvery: short.tasks });
     expect(problemsIn(outcome)).toEqual([]);
     expect(tasksIn(outcome.records).length).toBeGreaterThanOrEqual(short.tasks);
   });
@@ -20,7 +21,11 @@ describe.skipIf(noSandbox || lacksRedis())("a short chaos run on three replicas"
 
 describe.skipIf(noSandbox)("a short chaos run on one process", () => {
   let outcome: Outcome;
-  beforeAll(async () => void (outcome = await runChaos({ ...short, store: "embedded" })), hangMs);
+  beforeAll(
+    async () =>
+      void (outcome = await runChaos({ ...short, store: "embedded", mode: "socket", scheduleEvery: null })),
+    hangMs,
+  );
 
   test("loses and repeats nothing", () => {
     expect(problemsIn(outcome)).toEqual([]);
@@ -30,6 +35,13 @@ describe.skipIf(noSandbox)("a short chaos run on one process", () => {
   const accepted = (records: Records) => tasksIn(records).find(({ state }) => state === "Accepted")!;
   const approved = (records: Records) =>
     accepted(records).cards.find(({ text }) => text.includes("approved this."))!;
+
+  function addSchedule(records: Records, runs: number) {
+    const request = requestFor({ name: "daily", steps: 1, daily: "00:05" });
+    const status = { ...accepted(records).status, ts: "0.0", text: `Job\nSchedule approved\n${request}` };
+    records.cards.push(status, ...Array(runs).fill({ ...status, text: `Scheduled run of ${request}` }));
+    records.updates.push({ ...status, atMs: 0 });
+  }
 
   // Each is what the stand-ins would have recorded if Tiller had gone wrong in that way.
   test.for<[string, keyof Counts, (records: Records) => unknown]>([
@@ -48,7 +60,7 @@ describe.skipIf(noSandbox)("a short chaos run on one process", () => {
       "a card that showed two decisions",
       "holds settled twice",
       (records) =>
-        records.updates.push({ ts: approved(records).ts, text: "@U0TEAMMATE cancelled the task." }),
+        records.updates.push({ ts: approved(records).ts, text: "@U0TEAMMATE cancelled the task.", atMs: 0 }),
     ],
     [
       "work after the cancel had won",
@@ -60,6 +72,19 @@ describe.skipIf(noSandbox)("a short chaos run on one process", () => {
       },
     ],
     ["a second deploy", "repeated actions", ({ deploys }) => deploys.push("one", "one")],
+    [
+      "a second comment",
+      "outside calls repeated, unapproved or misreported",
+      (records) => records.comments.push(accepted(records).id, accepted(records).id),
+    ],
+    [
+      "a comment that nobody approved",
+      "outside calls repeated, unapproved or misreported",
+      (records) =>
+        records.comments.push(tasksIn(records).find(({ status }) => !jobIn(status.text)?.calls)!.id),
+    ],
+    ["a schedule that never ran", "scheduled runs missed or repeated", (records) => addSchedule(records, 0)],
+    ["a schedule that ran twice", "scheduled runs missed or repeated", (records) => addSchedule(records, 2)],
     ["a card posted again", "duplicate cards or uploads", (records) => records.cards.push(approved(records))],
     [
       "a second thread for one request",

@@ -5,11 +5,15 @@ import { jobIn, resultFile } from "./script.js";
 export const budgetUsd = 1;
 /** A card rounds its figures to the cent. */
 const roundingUsd = 0.005;
+/** A schedule takes effect a moment after its approval, and a kill or an outage can stretch that moment. */
+const scheduleGraceMs = 30_000;
+const dayMs = 86_400_000;
 
 /** What a card says once each button has taken effect. */
 const effects: Record<string, string> = {
   "choose:approve": "approved this",
   "choose:accept": "accepted this",
+  "choose:acceptAnyway": "accepted this, despite what was not shown",
   "choose:cancel": "cancelled the task",
   "choose:skip": "skipped this",
   "choose:retry": "asked for a retry",
@@ -18,12 +22,16 @@ const effects: Record<string, string> = {
 const decision = new RegExp(`^@\\w+ (${Object.values(effects).join("|")})\\.$|^This card is outdated`, "m");
 const decisionIn = (text: string) => decision.exec(text)?.[0];
 
+const isRun = (status: string) => status.includes("Scheduled run of");
+const isSchedule = (status: string) => status.includes("Schedule approved");
+
 export function tasksIn({ cards }: Records) {
   return cards
     .filter(({ mark }) => mark === "status")
     .map((status) => ({
       id: /· Task (\w+)/.exec(status.text)?.[1] ?? "",
       status,
+      scheduled: isRun(status.text),
       state: status.text.split("\n")[1] ?? "",
       cards: cards.filter(({ thread }) => thread === status.thread),
     }));
@@ -84,11 +92,44 @@ function repeatedActions({ deploys }: Records) {
   return deploys.filter((task, at) => deploys.indexOf(task) < at).map((task) => `a second run for ${task}`);
 }
 
+/** The help desk's comments against the cards: one at most, approved, and reported as it was. */
+function wrongCalls(records: Records) {
+  const tasks = tasksIn(records);
+  const strays = records.comments.filter((task) => !tasks.some(({ id }) => id === task));
+  const wrong = tasks.flatMap(({ id, cards }) => {
+    const made = records.comments.filter((task) => task === id).length;
+    const showing = (kind: string, words: string) =>
+      cards.filter((card) => card.kind === kind && card.text.includes(words)).length;
+    const [sure, unknown] = [showing("called", "was made"), showing("called", "It is unknown")];
+    const fits = made <= Math.min(1, showing("call", "approved this"), sure + unknown) && sure <= made;
+    return fits ? [] : [`${id} made ${made}, and reported ${sure} as made and ${unknown} as unknown`];
+  });
+  return [...wrong, ...strays.map((task) => `${task} has no thread`)];
+}
+
+/** Each schedule is due once in a chaos run, which lasts until that time has passed. */
+function wrongRuns({ cards, updates }: Records) {
+  const statuses = cards.filter(({ mark }) => mark === "status");
+  return statuses.flatMap(({ ts, text }) => {
+    const { name, daily } = jobIn(text) ?? {};
+    if (!daily || isRun(text)) return [];
+    const runs = statuses.filter((other) => isRun(other.text) && jobIn(other.text)?.name === name);
+    const askedAtMs = Number(ts) * 1000;
+    const midnightMs = askedAtMs - (askedAtMs % dayMs);
+    const dueMs = [-1, 0, 1]
+      .map((day) => midnightMs + day * dayMs + Date.parse(`1970-01-01T${daily}Z`))
+      .find((atMs) => Math.abs(atMs - askedAtMs) <= dayMs / 2)!;
+    const approvedAtMs = updates.find((one) => one.ts === ts && isSchedule(one.text))?.atMs ?? Infinity;
+    const [least, most] = [Number(approvedAtMs < dueMs - scheduleGraceMs), Number(isSchedule(text))];
+    return runs.length >= least && runs.length <= most ? [] : [`${name} ran ${runs.length} times`];
+  });
+}
+
 function duplicates({ cards }: Records) {
   const identities = cards.map(({ thread, mark, text, files }) =>
     // A second status card for a command opens a thread of its own.
     mark === "status"
-      ? `the status of ${jobIn(text)?.name}`
+      ? `the status of ${isRun(text) ? "the run of " : ""}${jobIn(text)?.name}`
       : `${mark ?? JSON.stringify(files)} in ${thread}`,
   );
   return identities.filter((identity, at) => identities.indexOf(identity) < at);
@@ -124,7 +165,7 @@ function unended(records: Records) {
         ({ name, content }) => (name === resultFile || name.endsWith(".patch")) && content.includes(id),
       ),
     );
-    const ended = state === "Cancelled" || (state === "Accepted" && delivered);
+    const ended = state === "Cancelled" || isSchedule(state) || (state === "Accepted" && delivered);
     return !ended || cards.some(({ buttons }) => buttons.length > 0);
   });
   const unseen = new Set(
@@ -141,6 +182,8 @@ export function count(records: Records) {
     "acknowledged inputs neither applied nor refused": [...lostSayings(records), ...lostClicks(records)],
     "holds settled twice": settledTwice(records),
     "repeated actions": repeatedActions(records),
+    "outside calls repeated, unapproved or misreported": wrongCalls(records),
+    "scheduled runs missed or repeated": wrongRuns(records),
     "duplicate cards or uploads": duplicates(records),
     "budgets passed": passedBudgets(records),
     "tasks not ended": unended(records),

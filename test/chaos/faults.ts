@@ -15,7 +15,7 @@ export class Faults {
   constructor(installation: Installation, dice: Dice) {
     this.#installation = installation;
     this.#dice = dice;
-    const { slack, vendor, target } = installation;
+    const { slack, vendor, target, desk } = installation;
     slack.setFaults({
       call: () => this.#roll("Slack", 0.06, ["429", "500", "500", "lostReply", "lostReply"]),
       event: () => this.#roll("Slack event", 0.15, ["repeat"]),
@@ -29,6 +29,10 @@ export class Faults {
     };
     // Slow enough for kills to land between the deploy and its report.
     target.onRun = (response) => void setTimeout(() => response.end("Deployed."), dice.between(500, 3000));
+    desk.onComment = () =>
+      this.#roll("outside calls", 0.15, ["never answered"])
+        ? new Promise(() => {})
+        : sleep(dice.between(500, 3000));
   }
 
   upsetSockets() {

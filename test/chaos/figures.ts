@@ -1,5 +1,6 @@
 import { count, tasksIn } from "./counts.js";
 import type { Outcome } from "./run.js";
+import { jobIn } from "./script.js";
 
 /** What the run was put through, and then the counts. */
 export function figuresOf({ records, fleet, faults, errors }: Outcome): [string, number][] {
@@ -13,6 +14,9 @@ export function figuresOf({ records, fleet, faults, errors }: Outcome): [string,
     ["tasks", tasks.length],
     ["  accepted", tasks.filter(({ state }) => state === "Accepted").length],
     ["  cancelled", tasks.filter(({ state }) => state === "Cancelled").length],
+    ["  schedules approved", tasks.filter(({ state }) => state.startsWith("Schedule approved")).length],
+    ["  scheduled runs", tasks.filter(({ scheduled }) => scheduled).length],
+    ["  code tasks", tasks.filter(({ status }) => jobIn(status.text)?.code).length],
     ["kill -9", fleet.kills],
     ...[...faults.tally].toSorted(([a], [b]) => a.localeCompare(b)),
     ["model calls", records.bills.length],
@@ -24,6 +28,11 @@ export function figuresOf({ records, fleet, faults, errors }: Outcome): [string,
     ["failures retried by a click", showing("asked for a retry")],
     ["actions run", records.deploys.length],
     ["actions of unknown outcome", showing("its outcome is unknown")],
+    ["outside calls made", records.comments.length],
+    [
+      "outside calls of unknown outcome",
+      records.cards.filter(({ kind, text }) => kind === "called" && text.includes("unknown")).length,
+    ],
     ["processes that crashed", fleet.crashes.length],
     ["errors logged", errors.length],
     ...Object.entries(count(records)).map(([name, found]): [string, number] => [name, found.length]),

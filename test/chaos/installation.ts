@@ -9,7 +9,9 @@ import { stringify } from "yaml";
 import type { LocalSlackOptions } from "../../src/playground/slack/options.js";
 import { startLocalSlack } from "../../src/playground/slack/server.js";
 import { PEOPLE } from "../../src/playground/slack/team.js";
+import { startHelpDesk } from "../support/help-desk.js";
 import { startRedis } from "../support/redis.js";
+import { startBalancer } from "./balancer.js";
 import { type Replica, spawnReplica } from "./replica.js";
 import { type ModelCall, startVendor } from "./vendor.js";
 
@@ -18,6 +20,10 @@ export type Installation = Awaited<ReturnType<typeof install>>;
 
 export interface InstallOptions {
   store: StoreKind;
+  /** How Slack reaches Tiller. Socket Mode by default. */
+  mode?: "socket" | "http";
+  /** With a help desk as a connection. */
+  connected?: boolean;
   /** Laid over tiller.yml. */
   config?: object;
   slack?: LocalSlackOptions;
@@ -33,12 +39,16 @@ const model = "anthropic:claude-sonnet-5-5";
 export const price = { input: 2, cacheRead: 2, cacheWrite: 2, output: 10 };
 /** How much faster than Slack's the stand-in's rate limits and retries run. */
 const slackSpeed = 20;
+const callTimeoutSeconds = 8;
 
-/** Everything that Tiller runs against: Slack, a vendor, a repository, a deploy target and a store. */
+/** Everything that Tiller runs against: Slack, a vendor, a repository, a deploy target, a help desk and a store. */
 export async function install({ store, config, program = "dist/cli/main.js", ...options }: InstallOptions) {
   const folder = mkdtempSync(join(tmpdir(), "tiller-chaos-"));
   if (options.archive) execFileSync("tar", ["-xzf", options.archive, "-C", folder]);
   mkdirSync(join(folder, "redis"), { recursive: true });
+  const replicas: (Replica & { place: number })[] = [];
+  const ports = () => replicas.flatMap((replica) => (replica.isRunning() && replica.port()) || []);
+  const balancer = options.mode === "http" ? await startBalancer(ports) : null;
   let turn = 0;
   const slack = await startLocalSlack({
     dataDir: join(folder, "slack"),
@@ -46,18 +56,28 @@ export async function install({ store, config, program = "dist/cli/main.js", ...
     timeScale: 1 / slackSpeed,
     // Sockets take turns, so two clicks at once go to different replicas.
     random: (): number => ((turn++ % slack.sockets.count) + 0.5) / slack.sockets.count,
+    requestUrl: balancer ? `${balancer.url}/slack/events` : undefined,
     ...options.slack,
   });
   const vendor = await startVendor();
   const target = await startDeployTarget();
   const redis = store === "redis" ? await startRedis(["--dir", join(folder, "redis")]) : null;
-  writeFileSync(join(folder, "tiller.yml"), stringify({ ...settings(folder, target.host), ...config }));
-  const replicas: (Replica & { place: number })[] = [];
+  const desk = await startHelpDesk();
+  const connections = options.connected
+    ? { desk: { ...desk.settings, timeoutSeconds: callTimeoutSeconds } }
+    : {};
+  writeFileSync(
+    join(folder, "tiller.yml"),
+    stringify({ ...settings(folder, target.host), connections, ...config }),
+  );
+  const { SLACK_APP_TOKEN, ...tokens } = slack.env;
 
   /** Each place has a data folder of its own, as on a machine of its own. */
   function spawn(place: number) {
     const replica = spawnReplica(resolve(program), folder, {
-      ...slack.env,
+      ...tokens,
+      ...(balancer ? { SLACK_SIGNING_SECRET: slack.signingSecret } : { SLACK_APP_TOKEN }),
+      ...desk.env,
       ...(redis && { REDIS_URL: redis.url }),
       ANTHROPIC_BASE_URL: vendor.url,
       TILLER_MODEL: model,
@@ -77,6 +97,7 @@ export async function install({ store, config, program = "dist/cli/main.js", ...
     slack,
     vendor,
     target,
+    desk,
     redis,
     /** Every process that was ever started. */
     replicas,
@@ -90,7 +111,14 @@ export async function install({ store, config, program = "dist/cli/main.js", ...
     callerOf: ({ caller }: ModelCall) => replicas.find(({ key }) => key === caller)!,
     async close() {
       await Promise.all(replicas.map((replica) => replica.kill()));
-      await Promise.all([slack.close(), vendor.close(), target.close(), redis?.stop()]);
+      await Promise.all([
+        slack.close(),
+        vendor.close(),
+        target.close(),
+        desk.close(),
+        balancer?.close(),
+        redis?.stop(),
+      ]);
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };

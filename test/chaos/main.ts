@@ -6,6 +6,9 @@ import { figuresOf, problemsIn } from "./figures.js";
 import { type Chaos, runChaos } from "./run.js";
 import { measureTimings } from "./timings.js";
 
+/** It shares no factor with the spacing of the other kinds of task, so schedules are of every kind. */
+const scheduleEvery = 11;
+
 function wholeNumber(text: string) {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999.");
   return Number(text);
@@ -18,13 +21,16 @@ const options = new Command("npm run chaos --")
       .choices(["redis", "embedded"])
       .default("redis"),
   )
+  .addOption(
+    new Option("--mode <mode>", "how Slack reaches Tiller").choices(["socket", "http"]).default("socket"),
+  )
   .option("--seed <number>", "chooses the tasks and the faults", wholeNumber, 1)
   .option("--tasks <count>", "how many tasks to ask for", wholeNumber, 200)
   .option("--kills <count>", "how many times to kill -9", wholeNumber, 100)
   .addOption(new Option("--only <part>", "leave out the other part").choices(["counts", "timings"]))
   .option("--program <path>", "the built program", "dist/cli/main.js")
   .parse()
-  .opts<Pick<Chaos, "store" | "seed" | "tasks" | "kills" | "program"> & { only?: string }>();
+  .opts<Pick<Chaos, "store" | "mode" | "seed" | "tasks" | "kills" | "program"> & { only?: string }>();
 
 const print = (name: string, figure: string | number) => console.log(`${name.padEnd(50)}${figure}`);
 const problems: string[] = [];
@@ -32,6 +38,7 @@ const problems: string[] = [];
 if (options.only !== "timings") {
   const outcome = await runChaos({
     ...options,
+    scheduleEvery,
     longestOutageMs: 12_000,
     patienceMs: 70_000,
     onProgress: console.error,

@@ -17,6 +17,7 @@ const choices = [
   { go: "choose:continue", against: ["choose:cancel"] },
   { go: "choose:retry", against: ["choose:cancel"] },
   { go: "choose:accept", against: [] },
+  { go: "choose:acceptAnyway", against: [] },
 ];
 
 export const isStatusCard = (message: Message) => kindOf(message) === "status";
@@ -69,7 +70,7 @@ export class People {
   #decide(card: Message, buttons: string[]) {
     const choice = choices.find(({ go }) => buttons.includes(go));
     if (!choice) return;
-    // They never approve a second try, so any second run of an action is Tiller's doing.
+    // They never approve a second try of an action, so a second run is Tiller's doing. They approve any call.
     if (textOf(card).includes("The last try")) return void this.#press(card, "choose:skip", requester);
     const presses: [string, string][] = [[choice.go, requester]];
     if (this.dice.chance(this.rivalry)) {

@@ -5,12 +5,12 @@ import { APP, type Message } from "../../src/playground/slack/shapes.js";
 import { type CardKind, kindOf } from "../support/cards.js";
 import { type Installation, price } from "./installation.js";
 
-/** All that the counts go by. It comes from Slack, the vendor and the deploy target, and none from Tiller. */
+/** All that the counts go by. It comes from Slack, the vendor, the deploy target and the help desk, and none from Tiller. */
 export interface Records {
   /** Tiller's messages as they stand. */
   cards: Card[];
   /** Every text that Slack accepted as an update of a message. */
-  updates: { ts: string; text: string }[];
+  updates: { ts: string; text: string; atMs: number }[];
   /** What only one person was shown. */
   refusals: { thread: string | null; user: string; text: string; atMs: number }[];
   /** Commands, mentions and replies that were acknowledged. */
@@ -19,6 +19,8 @@ export interface Records {
   bills: { task: string; role: string; atMs: number; usd: number }[];
   /** The task of each run of the action. */
   deploys: string[];
+  /** The task of each comment that reached the help desk. */
+  comments: string[];
 }
 
 export interface Card {
@@ -57,14 +59,15 @@ const Pressed = z.object({
   actions: z.tuple([z.object({ action_id: z.string() })]),
 });
 
-export function recordsOf({ slack, vendor, target }: Installation): Records {
+export function recordsOf({ slack, vendor, target, desk }: Installation): Records {
   return {
     cards: slack.team.messages
       .all()
       .flatMap((message) => (message.user === APP.userId ? cardOf(slack, message) : [])),
     updates: slack.calls
       .filter(({ method, error }) => method === "chat.update" && !error)
-      .map(({ args }) => ({
+      .map(({ args, atMs }) => ({
+        atMs,
         ts: String(args.ts),
         text: textOf({ blocks: JSON.parse(String(args.blocks)) }),
       })),
@@ -86,6 +89,7 @@ export function recordsOf({ slack, vendor, target }: Installation): Records {
       };
     }),
     deploys: [...target.runs],
+    comments: desk.comments.map(({ id }) => id),
   };
 }
 

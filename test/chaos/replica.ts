@@ -29,6 +29,9 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     log,
     connected,
     exited,
+    /** Known once it has connected. */
+    port: () =>
+      Number(/"port":(\d+)/.exec(log.find((line) => line.includes("connected to Slack")) ?? "")?.[1]),
     isRunning: () => child.exitCode === null && child.signalCode === null,
     kill: (signal: "SIGKILL" | "SIGTERM" = "SIGKILL") => (child.kill(signal), exited),
     freeze: () => void child.kill("SIGSTOP"),

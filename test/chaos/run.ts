@@ -10,9 +10,12 @@ import type { Job } from "./script.js";
 
 export interface Chaos {
   store: StoreKind;
+  mode: "socket" | "http";
   seed: number;
   tasks: number;
   kills: number;
+  /** One task in this many asks for a schedule, and one more process is killed as that falls due. Null for none. */
+  scheduleEvery: number | null;
   longestOutageMs: number;
   /** How long the run may go without any activity before what is left is counted. */
   patienceMs: number;
@@ -31,12 +34,15 @@ const callsPerTask = 10;
 const lead = 0.15;
 const stalledMs = 15_000;
 const quietMs = 3000;
+const minuteMs = 60_000;
+/** Time for a schedule to be planned and approved before it is due. */
+const scheduleLeadMs = 60_000;
 
 /** Kills and outages while tasks keep arriving. Slack and the vendor misbehave to the very end. */
 export async function runChaos(chaos: Chaos) {
-  const { store, seed, program } = chaos;
+  const { store, mode, seed, program } = chaos;
   const limits = { startingBudgetUsd: budgetUsd, budgetCeilingUsd: budgetUsd, runningTasksPerPerson: 1000 };
-  const installation = await install({ store, program, config: { limits } });
+  const installation = await install({ store, mode, connected: true, program, config: { limits } });
   const stopping = new AbortController();
   const fleet = new Fleet(installation, store === "redis" ? 3 : 1, stopping.signal);
   // A stream each, so that the jobs and the order of kills and outages do not depend on timing.
@@ -61,7 +67,21 @@ export async function runChaos(chaos: Chaos) {
 function jobAt(index: number, dice: Dice): Job {
   const code = index % 4 === 1;
   const steps = code ? dice.between(1, 2) : dice.between(2, 4);
-  return { name: `n${index}`, steps, code, asks: index % 3 === 0, costly: index % 5 === 2 };
+  return {
+    name: `n${index}`,
+    steps,
+    code,
+    tested: code,
+    calls: index % 3 === 2,
+    asks: index % 3 === 0,
+    costly: index % 5 === 2,
+  };
+}
+
+/** The same job, to be run at a whole minute that comes soon. */
+function scheduled(job: Job) {
+  const dueMs = Math.ceil((Date.now() + scheduleLeadMs) / minuteMs) * minuteMs;
+  return { dueMs, job: { ...job, asks: false, daily: new Date(dueMs).toISOString().slice(11, 16) } };
 }
 
 interface Stage {
@@ -74,12 +94,18 @@ interface Stage {
 /** Goes by the work done and not by the clock, so a slow machine gets the same faults for each task. */
 async function storm(chaos: Chaos, { installation, fleet, faults, people }: Stage, jobs: Dice, dice: Dice) {
   const asked: Promise<void>[] = [];
+  const dueTimes = new Map<number, Promise<void>>();
   const outages = Math.max(2, Math.round(chaos.kills / killsPerOutage));
   await fleet.pick(dice);
   for (let round = 1, outage = 0; round <= chaos.kills; round++) {
     const share = round / chaos.kills;
     while (asked.length < chaos.tasks * Math.min(1, share + lead)) {
-      const job = jobAt(asked.length, jobs);
+      let job = jobAt(asked.length, jobs);
+      if (chaos.scheduleEvery !== null && asked.length % chaos.scheduleEvery === 0) {
+        const { dueMs, job: daily } = scheduled(job);
+        job = daily;
+        if (!dueTimes.has(dueMs)) dueTimes.set(dueMs, killAt(dueMs, fleet));
+      }
       const ask = jobs.chance(0.3) ? () => people.mention(job) : () => people.command(job);
       asked.push(sleep(jobs.between(0, 1500)).then(ask));
     }
@@ -92,7 +118,7 @@ async function storm(chaos: Chaos, { installation, fleet, faults, people }: Stag
     // Some die while they are still picking up the work of the one before.
     await sleep(dice.between(0, 1000));
     await fleet.kill(victim);
-    if (round % killsPerSocketFault === 2) faults.upsetSockets();
+    if (chaos.mode === "socket" && round % killsPerSocketFault === 2) faults.upsetSockets();
     if (round % killsPerFreeze === 8) faults.freeze(await fleet.pick(dice));
     if (share >= (outage + 0.5) / outages)
       await faults.upsetRedis(
@@ -102,7 +128,15 @@ async function storm(chaos: Chaos, { installation, fleet, faults, people }: Stag
     const cards = installation.slack.team.messages.all().filter(isStatusCard);
     chaos.onProgress?.(`${round} kills, ${cards.length} tasks, ${cards.filter(showsEnd).length} ended`);
   }
+  await Promise.all(dueTimes.values());
   return asked;
+}
+
+/** Within half a second of a schedule's time, while its run is being made. */
+async function killAt(dueMs: number, fleet: Fleet) {
+  const dice = new Dice(dueMs / minuteMs);
+  await sleep(dueMs + dice.between(0, 500) - Date.now());
+  await fleet.kill(await fleet.pick(dice));
 }
 
 function idleMs({ slack, vendor }: Installation, sinceMs: number) {

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { outputs } from "../../src/core/model-outputs.js";
 import type { StepSpec } from "../../src/core/plan/plan.js";
+import type { CallLabel } from "../../src/models/model.js";
 import type { Answer, VendorCall } from "../../src/playground/vendors/call.js";
 
 /** A request says how it is to be played, so the script remembers nothing and any call can be repeated. */
@@ -13,24 +14,31 @@ export interface Job {
   code?: boolean;
   /** Every answer is billed at nearly its limit, so the task runs out of budget. */
   costly?: boolean;
+  /** Its last step also writes a module and its test, which the sandbox runs. */
+  tested?: boolean;
+  /** Its last step comments on a ticket, and then asks for the same call again. */
+  calls?: boolean;
+  /** It asks for a daily schedule, at this time of day in UTC. */
+  daily?: string;
 }
 
-const traits = ["asks", "code", "costly"] as const;
+const traits = ["asks", "code", "costly", "tested", "calls"] as const;
 export const resultFile = "result.md";
 export const question = "Who is it for?";
 export const reply = "It is for the night shift.";
 
 export function requestFor(job: Job) {
-  return `Do job ${job.name} (${[`${job.steps} steps`, ...traits.filter((trait) => job[trait])].join(", ")})`;
+  const words = [`${job.steps} steps`, ...traits.filter((trait) => job[trait])];
+  return `Do job ${job.name} (${[...words, ...(job.daily ? [`daily at ${job.daily}`] : [])].join(", ")})`;
 }
 
 export function jobIn(text: string): Job | null {
   const [, name, steps, rest = ""] = /Do job (\S+) \((\d+) steps([^)]*)\)/.exec(text) ?? [];
   const flags = Object.fromEntries(traits.map((trait) => [trait, rest.includes(trait)]));
-  return name ? { name, steps: Number(steps), ...flags } : null;
+  return name ? { name, steps: Number(steps), ...flags, daily: /daily at (\S+)/.exec(rest)?.[1] } : null;
 }
 
-function json<K extends keyof typeof outputs>(_shape: K, value: z.infer<(typeof outputs)[K]>): Answer {
+function json<K extends keyof typeof outputs>(_shape: K, value: z.input<(typeof outputs)[K]>): Answer {
   return { text: JSON.stringify(value) };
 }
 
@@ -51,6 +59,7 @@ function intake(job: Job, round: number) {
         result: job.code ? "code" : "document",
         usesRepository: job.code ?? false,
         repository: job.code ? "app" : "",
+        schedule: job.daily ? `${job.daily.split(":").map(Number).toReversed().join(" ")} * * * UTC` : "",
         sandbox: "any",
         actions: job.code ? ["deploy"] : [],
         route: [{ stage: "build", goal: "Make the result.", steps: job.steps }],
@@ -69,12 +78,18 @@ function plan(job: Job) {
     inputs: needs.map((need) => `${need}.md`),
     outputs: [`${id}.md`],
     criteria: ["It names its task."],
-    checks: [{ kind: "length", path: `${id}.md`, unit: "words", min: 1, max: null }],
+    checks: [
+      { kind: "length", path: `${id}.md`, unit: "words", min: 1, max: null },
+      ...(job.tested && id === "result"
+        ? [{ kind: "tests" as const, command: "node --test result.test.mjs" }]
+        : []),
+    ],
+    tests: { mustPass: [], changing: [], fixesBug: false },
     serves: [1],
     critical: true,
     risky: false,
     secondReview: false,
-    uses: [],
+    uses: job.calls && id === "result" ? ["desk"] : [],
     deliver: id === "result",
   });
   const parts = Array.from({ length: job.steps - 1 }, (_, index) => `part-${index + 1}`);
@@ -101,8 +116,40 @@ function hearing(prompt: string) {
   });
 }
 
+function work({ task, step, turn }: CallLabel, job: Job | null): Answer {
+  const isLast = step === "result";
+  if (job?.calls && isLast && turn <= 2) {
+    const input = {
+      connection: "desk",
+      tool: "add_comment",
+      arguments: JSON.stringify({ id: task, text: "Done." }),
+    };
+    return { toolCalls: [{ name: "connection_change", input }] };
+  }
+  const test = [
+    'import assert from "node:assert";',
+    'import test from "node:test";',
+    'import { task } from "./result.mjs";',
+    `test("it names its task", () => assert.equal(task, "${task}"));`,
+  ];
+  const files = {
+    [`${step}.md`]: `${task}\n`,
+    ...(job?.tested &&
+      isLast && {
+        "result.mjs": `export const task = "${task}";\n`,
+        "result.test.mjs": `${test.join("\n")}\n`,
+      }),
+  };
+  return {
+    toolCalls: [
+      ...Object.entries(files).map(([path, content]) => ({ name: "write", input: { path, content } })),
+      { name: "finish", input: { summary: "It is written." } },
+    ],
+  };
+}
+
 function answerFor({ label, prompt }: VendorCall, job: Job | null): Answer {
-  const evidence = { number: 1, evidence: "Its only line does.", quote: "" };
+  const evidence = { number: 1, evidence: "Its only line does.", quote: label?.task ?? "" };
   switch (label?.role) {
     case "navigator-intake":
       return intake(job!, label.round);
@@ -116,12 +163,7 @@ function answerFor({ label, prompt }: VendorCall, job: Job | null): Answer {
       return plan(job!);
     case "writer":
     case "coder":
-      return {
-        toolCalls: [
-          { name: "write", input: { path: `${label.step}.md`, content: `${label.task}\n` } },
-          { name: "finish", input: { summary: "It is written." } },
-        ],
-      };
+      return work(label, job);
     case "screener":
       return json("screen", { faults: [] });
     case "reviewer":

@@ -7,8 +7,13 @@ const trials = 5;
  * Ends the process that is making a model call, with no other fault about. The call has just begun,
  * so the process's hold on it has its whole time still to run, which is the worst case.
  */
-export async function measureTimings({ store, program }: InstallOptions) {
-  const installation = await install({ store, program, config: { limits: { runningTasksPerPerson: 1000 } } });
+export async function measureTimings({ store, mode, program }: InstallOptions) {
+  const installation = await install({
+    store,
+    mode,
+    program,
+    config: { limits: { runningTasksPerPerson: 1000 } },
+  });
   try {
     for (let place = 0; place < (installation.redis ? 3 : 1); place++) await installation.start(place);
     const [kills, stops] = [await endings(installation, "SIGKILL"), await endings(installation, "SIGTERM")];
