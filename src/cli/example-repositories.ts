@@ -16,7 +16,7 @@ import { GitHubScript, type HostedExample } from "./example-github.js";
 import { gitVersion } from "./services.js";
 
 /**
- * Sets up what each example's own tiller.yml names: its repository, its channel and its actions.
+ * Sets up what each example's own tiller.yml names: its repository, its channel, its actions and its connections.
  * Where the operator's settings use the same name, the operator's entry wins.
  */
 export async function setUpExamples(
@@ -31,7 +31,12 @@ export async function setUpExamples(
   const webChannels: string[] = [];
   for (const { name, title, request, answer } of examples) {
     const file = join(packaged("examples"), name, "tiller.yml");
-    const { repositories = {}, actions = {}, web } = existsSync(file) ? readConfig(file) : {};
+    const {
+      repositories = {},
+      actions = {},
+      connections = {},
+      web,
+    } = existsSync(file) ? readConfig(file) : {};
     for (const [repository, settings] of Object.entries(repositories)) {
       const script = join(packaged("examples"), name, "github.yml");
       const gitFolder = resolve(folder, `${repository}.git`);
@@ -48,10 +53,13 @@ export async function setUpExamples(
     }
     config.repositories = { ...repositories, ...config.repositories };
     config.actions = { ...actions, ...config.actions };
+    config.connections = { ...connections, ...config.connections };
     webChannels.push(...(web?.channels ?? []));
-    const [grant] = [...Object.values(repositories), ...(web ? [web] : [])].flatMap(
-      ({ channels }) => channels,
-    );
+    const [grant] = [
+      ...Object.values(repositories),
+      ...Object.values(connections),
+      ...(web ? [web] : []),
+    ].flatMap(({ channels }) => channels);
     const channel = grant ? channelFor(slack, grant.slice(1)) : fillChannel(slack, name);
     offered.push({ name, title, request, answer, channel });
   }

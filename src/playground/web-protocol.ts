@@ -6,7 +6,7 @@ export interface Example {
   title: string;
   request: string;
   answer: string | null;
-  /** The id of the channel that has its repository or its messages, if it needs either. */
+  /** The id of the channel that has what it needs, such as a repository, if there is one. */
   channel?: string | undefined;
 }
 

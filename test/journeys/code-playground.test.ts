@@ -144,3 +144,15 @@ test("pull-request goes from a review comment and a red CI run to a green push, 
   await fetch(address, { method: "POST", headers: { origin: new URL(address).origin } });
   await until(() => expect(thread.text()).toMatch(/#1 was closed/));
 });
+
+test("the ticket example reads its local server, and comments only after approval", async () => {
+  const task = (await openPlayground(temporaryFolder())).example("ticket");
+  await task.start();
+  await task.click("choose:approve");
+  expect(textOf(await task.card("choose:skip"))).toContain('"id": "HELP-42"');
+  expect(task.text()).not.toContain("Added comment");
+  await task.click("choose:approve");
+  await task.click("choose:accept");
+  await task.ended();
+  expect(task.text()).toContain("Added comment 1 to HELP-42.");
+});
