@@ -126,6 +126,7 @@ function briefOf({ name, request, result, repository }: SuiteTask): Brief {
     assumptions: [],
     outOfReach: [],
     result,
+    formats: [],
     usesRepository: repository.size > 0,
     repository: "",
     startFrom: "",

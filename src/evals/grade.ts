@@ -1,8 +1,10 @@
 import { runVerdict } from "../core/evidence/verdict.js";
 import { sure } from "../core/kernel/decision.js";
 import { SetupError } from "../core/setup-error.js";
+import { isMarkdown } from "../core/step/file-kinds.js";
 import type { Tree } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
+import { outputsOf } from "../documents/write/outputs.js";
 import { Blobs } from "../store/blobs.js";
 import type { Store } from "../store/store.js";
 import { say } from "../text/sentence.js";
@@ -25,6 +27,10 @@ export async function filesOf(task: Task, blobs: Blobs, { repository }: SuiteTas
     if (blob === null) files.delete(path);
     else files.set(path, await blobs.readBytes(blob));
   }
+  // A document is graded as people get it, with its tables written out and no marks around its figures.
+  const read = async (path: string): Promise<Buffer | null> => files.get(path) ?? null;
+  for (const { path, bytes } of await outputsOf([...files.keys()].filter(isMarkdown), [], read))
+    files.set(path, bytes);
   return files;
 }
 

@@ -10,6 +10,7 @@ import { stepById, type Task } from "../core/task.js";
 import { readSpec, readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob, onStep } from "./definition.js";
+import { chartImages, documentsInput, type DocumentsInput } from "./inputs/documents.js";
 import {
   abridgedFiles,
   changedPaths,
@@ -33,6 +34,7 @@ interface ReviewInput extends ScreenInput, WorkspaceInput {
   inputs: FileInput[];
   guidance: string;
   checks: ChecksInput;
+  documents: DocumentsInput;
   citations: DocumentCitation[] | null;
   pages: { url: string; path: string }[];
   earlierIssues: Issue[];
@@ -57,6 +59,7 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
     ),
     guidance: await readText(context.blobs, draft.guidance),
     checks: await checksInput(context, draft.checked?.report ?? null),
+    documents: await documentsInput(context, draft.tree),
     citations: await citationsInput(context, draft.checked?.report ?? null),
     pages: await pagesInput(context),
     earlierIssues: issuesById(hand, issuesToMark(step)),
@@ -82,6 +85,6 @@ export const reviewJob: ModelJob<"review"> = {
     const texts = await quotableTexts(context, onStep.trees(context.task, job), paths, report);
     return { ...review, misquoted: misquotedIn(review.criteria, texts) };
   }),
-  images: stepImages,
+  images: async (context, job) => [...(await chartImages(context, job)), ...(await stepImages(context, job))],
   wantsOtherVendor: isSecondReview,
 };

@@ -4,6 +4,7 @@ import { stepById } from "../core/task.js";
 import { readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { type ModelJob, onStep } from "./definition.js";
+import { documentsInput, type DocumentsInput } from "./inputs/documents.js";
 import {
   changedPaths,
   checksInput,
@@ -24,6 +25,7 @@ interface WorkInput extends WorkspaceInput {
   earlier: Earlier;
   thread: ThreadInput;
   cites: boolean;
+  documents: DocumentsInput;
   pages: { url: string; path: string }[];
   inputs: FileInput[];
   /** The step's own files as they stand. */
@@ -44,8 +46,12 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
   const last = hand.rounds.at(-1);
   const { runs } = await checksInput(context, last?.failedAt === "checks" ? last.report : null);
   const workspace = await workspaceInput(context);
+  const documents = await documentsInput(context, draft.tree);
+  // Whoever changes a document's figures has to change their script.
+  const given = [...spec.inputs, ...documents.scripts];
   return {
     ...workspace,
+    documents,
     step: { ...spec, requestedChange: step.origin === "change" },
     runs: context.library.roles.get(step.role)?.tools.includes("run") ?? false,
     earlier: await earlierInput(context),
@@ -55,7 +61,7 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
     inputs: await abridgedFiles(
       context,
       draft.base,
-      spec.inputs.filter((path) => !own.includes(path)),
+      given.filter((path) => !own.includes(path)),
       spec.action,
     ),
     current: await abridgedFiles(context, draft.tree, own, spec.action),

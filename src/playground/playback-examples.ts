@@ -4,8 +4,8 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { SetupError } from "../core/setup-error.js";
 
-/** What an answer can be chosen by, besides the role: the call's label, whether answer.md has been said, and whether there is feedback from GitHub. */
-export const placeKeys = ["stage", "step", "round", "turn", "answered", "feedback"] as const;
+/** What an answer can be chosen by, besides the role: the call's label, whether answer.md has been said, whether a file is attached, and whether there is feedback from GitHub. */
+export const placeKeys = ["stage", "step", "round", "turn", "answered", "attached", "feedback"] as const;
 
 const StoredAnswer = z
   .strictObject({
@@ -15,6 +15,7 @@ const StoredAnswer = z
     round: z.int().optional(),
     turn: z.int().optional(),
     answered: z.boolean().optional(),
+    attached: z.boolean().optional(),
     feedback: z.boolean().optional(),
     json: z.unknown().optional(),
     text: z.string().optional(),

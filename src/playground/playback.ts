@@ -57,6 +57,7 @@ export function play(examples: Example[], { prompt, label, turns }: VendorCall):
   const answer = choose([...example.answers, ...DEFAULTS], {
     ...label,
     answered: reply !== null,
+    attached: /_thread\/(?!messages\.md)\S/.test(prompt),
     feedback: prompt.includes("\n# Feedback to deal with\n"),
   });
   if (!answer) {
@@ -123,7 +124,7 @@ function answeringReply({ answer }: Example, prompt: string): number | null {
 /** The matching answer that gives the most keys; among equals, the first in the file. */
 function choose(
   answers: StoredAnswer[],
-  label: CallLabel & { answered: boolean; feedback: boolean },
+  label: CallLabel & { answered: boolean; attached: boolean; feedback: boolean },
 ): StoredAnswer | undefined {
   const given = (answer: StoredAnswer): (typeof placeKeys)[number][] =>
     placeKeys.filter((key) => answer[key] !== undefined);

@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { SetupError } from "../core/setup-error.js";
+import { withAttachments } from "./example-attachments.js";
 import { beyondPlayback } from "./playback-limits.js";
 import { bodyOf, jsonOf, listen, sendJson, shut } from "./slack/http.js";
 import { newSecret } from "./slack/options.js";
@@ -122,7 +123,9 @@ async function serveAct(
   sendJson(
     response,
     200,
-    await perform(slack, user, parsed.data).catch((error: Error) => ({ problem: error.message })),
+    await perform(slack, user, withAttachments(examples, parsed.data)).catch((error: Error) => ({
+      problem: error.message,
+    })),
   );
 }
 

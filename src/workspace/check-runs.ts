@@ -7,6 +7,7 @@ import { checkFiles } from "./checks/files.js";
 import { hasFailed, type Observed, Observer, tally } from "./checks/observer.js";
 import { harnessOf } from "./checks/originals.js";
 import { partsOf, scriptsOf } from "./checks/scripts.js";
+import { checkDocuments } from "./checks/written-documents.js";
 import type { Copies, FreshRun } from "./copies/copies.js";
 import type { FileSet } from "./file-set.js";
 import { isAutomation, isTest, parsePath } from "./paths.js";
@@ -48,9 +49,13 @@ export class CheckRuns {
       return "path" in parsed ? files.read(parsed.path) : null;
     };
     const installed = checksCode ? await this.#copies.installedAmong(code, signal) : [];
+    const documents =
+      request.documents && (await checkDocuments(this.#copies, files, request.documents, signal));
     return {
+      ...(documents?.figures && { figures: documents.figures }),
       files: [
         ...(await checkFiles(request.outputs, request.checks, read, signal)),
+        ...(documents?.files ?? []),
         ...installed.map((path) => ({ check: "is not installed", path, problem: installedProblem })),
       ],
       runs: checked.map(({ record }) => record),

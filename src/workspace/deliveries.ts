@@ -1,8 +1,11 @@
 import { basename } from "node:path/posix";
 import type { Delivery } from "../core/deliver/delivery.js";
 import { CheckReport } from "../core/evidence/check.js";
+import { Brief, type Format } from "../core/intake/brief.js";
+import { isFigureScript } from "../core/step/file-kinds.js";
 import type { FileKind, TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
+import { outputsOf } from "../documents/write/outputs.js";
 import type { Blobs } from "../store/blobs.js";
 import { testReport } from "./reports.js";
 import { workspaceOf } from "./task-workspace.js";
@@ -22,7 +25,8 @@ export async function deliveryFiles(
   blobs: Blobs,
   delivery: Delivery,
 ): Promise<File[]> {
-  const reader = new DeliveryReader(workspaces, await workspaceOf(task, blobs));
+  const formats = task.brief ? (await blobs.read(task.brief.ref, Brief)).formats : [];
+  const reader = new DeliveryReader(workspaces, await workspaceOf(task, blobs), formats);
   const patchName = `${slug(task.title) || "change"}.patch`;
   switch (delivery.kind) {
     case "stage": {
@@ -31,8 +35,9 @@ export async function deliveryFiles(
     }
     case "result": {
       const { tree, documents, report, changed } = delivery;
-      const paths = documents.length > 0 ? documents : await reader.documentPaths(null, tree);
-
+      const all = await reader.documentPaths(null, tree);
+      // The computation stays with the result, whether or not a plan named it.
+      const paths = documents.length > 0 ? [...documents, ...all.filter(isFigureScript)] : all;
       const runs = report === null ? null : await blobs.read(report, CheckReport);
       return [
         ...(await reader.files(tree, paths)),
@@ -65,8 +70,10 @@ function slug(title: string): string {
 class DeliveryReader {
   readonly #workspaces: Workspaces;
   readonly #workspace: TaskWorkspace;
+  readonly #formats: Format[];
 
-  constructor(workspaces: Workspaces, workspace: TaskWorkspace) {
+  constructor(workspaces: Workspaces, workspace: TaskWorkspace, formats: Format[]) {
+    this.#formats = formats;
     this.#workspaces = workspaces;
     this.#workspace = workspace;
   }
@@ -84,13 +91,13 @@ class DeliveryReader {
 
   /** Slack has no folders, so a file keeps its folder in its name only where two would clash. */
   async files(tree: TreeRef, paths: string[]): Promise<File[]> {
-    const files: File[] = [];
-    for (const path of paths) {
-      const bytes = await this.#workspaces.read(this.#workspace, tree, path);
-      const clashes = paths.some((other) => other !== path && basename(other) === basename(path));
-      if (bytes?.length) files.push({ name: clashes ? path.replaceAll("/", "-") : basename(path), bytes });
-    }
-    return files;
+    const outputs = await outputsOf(paths, this.#formats, (path) =>
+      this.#workspaces.read(this.#workspace, tree, path),
+    );
+    return outputs.map(({ path, bytes }) => {
+      const clashes = outputs.some((other) => other.path !== path && basename(other.path) === basename(path));
+      return { name: clashes ? path.replaceAll("/", "-") : basename(path), bytes };
+    });
   }
 
   async diff(name: string, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<File[]> {

@@ -5,6 +5,7 @@ import type { GitHubClient } from "../github/client.js";
 import type { NewReview, Reply } from "../github/comments.js";
 import type { Check, CheckReport } from "../core/evidence/check.js";
 import type { Expectations } from "../core/evidence/expectations.js";
+import type { Format } from "../core/intake/brief.js";
 import type { Survey } from "../core/intake/survey.js";
 import type { BytesRef } from "../core/kernel/ref.js";
 import type { Change, FileKind, TreeRef } from "../core/step/tree.js";
@@ -28,6 +29,17 @@ export interface TaskWorkspace {
   threadFiles: Record<string, BytesRef>;
 }
 
+/** What a task's documents are held to. */
+export interface DocumentRules {
+  formats: Format[];
+  /** The brief's, which decides how numbers are read. */
+  language: string;
+  /** The result is a document and a table is attached, so a figure that nobody gave must come from a script. */
+  hasTables: boolean;
+  /** People's requests and later changes, whose numbers need no script. */
+  said: string[];
+}
+
 export interface CheckRequest {
   tree: TreeRef;
   /** Files that must exist and not be empty. */
@@ -37,6 +49,8 @@ export interface CheckRequest {
   operatorChecks: boolean;
   /** Left out when no plan or worker said anything of the tests. */
   expectations?: Expectations;
+  /** Given when the documents are to be recomputed and rendered. */
+  documents?: DocumentRules | undefined;
 }
 
 /** `similar` are branches that a misspelt name may have meant. */

@@ -20,7 +20,11 @@ const question = {
 function written(files: Files): VendorAnswer {
   const writes = [...files].map(([path, bytes]) => ({
     name: "write",
-    input: { path, content: String(bytes) },
+    // These amounts were worked out by no script, and a document has to say so.
+    input: {
+      path,
+      content: String(bytes).replaceAll(/\$[\d,]+\.\d\d/g, path.endsWith(".md") ? "[$&](=)" : "$&"),
+    },
   }));
   return { toolCalls: [...writes, { name: "finish", input: { summary: "Written." } }] };
 }

@@ -80,6 +80,7 @@ export class FurnishedTask extends DrivenTask {
         if (this.task.quickAnswer && dice.chance(0.5)) return changed({ decision: { kind: "quick" } });
         if (answer.value.decision.kind !== "brief") return answer;
         answer.value.decision.brief.constraints = dice.some(["No fees."], 0.5);
+        answer.value.decision.brief.formats = dice.some(["docx", "xlsx"] as const, 0.3);
         answer.value.decision.brief.usesRepository = dice.chance(0.5);
         return answer;
       case "prepare":
@@ -129,6 +130,17 @@ export class FurnishedTask extends DrivenTask {
       { path: "leave.js", blob: this.#bytes("export const days = 3;\n"), kind: "code", executable: false },
       { path: "rules.md", blob: this.#bytes("Ask your manager.\n"), kind: "document", executable: false },
     ];
+    const bars = { data: { url: "days.csv" }, mark: "bar", encoding: { x: { field: "days" } } };
+    const computed = {
+      "days.csv": "days\n3\n",
+      "days.figures.mjs": "// Sums.\n",
+      "days.vl.json": JSON.stringify(bars),
+    };
+    if (this.dice.chance(0.1)) {
+      for (const [path, text] of Object.entries(computed))
+        files.push({ path, blob: this.#bytes(text), kind: "document", executable: false });
+      files.sort((a, b) => (a.path < b.path ? -1 : 1));
+    }
     // A diff starts git, so few trees have code in them.
     return this.blobs.add(files.filter(({ kind }) => this.dice.chance(kind === "code" ? 0.02 : 0.8)));
   }

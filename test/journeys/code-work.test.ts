@@ -29,11 +29,16 @@ test("a writer computes a report's figures by a script over an attached CSV file
   const sum = `import { readFileSync, writeFileSync } from "node:fs";
 const rows = readFileSync("${threadFolder}/outages.csv", "utf8").trim().split(/\\r?\\n/).slice(1);
 const minutes = rows.reduce((sum, row) => sum + Number(row.split(",")[1]), 0);
-writeFileSync("report.md", \`# Outages\\n\\n\${rows.length} outages took \${minutes} minutes.\\n\`);`;
+writeFileSync("sum.figures.json", JSON.stringify({ outages: rows.length, minutes }));`;
+  const report = "# Outages\n\n[20000](=outages) outages took [59997](=minutes) minutes.\n";
   const { request, calls } = expectTask({
     brief: { result: "document", sandbox: "embedded" },
     steps: [step("report", { inputs: [`${threadFolder}/outages.csv`] })],
-    work: { report: [[[write("sum.mjs", sum), run("node sum.mjs"), finish]]] },
+    work: {
+      report: [
+        [[write("sum.figures.mjs", sum), run("node sum.figures.mjs"), write("report.md", report), finish]],
+      ],
+    },
   });
   const rows = Array.from({ length: 20_000 }, (_, i) => `service-${i},${i % 7}\r\n`);
   const files = [{ name: "outages.csv", content: `\uFEFFservice,minutes\r\n${rows.join("")}` }];
@@ -43,7 +48,7 @@ writeFileSync("report.md", \`# Outages\\n\\n\${rows.length} outages took \${minu
 
   expect(await thread.file(/^report\.md$/)).toContain("20000 outages took 59997 minutes.");
   expect(calls.some(({ prompt }) => prompt.includes("service-10000,"))).toBe(false);
-  expect(slack.uploads().map(({ name }) => name)).toEqual(["report.md"]);
+  expect(slack.uploads().map(({ name }) => name)).toEqual(["report.md", "sum.figures.mjs"]);
 });
 
 test("steps that change the same line side by side conflict, and the later one reworks it", async () => {

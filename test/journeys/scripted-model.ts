@@ -26,6 +26,7 @@ export function brief(stages: StageName[] = ["build"], changes: Partial<Brief> =
     assumptions: [],
     outOfReach: [],
     result: "document",
+    formats: [],
     usesRepository: false,
     repository: "",
     startFrom: "",

@@ -71,6 +71,7 @@ function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback"
     assumptions: [],
     outOfReach: [],
     result: "code",
+    formats: [],
     usesRepository: true,
     repository,
     startFrom: "",

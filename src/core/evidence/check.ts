@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Text } from "../../text/sentence.js";
 import { DocumentCitation } from "./citation.js";
+import { Figures } from "./figures.js";
 
 const path = z.string();
 const bounds = { min: z.number(), max: z.number().nullable() };
@@ -75,5 +76,6 @@ export const CheckReport = z.object({
   shortfalls: z.array(Shortfall).optional(),
   /** The footnotes of the documents. Empty if the task has read sources and they quote none. */
   citations: z.array(DocumentCitation).optional(),
+  figures: Figures.optional(),
 });
 export type CheckReport = z.infer<typeof CheckReport>;

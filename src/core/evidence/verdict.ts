@@ -149,7 +149,10 @@ export function reservations(report: CheckReport): Text[] {
         ? sentence("rules.failedAt", { location: shortfall.command, problem })
         : problem;
     });
-  return [...shortfalls, ...failingAlready];
+  const uncomputed = (report.figures?.scripts ?? [])
+    .filter(({ ignoresData }) => ignoresData)
+    .map(({ path }) => sentence("recomputing.ignoresData", { path }));
+  return [...shortfalls, ...failingAlready, ...uncomputed];
 }
 
 /** All that keeps a report from being a plain pass, with the failed checks that a person may have overruled. */

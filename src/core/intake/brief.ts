@@ -17,6 +17,10 @@ export type StageName = z.infer<typeof StageName>;
 /** A review changes nothing. A repair of CI is a change that has to turn a failing check green. */
 export const Purpose = z.enum(["change", "review", "fixCi"]);
 
+/** What documents are rendered to: Markdown to Word, CSV to Excel, and a chart to a picture. */
+export const Format = z.enum(["docx", "xlsx", "png"]);
+export type Format = z.infer<typeof Format>;
+
 export const Brief = z.object({
   title: z.string(),
   language: z.string(),
@@ -27,6 +31,7 @@ export const Brief = z.object({
   /** What the task would want and Tiller cannot reach, such as the web. */
   outOfReach: z.array(z.string()),
   result: z.enum(["document", "code"]),
+  formats: z.array(Format).default([]).meta({ default: undefined }),
   usesRepository: z.boolean(),
   /** The repository that the request names, or "". */
   repository: z.string(),

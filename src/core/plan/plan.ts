@@ -2,6 +2,7 @@ import { z } from "zod";
 import { sentence, Text } from "../../text/sentence.js";
 import { Check } from "../evidence/check.js";
 import { named, type Policy } from "../policy.js";
+import { isOfficeFile } from "../step/file-kinds.js";
 import { Question } from "../thread/question.js";
 
 /** What a step is to do to the tests, which code then holds it to. */
@@ -128,6 +129,9 @@ function contentProblems(step: StepSpec, policy: Policy): Problems {
     (step.criteria.length === 0 || step.criteria.some((text) => text.trim() === "")) &&
       sentence("rules.noStepCriteria"),
     writes === "document" && step.outputs.length === 0 && sentence("rules.noOutputs"),
+    ...step.outputs.map(
+      (path) => writes === "document" && isOfficeFile(path) && sentence("rendering.writeTheSource", { path }),
+    ),
     writes === "test" && !step.checks.some(({ kind }) => kind === "tests") && sentence("rules.noTestsCheck"),
     ...step.checks.map((check) => checkProblem(check, policy)),
   ];

@@ -77,7 +77,7 @@ export function checked(d: Decision, step: Step, answer: Answers["check"]): void
     report: storeBlob(d, report),
     tests,
     foundBug: byTester && hasFailingTests(report),
-    delivers: addedToResult(d.task, changes),
+    delivers: addedToResult(d.task, answer),
   };
   raiseSizeForDraft(d, answer);
   const earlier = draft.toldOfEarlierChecks ? [] : brokenEarlierChecks(answer);
@@ -100,10 +100,13 @@ export function checked(d: Decision, step: Step, answer: Answers["check"]): void
 }
 
 /** No plan names the files of a requested change. With no deliverables named, every document is one. */
-function addedToResult(task: Task, changes: Change[]): string[] {
+function addedToResult(task: Task, { changes, report }: Answers["check"]): string[] {
   if (!openStage(task).changing || task.set.deliverables.length === 0) return [];
+  // A script writes all of its tables again, and that makes none of them a deliverable.
+  const rewritten = ({ path, status }: Change): boolean =>
+    status === "changed" && (report.figures?.tables.first.includes(path) ?? false);
   return changes
-    .filter(({ kind, status }) => kind === "document" && status !== "removed")
+    .filter((change) => change.kind === "document" && change.status !== "removed" && !rewritten(change))
     .map(({ path }) => path);
 }
 

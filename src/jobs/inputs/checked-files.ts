@@ -12,6 +12,7 @@ import { isAutomation } from "../../workspace/paths.js";
 import type { CheckRequest } from "../../workspace/workspace.js";
 import type { JobContext } from "../context.js";
 import { documentCitations } from "../document-citations.js";
+import { documentRules } from "./documents.js";
 
 /**
  * Runs a request, with every check that the files changed since `since` ever had. A change to the
@@ -38,6 +39,7 @@ export async function checkWithEarlier(
   const report = await run({
     checks: [...request.checks, ...firm],
     operatorChecks: request.operatorChecks || changes.some(isPatched),
+    documents: changes.some(({ kind }) => kind === "document") ? await documentRules(context) : undefined,
   });
   const citations = await documentCitations(context, request.tree, changes);
   return {

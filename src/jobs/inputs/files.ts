@@ -188,7 +188,7 @@ export async function threadListing(context: JobContext): Promise<ThreadInput> {
   return { ...(await threadInput(context, 0)), text: "", digests: [] };
 }
 
-export type Image = Attachment & { path: string };
+export type Image = Pick<Attachment, "mediaType" | "original"> & { path: string };
 
 export async function imagesOf(context: JobContext): Promise<Image[]> {
   const { attachments } = await materialOf(context);

@@ -5,6 +5,7 @@ import { readSpec } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 import { bytesPerToken } from "../prompts/token-cap.js";
 import { likelyBytesRead } from "./abridge.js";
+import { documentsInput, type DocumentsInput } from "./documents.js";
 import { readFiles, type ThreadInput, threadInput } from "./files.js";
 import {
   type ArtifactLine,
@@ -20,6 +21,7 @@ export interface StageInput extends WorkspaceInput {
   workers: { name: string; description: string; writes: string }[];
   maxSteps: number;
   parsable: string[];
+  documents: DocumentsInput;
   thread: ThreadInput;
   earlier: Earlier;
   steps: (ArtifactLine & { id: string; role: string; phase: string; needs: string[] })[];
@@ -36,6 +38,7 @@ export async function stageInput(context: JobContext): Promise<StageInput> {
     ),
     maxSteps: policy.limits.stepsPerStage,
     parsable: policy.parsable,
+    documents: await documentsInput(context, task.set.tree),
     thread: { ...(await threadInput(context, 0)), text: "", digests: [] },
     earlier: await earlierInput(context),
     steps: await Promise.all(

@@ -1,6 +1,7 @@
 import { CheckReport } from "../../core/evidence/check.js";
 import { runVerdict } from "../../core/evidence/verdict.js";
 import type { Ref } from "../../core/kernel/ref.js";
+import { withoutMarks } from "../../documents/write/sources.js";
 import type { JobContext } from "../context.js";
 import type { Trees } from "../definition.js";
 import { callTexts } from "./connections.js";
@@ -18,7 +19,8 @@ export async function quotableTexts(
   const paths = [...named, ...(await changedPaths(context, since, tree))];
   const files = await readFiles(context, tree, paths, maxQuotedFiles);
   const checks = report === null ? [] : passedChecks(await context.blobs.read(report, CheckReport));
-  return [...files.flatMap(({ text }) => text ?? []), ...checks, ...(await callTexts(context))];
+  const texts = files.flatMap(({ text }) => (text === null ? [] : [...new Set([text, withoutMarks(text)])]));
+  return [...texts, ...checks, ...(await callTexts(context))];
 }
 
 function passedChecks({ files, runs }: CheckReport): string[] {

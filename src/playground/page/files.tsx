@@ -18,7 +18,7 @@ export function FileCard({ file }: { file: SharedFile }): JSX.Element {
   const { preview } = useClient();
   const { id, name, title, size } = file;
   if (!name) return <p class="note">This file is not available.</p>;
-  return (
+  const card = (
     <div class="file">
       <button type="button" aria-label={`Preview ${name}`} onClick={() => preview(file)}>
         <span class="file-icon">
@@ -36,6 +36,13 @@ export function FileCard({ file }: { file: SharedFile }): JSX.Element {
         <Icon name="download" />
       </a>
     </div>
+  );
+  if (!file.mimetype?.startsWith("image/")) return card;
+  return (
+    <>
+      {card}
+      <img class="file-picture" src={fileAddress(id)} alt={title ?? name} />
+    </>
   );
 }
 

@@ -68,6 +68,7 @@ function briefParts(brief: Brief, repository: string | null, small: boolean, sou
     headed(t.plan.criteria, brief.criteria.flatMap(item)),
     headed(t.plan.constraints, brief.constraints.flatMap(item)),
     headed(t.plan.assumptions, brief.assumptions.flatMap(item)),
+    brief.formats.length === 0 ? [] : [line(t.rendering.formats(brief))],
     headed(t.plan.outOfReach, outOfReachLines(brief.outOfReach, source)),
     repository === null ? [] : [line(t.plan.repository({ repository }))],
     brief.actions.length === 0 ? [] : [line(t.plan.actions({ actions: brief.actions }))],

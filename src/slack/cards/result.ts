@@ -10,6 +10,7 @@ import { say } from "../../text/sentence.js";
 import { findingLine, reportParts } from "./evidence.js";
 import { reviewSummary } from "./gate.js";
 import { pushLines, reviewContent, treeLine } from "./github.js";
+import { figuresPart } from "./figures.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { bold, bullet, code, codeBlock, headed, type Line, line, mention, quote } from "./lines.js";
@@ -71,6 +72,7 @@ export async function resultContent(subject: SubjectOf<"result">, source: HoldSo
         findings.map((finding) => findingLine(finding, t)),
       ),
       ...reportParts(report?.runs ?? [], report?.sensitive ?? [], t),
+      figuresPart(report?.figures, t),
       sourceLines(report?.citations, delivery.kind === "result" ? delivery.documents : [], t),
       size.name === "small" && gate ? await reviewSummary(gate, source) : [],
       size.name === "small" || size.raisedFor ? [sizeLine(size, t)] : [],

@@ -3,6 +3,7 @@ import { amounts } from "./amounts.js";
 import { buttons } from "./buttons.js";
 import { checks } from "./checks.js";
 import { connections } from "./connections.js";
+import { recomputing, rendering } from "./documents.js";
 import { evidence } from "./evidence.js";
 import { figures } from "./figures.js";
 import { files } from "./files.js";
@@ -64,7 +65,9 @@ export const en = {
   plan,
   questions,
   reading,
+  recomputing,
   refusals,
+  rendering,
   replies,
   result,
   rules,

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileKind } from "../../core/step/tree.js";
 import { type ReportFile, reportFolder, withReporters, writeReporters } from "../checks/reporters.js";
-import type { FileSet } from "../file-set.js";
+import { type FileSet, maxFileBytes } from "../file-set.js";
 import { foldersAbove, isManifest, isWithin } from "../paths.js";
 import type { Limits } from "../settings.js";
 import { BuildOutput } from "./build-output.js";
@@ -94,6 +94,19 @@ export class Copies {
     return { reports: [], ...ran };
   }
 
+  /** For a script whose files are its answer, in a copy as fresh as a check's. */
+  async runForFiles(
+    files: FileSet,
+    command: string,
+    signal: AbortSignal,
+  ): Promise<Ran & { written: Map<string, Buffer> }> {
+    const ran = await this.#inSite(files, files, signal, async (site) => {
+      const { result, touched } = await this.#run(site, files, { command }, signal);
+      return { ...result, written: await writtenFiles(site.work, touched) };
+    });
+    return { written: new Map(), ...ran };
+  }
+
   /** The tree's new files that would overwrite what setup installed, or sit in its folders. */
   async installedAmong(files: FileSet, signal: AbortSignal): Promise<string[]> {
     const held = await this.#dependencies.for(files, signal);
@@ -162,6 +175,18 @@ export class Copies {
       .trim()
       .catch((error: unknown) => this.#context.logger.warn({ err: error }, "Could not remove an idle copy"));
   }
+}
+
+async function writtenFiles(copy: Copy, touched: Touched | null): Promise<Map<string, Buffer>> {
+  const written = new Map<string, Buffer>();
+  let room = maxReportBytes;
+  for (const [path, found] of [...(touched ?? [])].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    if (found?.kind !== "file" || found.bytes > Math.min(room, maxFileBytes)) continue;
+    room -= found.bytes;
+    const bytes = await readFile(join(copy.folder, path)).catch(() => null);
+    if (bytes) written.set(path, bytes);
+  }
+  return written;
 }
 
 async function reportFiles(copy: Copy, touched: Touched | null): Promise<ReportFile[]> {
