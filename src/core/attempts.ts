@@ -7,42 +7,48 @@ import type { EffectEvent, Result } from "./events.js";
 import { repositoryFault } from "./intake/repositories.js";
 import { applyAnswer } from "./job-rules.js";
 import { changesOutside, type JobOf } from "./jobs.js";
-import { affords, dailyFault, hasOwnBudget, ownBudgetFault } from "./kernel/budget.js";
+import { affords, available, dailyFault, hasOwnBudget, ownBudgetFault } from "./kernel/budget.js";
 import { type Decision, ignored, type Refusal } from "./kernel/decision.js";
 import { type Effect, isAwaited } from "./kernel/effect.js";
+import { meteredCost } from "./kernel/meter.js";
 import type { CallRef } from "./kernel/ref.js";
 import { handleFault } from "./kernel/retries.js";
 import { mayStart } from "./kernel/scheduling.js";
-import { plus, type Spend } from "./kernel/spend.js";
+import { atLeast, atMost, fits, nothing, plus, type Spend } from "./kernel/spend.js";
 import { countWork } from "./plan/allowances.js";
 import { recalled, rememberKey } from "./step/rounds.js";
 import { stageName } from "./task.js";
 
 type EventOf<T> = Extract<EffectEvent, { type: T }>;
 
-/** Reserves the worst case. For an outside change this is also the claim, committed before anything runs. */
+/**
+ * Reserves the worst case, or what is left if a model call can make do with that. For an outside change
+ * this is also the claim, committed before anything runs.
+ */
 export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refusal | undefined {
   const { task } = d;
   const effect = task.effects.find(({ id }) => id === event.effectId);
   if (!effect || !mayStart(task, effect)) return ignored;
+  const least = event.call?.least ?? event.worstCase;
   const fault =
     repositoryFault(d, effect.job) ??
     connectionFault(d, effect.job) ??
-    ownBudgetFault(d.policy.limits, effect, event.worstCase) ??
-    dailyFault(d.policy.limits, event.today, event.worstCase);
+    ownBudgetFault(d.policy.limits, effect, least) ??
+    dailyFault(d.policy.limits, event.today, least);
   if (fault) {
     task.effects = task.effects.filter((other) => other !== effect);
     handleFault(d, effect, fault, null);
-  } else if (hasOwnBudget(effect.job) || affords(task, event.worstCase)) {
+  } else if (hasOwnBudget(effect.job) || affords(task, least)) {
     effect.state = {
       phase: "running",
       sinceMs: d.atMs,
       uncountedMs: 0,
-      reserved: event.worstCase,
+      reserved: atLeast(atMost(event.worstCase, available(d, effect, event.today)), least),
+      ...(event.call && { meter: event.call.meter }),
       awaited: true,
     };
   } else {
-    effect.state = { phase: "starved", needs: event.worstCase };
+    effect.state = { phase: "starved", needs: least };
   }
   return undefined;
 }
@@ -52,7 +58,7 @@ export function finishEffect(d: Decision, event: EventOf<"effectFinished">): Ref
   if (!effect) return ignored;
   if (!isAwaited(effect)) return undefined;
   if (event.cacheKey !== null) rememberKey(d, effect.job, event.cacheKey);
-  applyResult(d, effect, event.result);
+  applyResult(d, effect, event.result, event.cost !== null && fits(event.cost, nothing));
   return undefined;
 }
 
@@ -67,7 +73,13 @@ export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal |
   return undefined;
 }
 
-/** Takes a running effect out of the task and charges it. An unknown cost is the whole reservation. */
+/** Nobody knows when a lost call ended, so it is taken to have run until now. */
+function unknownCost(d: Decision, state: Extract<Effect["state"], { phase: "running" }>): Spend {
+  const { meter, sinceMs, reserved } = state;
+  return meter ? atMost(meteredCost(meter, d.atMs - sinceMs), reserved) : reserved;
+}
+
+/** Takes a running effect out of the task and charges it. */
 function settle(
   d: Decision,
   effectId: number,
@@ -76,7 +88,7 @@ function settle(
   const { task } = d;
   const effect = task.effects.find(({ id }) => id === effectId);
   if (effect?.state.phase !== "running") return null;
-  const charged = cost ?? effect.state.reserved;
+  const charged = cost ?? unknownCost(d, effect.state);
   task.effects = task.effects.filter((other) => other !== effect);
   const apart = hasOwnBudget(effect.job);
   if (apart) {
@@ -95,14 +107,14 @@ function settle(
   return effect;
 }
 
-function applyResult(d: Decision, effect: Effect, result: Result): void {
+function applyResult(d: Decision, effect: Effect, result: Result, wasFree: boolean): void {
   const { job } = effect;
   switch (result.type) {
     case "fault":
       // A call's job answers with every failure that it knows of, so a fault leaves its outcome open.
       if (changesOutside(job))
         return changeBrokeOff(d, job, job.kind === "act" ? "failed" : "unknown", result.fault.cause);
-      return handleFault(d, effect, result.fault, result.transcript);
+      return handleFault(d, effect, result.fault, result.transcript, wasFree);
     case "toolsAsked":
       return toolsAsked(d, effect, result);
     case "toolsRan":

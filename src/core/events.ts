@@ -7,6 +7,7 @@ import type { Answer } from "./jobs.js";
 import type { Reach } from "./kernel/effect.js";
 import type { Browsed } from "./kernel/effect.js";
 import type { Fault } from "./kernel/fault.js";
+import type { CallCosts } from "./kernel/meter.js";
 import type { Person } from "./kernel/person.js";
 import type { CallRef, TranscriptRef } from "./kernel/ref.js";
 import type { Spend } from "./kernel/spend.js";
@@ -69,7 +70,13 @@ export type Result =
 
 export type EffectEvent =
   /** Asks to begin, which the budget may refuse. `today` is what the whole installation has spent and reserved. */
-  | { type: "effectStarted"; effectId: number; worstCase: Spend; today: { spent: Spend; reserved: Spend } }
+  | {
+      type: "effectStarted";
+      effectId: number;
+      worstCase: Spend;
+      call?: CallCosts | undefined;
+      today: { spent: Spend; reserved: Spend };
+    }
   | {
       type: "effectFinished";
       effectId: number;

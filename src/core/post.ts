@@ -43,6 +43,8 @@ export const Post = z.discriminatedUnion("kind", [
 
   z.object({ kind: z.literal("growth"), reason: z.string(), spec: refTo<StepSpecs>() }),
   z.object({ kind: z.literal("barred"), step: z.string(), command: z.string() }),
+  /** A vendor keeps failing, and is tried again for this many hours. */
+  z.object({ kind: z.literal("outage"), cause: Text, hours: z.number() }),
   z.object({ kind: z.literal("reminder"), holdId: z.number(), decider: z.string() }),
   z.object({ kind: z.literal("expired"), decider: z.string() }),
   z.object({ kind: z.literal("handedOver"), by: z.string(), to: z.string() }),

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { fits, minus, nothing, plus, type Spend } from "../core/kernel/spend.js";
+import { atMost, fits, minus, nothing, plus, type Spend } from "../core/kernel/spend.js";
 import { spendText } from "../reports/amounts.js";
 import type { Attempt, Finished } from "../runtime/runner.js";
 import { say } from "../text/sentence.js";
@@ -29,28 +29,27 @@ export class Cap {
   }
 
   guard(attempt: Attempt): Attempt {
-    const { worstCase } = attempt;
-    if (fits(worstCase, nothing)) return attempt;
-    return { worstCase, run: (signal) => this.#run(attempt, signal) };
+    if (fits(attempt.worstCase, nothing)) return attempt;
+    return { ...attempt, run: (signal, reserved) => this.#run(attempt, signal, reserved) };
   }
 
-  async #run(attempt: Attempt, signal: AbortSignal): Promise<Finished> {
-    const { worstCase } = attempt;
+  async #run(attempt: Attempt, signal: AbortSignal, offered: Spend): Promise<Finished> {
+    const least = attempt.call?.least ?? attempt.worstCase;
+    const left = (): Spend => minus(this.#limit, plus(this.#spent, this.#reserved));
     // A call in flight mostly costs far less than it reserved, so it is worth waiting for.
-    while (!fits(plus(plus(this.#spent, this.#reserved), worstCase), this.#limit)) {
-      if (fits(this.#reserved, nothing)) return this.#refuse(worstCase);
-      await once(this.#calls, "settled");
-    }
-    this.#reserved = plus(this.#reserved, worstCase);
-    let cost = worstCase;
+    while (!fits(offered, left()) && !fits(this.#reserved, nothing)) await once(this.#calls, "settled");
+    if (!fits(least, left())) return this.#refuse(least);
+    const reserved = atMost(offered, left());
+    this.#reserved = plus(this.#reserved, reserved);
+    let cost = reserved;
     try {
-      const finished = await attempt.run(signal);
-      cost = finished.cost ?? worstCase;
+      const finished = await attempt.run(signal, reserved);
+      cost = finished.cost ?? reserved;
       this.#note(finished);
-      return finished;
+      return withoutOutage(finished);
     } finally {
       this.#spent = plus(this.#spent, cost);
-      this.#reserved = minus(this.#reserved, worstCase);
+      this.#reserved = minus(this.#reserved, reserved);
       this.#calls.emit("settled");
     }
   }
@@ -72,4 +71,11 @@ export class Cap {
     const result = { type: "fault", fault: { kind: "lasting", cause }, transcript: null } as const;
     return { result, cost: nothing, call: null, cacheKey: null };
   }
+}
+
+/** A task waits an outage out for days. An eval stops, and can be run again from where it was. */
+function withoutOutage(finished: Finished): Finished {
+  const { result } = finished;
+  if (result.type !== "fault" || result.fault.kind !== "passing") return finished;
+  return { ...finished, result: { ...result, fault: { ...result.fault, outage: false } } };
 }

@@ -1,4 +1,5 @@
 import type { Answers } from "../core/jobs.js";
+import type { Spend } from "../core/kernel/spend.js";
 import type { Policy } from "../core/policy.js";
 import type { Issue } from "../core/step/review.js";
 import type { TreeRef } from "../core/step/tree.js";
@@ -40,10 +41,18 @@ export interface JobContext extends Services {
   workspace: TaskWorkspace;
 }
 
+/** Requests to the embedding model that have not been sent yet. `run` never rejects, and gives what they cost. */
+export interface Embedding {
+  worstCase: Spend;
+  run: (signal: AbortSignal) => Promise<Spend>;
+}
+
 /** What earlier tasks in the same channel can give to this one. */
 export interface Memory {
-  /** The few lessons that bear most on the query, best first; none if none does. */
+  /** The few lessons that bear most on the query, best first; none if none does. It costs nothing. */
   relevantLessons(task: Task, query: string, limit: number): Promise<string[]>;
+  /** What these queries need before they can find lessons by meaning too. Absent without an embedding model. */
+  embedding?: ((task: Task, queries: string[]) => Promise<Embedding | null>) | undefined;
   /** The result that passed under this key, with its files added to `blobs`. */
   recall(
     task: Task,

@@ -5,6 +5,7 @@ import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js
 import { sentence } from "../text/sentence.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
 import { browsing, browsingToolAttempt } from "./agent/browsing.js";
+import { withEmbeddings } from "./agent/embedding.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
 import type { Services } from "./context.js";
@@ -29,17 +30,19 @@ export function performerOf(services: Services): Performer {
     const role = services.library.roles.get(name);
     if (!role) return refuse(sentence("runtime.roleGone", { role: name }));
     if (effect.loop.tools) {
-      const { worstCase, run } = await browsingToolAttempt(context, effect, role);
+      const { worstCase, run } = await withEmbeddings(context, effect, (given) =>
+        browsingToolAttempt(given, effect, role),
+      );
       const failed = (error: unknown): Finished => ({
         result: asResult(error),
         cost: null,
         call: null,
         cacheKey: null,
       });
-      return { worstCase, run: (signal) => run(signal).catch(failed) };
+      return { worstCase, run: (signal, reserved) => run(signal, reserved).catch(failed) };
     }
-    return modelAttempt(context, effect, role).catch((error: unknown) =>
-      freeAttempt(async () => asResult(error)),
+    return withEmbeddings(context, effect, (given) =>
+      modelAttempt(given, effect, role).catch((error: unknown) => freeAttempt(async () => asResult(error))),
     );
   };
 }

@@ -11,7 +11,7 @@ export function openMemory(options: LessonSources): Memory & { handlers: Handler
   return {
     handlers: { learn: learnHandler(store) },
     follower: learnFollower,
-    relevantLessons: lessonFinder(options),
+    ...lessonFinder(options),
     recall: (task, cacheKey, blobs) => recall(store, task, cacheKey, blobs),
   };
 }

@@ -98,7 +98,7 @@ async function effectSettled({ stats, blobs }: TrailReading, fact: FactOf<"effec
   const { cost, call, stage, workedMs } = fact;
   stats.time.workingMs += workedMs;
   if (fits(cost, nothing)) return;
-  // A call that was lost in a crash left no record, and was charged its reservation.
+  // A call that was lost in a crash left no record, and was charged an estimate.
   const role = call === null ? "interrupted" : (await readCall(blobs, call)).label.role;
   addTo(stats, { costByRole: { [role]: cost }, costByStage: { [stage ?? "no stage"]: cost } });
 }

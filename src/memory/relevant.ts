@@ -23,28 +23,40 @@ export interface LessonSources {
 /** The usual constant of reciprocal rank fusion. */
 const rankDamping = 60;
 
-export function lessonFinder(sources: LessonSources): Memory["relevantLessons"] {
+export function lessonFinder(sources: LessonSources): Pick<Memory, "relevantLessons" | "embedding"> {
   const { embedder, settings, logger } = sources;
   const byMeaning = embedder && vectorSearch(embedder, settings.minSimilarity);
   const terms = new LRUCache<string, string[]>({ max: 3000, memoMethod: termsOf });
 
-  return async (task, query, limit) => {
+  const relevantLessons: Memory["relevantLessons"] = async (task, query, limit) => {
     const lessons = await lessonsFor(sources, task);
     if (lessons.size === 0 || query.trim() === "") return [];
-    // The opening words ("Decided in…") are left out: they are the same in many lessons, and say nothing of the subject.
-    const texts = [...lessons].map(([id, { title, body }]) => ({ id, text: `${title}\n${body}` }));
-    const close = await byMeaning?.(texts, query).catch((error: unknown) => {
-      logger.warn({ err: error, task: task.id }, "The embedder failed, so lessons were found by words alone");
-    });
+    const texts = [...lessons].map(([id, lesson]) => ({ id, text: searchedText(lesson) }));
     const worded = searchWords(
       texts.map(({ id, text }) => ({ id, terms: terms.memo(text) })),
       query,
     );
-    return fuse([worded, close ?? []])
+    return fuse([worded, byMeaning?.closeTo(texts, query) ?? []])
       .slice(0, limit)
       .flatMap((id) => lessons.get(id) ?? [])
       .map((lesson) => say(lessonText(lesson)));
   };
+  if (!byMeaning) return { relevantLessons };
+
+  const embedding: Memory["embedding"] = async (task, queries) => {
+    const asked = queries.filter((query) => query.trim() !== "");
+    const lessons = asked.length > 0 ? [...(await lessonsFor(sources, task)).values()] : [];
+    if (lessons.length === 0) return null;
+    return byMeaning.embedding(lessons.map(searchedText), asked, (reason) =>
+      logger.warn({ reason, task: task.id }, "The embedder failed, so lessons were found by words alone"),
+    );
+  };
+  return { relevantLessons, embedding };
+}
+
+/** The opening words ("Decided in…") are left out: they are the same in many lessons, and say nothing of the subject. */
+function searchedText({ title, body }: KeptLesson): string {
+  return `${title}\n${body}`;
 }
 
 function fuse(rankings: string[][]): string[] {

@@ -1,42 +1,45 @@
 import type { Fault } from "../core/kernel/fault.js";
+import { meteredCost } from "../core/kernel/meter.js";
+import { atLeast, atMost, plus, type Spend } from "../core/kernel/spend.js";
 import { sentence } from "../text/sentence.js";
-import { faultOfEnding, faultOfFailure, isTooLong, isUnbilled, passing, readFailure } from "./faults.js";
-import type { Model, ModelReply, ModelRequest, Turn, Usage } from "./model.js";
+import { cutTo } from "./cut-prompt.js";
+import {
+  type Failure,
+  faultOfEnding,
+  faultOfFailure,
+  isTooLong,
+  isUnbilled,
+  outage,
+  outputCapIn,
+  passing,
+  readFailure,
+} from "./faults.js";
+import type { Model, ModelReply, ModelRequest, Outcome, Quote, Turn, Usage } from "./model.js";
 import { parseAnswer } from "./parse-answer.js";
-import { costOf, mostCostOf, type Price } from "./prices.js";
-import { modelName, type Protocol, type Target } from "./protocol.js";
+import { costOf, knownPrices, noUsage, type Price } from "./prices.js";
+import { bytesOf, LIKELY_BYTES_PER_TOKEN, promptSize, textsOf } from "./prompt-size.js";
+import { modelName, type Protocol, type Received, type Target } from "./protocol.js";
+import { quoteOf } from "./quote.js";
+import type { Slots } from "./slots.js";
+import { withoutThinking } from "./thinking.js";
 import { type TimeLimits, watch } from "./watch.js";
 
 export const LABEL_HEADER = "x-tiller-call";
-
-/** Room for the text that vendors add, unseen, to explain tools and schemas to the model. */
-const HIDDEN_PROMPT_TOKENS = 2_000;
-/** Vendors scale an image down before they count it, so its cost has a ceiling whatever its size. */
-const MAX_IMAGE_TOKENS = 16_384;
-
-const unbilled: Usage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
 
 export interface ModelSpec extends Target {
   takesImages: boolean;
   windowTokens: number | null;
   price: Price | undefined;
   limits: TimeLimits;
+  /** Shared by the models of a server that takes only so many calls at once. */
+  slots?: Slots | undefined;
 }
 
 export function modelOver<Body>(protocol: Protocol<Body>, spec: ModelSpec): Model {
-  return {
-    name: modelName(spec),
-    provider: spec.endpoint.provider,
-    takesImages: spec.takesImages,
-    windowTokens: spec.windowTokens,
-    call: (request, signal) => call(protocol, spec, request, signal),
-    worstCase: (request) =>
-      mostCostOf(spec.price, mostPromptTokens(protocol, request), request.maxOutputTokens),
-    cost: (usage) => costOf(spec.price, usage),
-  };
+  return new Adapter(protocol, spec);
 }
 
-const failed = (fault: Fault, usage: Usage | null): ModelReply & { ok: false } => ({
+const failed = (fault: Fault, usage: Usage | null): Outcome & { ok: false } => ({
   ok: false,
   fault,
   text: "",
@@ -44,55 +47,130 @@ const failed = (fault: Fault, usage: Usage | null): ModelReply & { ok: false } =
   tooLong: false,
 });
 
-async function call<Body>(
-  protocol: Protocol<Body>,
-  spec: ModelSpec,
-  request: ModelRequest,
-  signal: AbortSignal,
-): Promise<ModelReply> {
-  const name = modelName(spec);
-  const stopped = passing(sentence("models.stopped", { name }));
-  if (signal.aborted) return failed(stopped, unbilled);
+class Adapter<Body> implements Model {
+  readonly name: string;
+  readonly provider: string;
+  readonly takesImages: boolean;
+  readonly windowTokens: number | null;
+  readonly #protocol: Protocol<Body>;
+  readonly #spec: ModelSpec;
+  /** Lowered when the server says that the model cannot write as much. */
+  #mostOutputTokens = Infinity;
 
-  let body: Body;
-  try {
-    body = protocol.body({ ...request, turns: request.turns.map(wellFormed) });
-  } catch (error) {
-    const cause = sentence("models.unbuildable", { name, said: readFailure(error).message });
-    return failed({ kind: "lasting", cause }, unbilled);
+  constructor(protocol: Protocol<Body>, spec: ModelSpec) {
+    this.name = modelName(spec);
+    this.provider = spec.endpoint.provider;
+    this.takesImages = spec.takesImages;
+    this.windowTokens = spec.windowTokens;
+    this.#protocol = protocol;
+    this.#spec = spec;
   }
 
-  const timer = watch(spec.limits, signal);
-  try {
-    const headers = { [LABEL_HEADER]: encodeURIComponent(JSON.stringify(request.label)) };
-    const { turn, usage, ending } = await protocol.send(body, { ...timer, headers });
-    if (ending === null) {
-      const shape = request.tools.length === 0 ? request.output?.schema : undefined;
-      if (shape && protocol.schemaIgnored && !parseAnswer(turn.text, shape).ok) protocol.schemaIgnored();
-      return { ok: true, turn, usage };
+  quote(request: ModelRequest): Quote {
+    const size = promptSize(this.#spec, request, () => this.#protocol.body(request));
+    return quoteOf(this.#spec.price, size, request);
+  }
+
+  cost(usage: Usage): Spend {
+    return costOf(this.#spec.price, usage);
+  }
+
+  async call(given: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const { slots } = this.#spec;
+    if (signal.aborted || (slots && !(await slots.take(signal))))
+      return { ...this.#stopped(noUsage), cost: this.cost(noUsage) };
+    try {
+      const maxOutputTokens = Math.min(given.maxOutputTokens, this.#mostOutputTokens);
+      const request = { ...given, maxOutputTokens, turns: given.turns.map(wellFormed) };
+      const startedAtMs = Date.now();
+      const heard: { prompt?: Usage } = {};
+      const outcome = await this.#send(request, signal, (usage) => (heard.prompt = usage));
+      const cost = outcome.usage
+        ? this.cost(outcome.usage)
+        : this.#estimate(request, outcome, heard.prompt, Date.now() - startedAtMs);
+      return { ...outcome, cost };
+    } finally {
+      slots?.release();
     }
-    // An SDK ends an aborted stream quietly, as if the server had.
-    if (ending === "interrupted") timer.signal.throwIfAborted();
-    return {
-      ok: false,
-      fault: faultOfEnding(ending, name),
-      text: turn.text,
-      usage,
-      tooLong: ending === "tooLong",
-    };
-  } catch (error) {
-    if (signal.aborted) return failed(stopped, null);
-    const expiry = timer.expiry(name);
-    if (expiry) return failed(passing(expiry), null);
-    const failure = readFailure(error);
-    if (isTooLong(failure)) {
-      return { ...failed(faultOfEnding("tooLong", name), unbilled), tooLong: true };
+  }
+
+  /** For a call whose bill never came. `prompt` is the vendor's count, if the stream opened with one. */
+  #estimate(request: ModelRequest, outcome: Outcome, prompt: Usage | undefined, ranMs: number): Spend {
+    const { meter, worstCase } = this.quote(request);
+    const input = prompt ? this.cost(prompt) : meter.input;
+    const bytes = bytesOf(outcome.ok ? textsOf(outcome.turn) : [outcome.text]);
+    const written = this.cost({ ...noUsage, outputTokens: Math.ceil(bytes / LIKELY_BYTES_PER_TOKEN) });
+    const estimate = atLeast(meteredCost({ ...meter, input }, ranMs), plus(input, written));
+    return atMost(estimate, worstCase(request.maxOutputTokens));
+  }
+
+  #stopped(usage: Usage | null): Outcome {
+    return failed(passing(sentence("models.stopped", { name: this.name })), usage);
+  }
+
+  async #send(
+    request: ModelRequest,
+    signal: AbortSignal,
+    onPrompt: (usage: Usage) => void,
+  ): Promise<Outcome> {
+    const { name } = this;
+    let body: Body;
+    try {
+      body = this.#protocol.body(request);
+    } catch (error) {
+      const cause = sentence("models.unbuildable", { name, said: readFailure(error).message });
+      return failed({ kind: "lasting", cause }, noUsage);
     }
-    const complaint = failure.status === 400 || failure.status === 422;
-    const adapted = complaint ? protocol.adapt?.(body, failure.message) : null;
-    return failed(adapted ?? faultOfFailure(failure, spec), isUnbilled(failure) ? unbilled : null);
-  } finally {
-    timer.stop();
+
+    const sentAtMs = Date.now();
+    const timer = watch(this.#spec.limits, signal);
+    try {
+      const headers = { [LABEL_HEADER]: encodeURIComponent(JSON.stringify(request.label)) };
+      const received = await this.#protocol.send(body, { ...timer, headers, onPrompt });
+      // An SDK ends an aborted stream quietly, as if the server had.
+      if (received.ending === "interrupted") timer.signal.throwIfAborted();
+      return this.#outcomeOf(request, received, sentAtMs);
+    } catch (error) {
+      if (signal.aborted) return this.#stopped(null);
+      const expiry = timer.expiry(name);
+      if (expiry) return failed(expiry.isSilence ? outage(expiry.cause) : passing(expiry.cause), null);
+      return this.#outcomeOfFailure(request, body, readFailure(error));
+    } finally {
+      timer.stop();
+    }
+  }
+
+  #outcomeOf(request: ModelRequest, received: Received, atMs: number): Outcome {
+    const { name, provider } = this;
+    const { turn, usage, ending, windowTokens = null } = received;
+    const text = withoutThinking(turn.text);
+    // The vendors' own models refuse a prompt that is too long, and never cut it.
+    const fitsTokens = name in knownPrices ? null : cutTo(this.#spec, request, usage, windowTokens);
+    if (fitsTokens !== null) {
+      const cause = sentence("models.promptCut", { name, tokens: fitsTokens, provider });
+      return { ...failed({ kind: "lasting", cause }, usage), tooLong: true, fitsTokens };
+    }
+    if (ending !== null)
+      return { ok: false, fault: faultOfEnding(ending, name), text, usage, tooLong: ending === "tooLong" };
+
+    const shape = request.tools.length === 0 ? request.output?.schema : undefined;
+    if (shape && this.#protocol.schemaIgnored && !parseAnswer(text, shape).ok) this.#protocol.schemaIgnored();
+    return { ok: true, turn: { ...turn, text, ...(usage && { counted: { usage, atMs } }) }, usage };
+  }
+
+  #outcomeOfFailure(request: ModelRequest, body: Body, failure: Failure): Outcome {
+    const { name } = this;
+    if (isTooLong(failure)) return { ...failed(faultOfEnding("tooLong", name), noUsage), tooLong: true };
+    if (failure.status === 400 || failure.status === 422) {
+      const adapted = this.#protocol.adapt?.(body, failure.message, request);
+      if (adapted) return failed(adapted, noUsage);
+      const tokens = outputCapIn(failure.message, request.maxOutputTokens);
+      if (tokens !== null) {
+        this.#mostOutputTokens = Math.min(tokens, this.#mostOutputTokens);
+        return failed(passing(sentence("models.capLowered", { name, tokens }), 0), noUsage);
+      }
+    }
+    return failed(faultOfFailure(failure, this.#spec), isUnbilled(failure) ? noUsage : null);
   }
 }
 
@@ -114,14 +192,4 @@ function wellFormed(turn: Turn): Turn {
     case "model":
       return turn;
   }
-}
-
-/** No token is shorter than a byte, so the size of the body bounds everything in it but the images. */
-function mostPromptTokens<Body>(protocol: Protocol<Body>, request: ModelRequest): number {
-  const images = request.turns
-    .flatMap((turn) => (turn.from === "user" ? turn.parts : []))
-    .filter((part) => part.type === "image");
-  const imageBytes = images.reduce((sum, image) => sum + image.base64.length, 0);
-  const textBytes = Buffer.byteLength(JSON.stringify(protocol.body(request))) - imageBytes;
-  return textBytes + images.length * MAX_IMAGE_TOKENS + HIDDEN_PROMPT_TOKENS;
 }

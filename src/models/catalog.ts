@@ -8,6 +8,7 @@ import { responsesProtocol } from "./openai.js";
 import { knownPrices } from "./prices.js";
 import { type Env, endpointOf, isVendor, setting, splitName, type Vendor, vendors } from "./providers.js";
 import { type Choice, ModelName, type ModelSettings, type Tier, tiers } from "./settings.js";
+import { Slots } from "./slots.js";
 import type { TimeLimits } from "./watch.js";
 import { knownWindow } from "./windows.js";
 
@@ -32,18 +33,19 @@ export function modelsConfigured(settings: ModelSettings, env: Env): boolean {
 /** Opens every model at once, so that a wrong setting throws its `SetupError` at start-up. Sends nothing. */
 export function openCatalog(settings: ModelSettings, env: Env): Catalog {
   const embedder = embedderOf(settings, env);
+  const slots = slotsOf(settings);
   const only = setting(env, "TILLER_MODEL");
   if (only) {
     const { error } = ModelName.safeParse(only);
     if (error) throw new SetupError(`TILLER_MODEL ${error.issues[0]?.message}.`);
-    const model = openModel({ model: only }, "TILLER_MODEL", settings, env);
+    const model = openModel({ model: only }, "TILLER_MODEL", settings, env, slots);
     return { forRole: () => model, otherVendor: () => model, all: () => [model], embedder };
   }
 
   // Roles with the same choice share one model, and so share what it learns about its server.
   const opened = new Map<string, Model>();
   const open = (choice: Choice, source: string): Model => {
-    const model = opened.get(JSON.stringify(choice)) ?? openModel(choice, source, settings, env);
+    const model = opened.get(JSON.stringify(choice)) ?? openModel(choice, source, settings, env, slots);
     opened.set(JSON.stringify(choice), model);
     return model;
   };
@@ -114,6 +116,14 @@ function timeLimits(settings: ModelSettings): TimeLimits {
   };
 }
 
+/** By provider. Ollama serves one call at a time, and keeps the rest waiting in a silence that looks like a hang. */
+function slotsOf({ providers = {} }: ModelSettings): Map<string, Slots> {
+  const slots = new Map([["ollama", new Slots(1)]]);
+  for (const [name, { callsAtOnce }] of Object.entries(providers))
+    if (callsAtOnce) slots.set(name, new Slots(callsAtOnce));
+  return slots;
+}
+
 export function specOf(choice: Choice, source: string, settings: ModelSettings, env: Env): ModelSpec {
   const { provider, id } = splitName(choice.model);
   return {
@@ -128,9 +138,15 @@ export function specOf(choice: Choice, source: string, settings: ModelSettings, 
   };
 }
 
-function openModel(choice: Choice, source: string, settings: ModelSettings, env: Env): Model {
-  const spec = specOf(choice, source, settings, env);
-  const { provider } = spec.endpoint;
+function openModel(
+  choice: Choice,
+  source: string,
+  settings: ModelSettings,
+  env: Env,
+  slots: Map<string, Slots>,
+): Model {
+  const { provider } = splitName(choice.model);
+  const spec = { ...specOf(choice, source, settings, env), slots: slots.get(provider) };
   if (provider === "openai") return modelOver(responsesProtocol(spec), spec);
   if (provider !== "anthropic") return modelOver(chatProtocol(spec), spec);
 
@@ -150,5 +166,6 @@ function embedderOf(settings: ModelSettings, env: Env): Embedder | null {
     throw new SetupError("models.embedding names anthropic, which has no embeddings; use another provider.");
   }
   const endpoint = endpointOf(provider, "models.embedding", settings, env);
-  return openEmbedder({ endpoint, id }, timeLimits(settings));
+  const price = settings.prices?.[settings.embedding] ?? knownPrices[settings.embedding];
+  return openEmbedder({ endpoint, id }, price, timeLimits(settings));
 }

@@ -13,8 +13,11 @@ const TOO_LONG =
   /context.(length|size|window|limit)|(prompt|input) is too long|maximum (prompt|model) length|input token count|request_too_large/i;
 const NEVER_SENT =
   /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT|CERT|UNABLE_TO_VERIFY|ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/;
-/** A gateway answers these for a model that may have run, and been billed, behind it. */
-const GATEWAY_STATUSES = new Set([502, 504, 524]);
+/** Breaks in a stream that are the vendor's or the network's doing. Any other may be this request's, and recur. */
+const OUTAGE_IN_STREAM = /overload|unavailable|rate.limit|ECONNRESET|UND_ERR/i;
+const CAP_TOO_HIGH =
+  /max_(completion_|output_)?tokens.*(too (large|high|big)|at most|less than|maximum|exceed|range|<=)/is;
+const SMALLEST_OUTPUT_CAP = 1_000;
 
 const text = z.string().catch("");
 /** What the two SDKs' errors have in common. */
@@ -73,13 +76,28 @@ export function isTooLong({ status, codes, message }: Failure): boolean {
 }
 
 export function isUnbilled({ status, codes }: Failure): boolean {
-  return status === null ? NEVER_SENT.test(codes) : !GATEWAY_STATUSES.has(status);
+  return status !== null || NEVER_SENT.test(codes);
+}
+
+/** If the complaint is that the model cannot write `sent` tokens, a cap to try: the one it names, or else half. */
+export function outputCapIn(complaint: string, sent: number): number | null {
+  if (!CAP_TOO_HIGH.test(complaint) || sent < 2 * SMALLEST_OUTPUT_CAP) return null;
+  const named = (complaint.match(/(?<![\w-])\d+(,\d{3})*(?![\w-])/g) ?? [])
+    .map((digits) => Number(digits.replaceAll(",", "")))
+    .filter((tokens) => tokens >= SMALLEST_OUTPUT_CAP && tokens < sent);
+  return named.length > 0 ? Math.max(...named) : Math.floor(sent / 2);
 }
 
 export const passing = (cause: Text, retryAfterMs: number | null = null): Fault => ({
   kind: "passing",
   cause,
   retryAfterMs,
+});
+export const outage = (cause: Text, retryAfterMs: number | null = null): Fault => ({
+  kind: "passing",
+  cause,
+  retryAfterMs,
+  outage: true,
 });
 const lasting = (cause: Text): Fault => ({ kind: "lasting", cause });
 
@@ -103,16 +121,17 @@ export function faultOfFailure(failure: Failure, target: Target): Fault {
   if (status === 404) {
     return lasting(sentence("models.notFound", { name, said, setting: urlSetting }));
   }
-  if (status === 429) return passing(sentence("models.rateLimited", { name }), failure.retryAfterMs);
+  if (status === 429) return outage(sentence("models.rateLimited", { name }), failure.retryAfterMs);
   if (status === null) {
     if (NEVER_SENT.test(codes)) {
-      return passing(sentence("models.unreachable", { name, said: codes, setting: urlSetting }));
+      return outage(sentence("models.unreachable", { name, said: codes, setting: urlSetting }));
     }
     if (LASTING_IN_STREAM.test(codes)) return lasting(sentence("models.rejected", { name, said }));
-    return passing(sentence("models.brokeOff", { name, said }));
+    const cause = sentence("models.brokeOff", { name, said });
+    return OUTAGE_IN_STREAM.test(`${codes} ${message}`) ? outage(cause) : passing(cause);
   }
   if (status >= 500 || status === 408 || status === 409) {
-    return passing(sentence("models.failing", { name, said, status }), failure.retryAfterMs);
+    return outage(sentence("models.failing", { name, said, status }), failure.retryAfterMs);
   }
   if (status < 400) return lasting(sentence("models.redirected", { name, setting: urlSetting }));
   return lasting(sentence("models.rejected", { name, said }));
@@ -124,6 +143,8 @@ function quote(message: string, apiKey: string | null): string {
 }
 
 export function faultOfEnding(ending: Ending, name: string): Fault {
+  if (typeof ending === "object")
+    return passing(sentence("models.brokeOff", { name, said: quote(ending.unknown, null) }));
   switch (ending) {
     case "cutOff":
       return { kind: "cutOff", cause: sentence("models.cutOff", { name }) };

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Fault } from "../core/kernel/fault.js";
+import type { Meter } from "../core/kernel/meter.js";
 import type { Spend } from "../core/kernel/spend.js";
 
 export const ToolCall = z.object({
@@ -17,12 +18,25 @@ export const Part = z.discriminatedUnion("type", [
 ]);
 export type Part = z.infer<typeof Part>;
 
+/** `inputTokens` leaves out the two cached kinds, whatever the vendor's own way of counting. */
+export const Usage = z.object({
+  inputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
+  outputTokens: z.number(),
+});
+export type Usage = z.infer<typeof Usage>;
+
 export const AssistantTurn = z.object({
   from: z.literal("model"),
   text: z.string(),
   toolCalls: z.array(ToolCall),
   /** The vendor's own content, sent back untouched on the next request. */
   raw: z.unknown(),
+  /** The vendor's count for the request that gave this turn, and when that was sent. */
+  counted: z.object({ usage: Usage, atMs: z.number() }).optional(),
+  /** The schemas of its conversation were too complex for the vendor to enforce. */
+  unenforced: z.boolean().optional(),
 });
 export type AssistantTurn = z.infer<typeof AssistantTurn>;
 
@@ -60,20 +74,30 @@ export interface ModelRequest {
   label: CallLabel;
 }
 
-/** `inputTokens` leaves out the two cached kinds, whatever the vendor's own way of counting. */
-export const Usage = z.object({
-  inputTokens: z.number(),
-  cacheReadTokens: z.number(),
-  cacheWriteTokens: z.number(),
-  outputTokens: z.number(),
-});
-export type Usage = z.infer<typeof Usage>;
-
 /** Usage is all zeros when the vendor refused the request unbilled, and null when nobody knows. */
-export type ModelReply =
+export type Outcome =
   | { ok: true; turn: AssistantTurn; usage: Usage | null }
-  /** `tooLong` means that the request did not fit the model's window, so a shorter one may do. */
-  | { ok: false; fault: Fault; text: string; usage: Usage | null; tooLong: boolean };
+  | {
+      ok: false;
+      fault: Fault;
+      text: string;
+      usage: Usage | null;
+      /** The request did not fit the model's window, so a shorter one may do. */
+      tooLong: boolean;
+      /** How much the server took, if it cut the prompt. */
+      fitsTokens?: number;
+    };
+
+/** Without usage, `cost` is an estimate on the high side, and at most the worst case. */
+export type ModelReply = Outcome & { cost: Spend };
+
+/** What one request can cost. */
+export interface Quote {
+  worstCase: (outputTokens: number) => Spend;
+  /** The largest allowance for output, up to the request's own, whose worst case fits. */
+  outputWithin: (reserved: Spend) => number;
+  meter: Meter;
+}
 
 export interface Model {
   /** `provider:id` */
@@ -84,7 +108,6 @@ export interface Model {
   readonly windowTokens: number | null;
   /** Sends exactly one request. It never throws and never hangs. */
   call(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
-  /** The most that this request can cost. */
-  worstCase(request: ModelRequest): Spend;
+  quote(request: ModelRequest): Quote;
   cost(usage: Usage): Spend;
 }

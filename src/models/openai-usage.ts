@@ -1,6 +1,7 @@
 import type { Usage } from "./model.js";
 
-type Details = { cached_tokens?: number | null; cache_write_tokens?: number | null } | null | undefined;
+type Count = number | null | undefined;
+type Details = { cached_tokens?: Count; cache_write_tokens?: Count } | null | undefined;
 
 /** Both OpenAI protocols count cached tokens inside the prompt's total. */
 export function splitUsage(promptTokens: number, details: Details, outputTokens: number): Usage | null {

@@ -24,15 +24,19 @@ export interface Wire {
   fetch: typeof fetch;
   signal: AbortSignal;
   headers: Record<string, string>;
+  /** Told the prompt's count, if the stream opens with it. */
+  onPrompt?: (usage: Usage) => void;
 }
 
 /** Why a reply that arrived whole is still no answer. */
-export type Ending = "cutOff" | "refused" | "tooLong" | "offSchema" | "interrupted";
+export type Ending = "cutOff" | "refused" | "tooLong" | "offSchema" | "interrupted" | { unknown: string };
 
 export interface Received {
   turn: AssistantTurn;
   usage: Usage | null;
   ending: Ending | null;
+  /** The window that the server says it had. */
+  windowTokens?: number | null;
 }
 
 /** The part of an adapter that differs by vendor. `adapter.ts` makes a `Model` of it. */
@@ -41,7 +45,7 @@ export interface Protocol<Body> {
   /** Throws whatever the SDK throws. */
   send(body: Body, wire: Wire): Promise<Received>;
   /** Given a server's complaint about a body, may leave that part out of later ones. The fault asks for a retry. */
-  adapt?(body: Body, complaint: string): Fault | null;
+  adapt?(body: Body, complaint: string, request: ModelRequest): Fault | null;
   /** Told when a whole answer does not have the shape that was asked for. */
   schemaIgnored?(): void;
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { zodOutputFormat } from "@anthropic-ai/sdk/helpers/zod";
 import { zodTextFormat } from "openai/helpers/zod";
 import type { z } from "zod";
@@ -18,6 +19,12 @@ function remembered(convert: (schema: z.ZodType) => JsonSchema): (schema: z.ZodT
 // itself, and throws on a cut-off or a refusal without saying which it was.
 export const anthropicSchema = remembered((schema) => zodOutputFormat(schema).schema);
 export const openAiSchema = remembered((schema) => zodTextFormat(schema, "answer").schema);
+
+const answerFormat = readFileSync(new URL("../../prompts/answer-format.md", import.meta.url), "utf8");
+
+/** The system text for a server that may not enforce the schema, and then does not show it to the model either. */
+export const withSchema = (system: string, schema: z.ZodType): string =>
+  `${system}\n\n${answerFormat}\n${JSON.stringify(openAiSchema(schema))}`;
 
 /** OpenAI takes only these characters in a format's name. */
 export const formatName = (name: string): string => name.replace(/[^\w-]/g, "_").slice(0, 64);

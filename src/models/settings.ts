@@ -28,6 +28,7 @@ const Provider = z.strictObject({
     .regex(/^[A-Z_][A-Z\d_]*$/, "must be the name of an environment variable, not the key itself")
     .optional(),
   images: z.boolean().optional(),
+  callsAtOnce: z.int().positive().optional(),
 });
 
 /** The `models:` part of tiller.yml. */

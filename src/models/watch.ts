@@ -14,7 +14,7 @@ export interface Watch {
   fetch: typeof fetch;
   signal: AbortSignal;
   /** Which limit ended the request, if one did. */
-  expiry(model: string): Text | null;
+  expiry(model: string): { cause: Text; isSilence: boolean } | null;
   stop(): void;
 }
 
@@ -34,7 +34,11 @@ export function watch({ idleMs, totalMs }: TimeLimits, caller: AbortSignal): Wat
 
   return {
     signal: controller.signal,
-    expiry: (name) => expiry && sentence(expiry.key, { name, seconds: expiry.ms / 1000 }),
+    expiry: (name) =>
+      expiry && {
+        cause: sentence(expiry.key, { name, seconds: expiry.ms / 1000 }),
+        isSilence: expiry.key === "models.silent",
+      },
     async fetch(input, init) {
       // Following a redirect would be a second request, and could carry the key to another host.
       const response = await fetch(input, { ...init, redirect: "manual" });

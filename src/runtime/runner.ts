@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Result } from "../core/events.js";
 import { changesOutside } from "../core/jobs.js";
 import { type Effect, isAwaited } from "../core/kernel/effect.js";
+import type { CallCosts } from "../core/kernel/meter.js";
 import type { CallRef } from "../core/kernel/ref.js";
 import { dueEffects } from "../core/kernel/scheduling.js";
 import { nothing, type Spend } from "../core/kernel/spend.js";
@@ -27,7 +28,10 @@ export interface Finished {
 /** An effect that is ready to go, and has done nothing outside yet. */
 export interface Attempt {
   worstCase: Spend;
-  run: (signal: AbortSignal) => Promise<Finished>;
+  /** Given for a model call, which can make do with less than its worst case. */
+  call?: CallCosts | undefined;
+  /** It must cost no more than was reserved. */
+  run: (signal: AbortSignal, reserved: Spend) => Promise<Finished>;
 }
 
 /** Blobs that it adds are stored with its result. */
@@ -83,12 +87,14 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
     type: "effectStarted",
     effectId,
     worstCase: attempt.worstCase,
+    call: attempt.call,
   });
-  if (!started.ok || !reservationOf(started.task, effectId)) return;
+  const reservation = started.ok && reservationOf(started.task, effectId);
+  if (!reservation) return;
 
   const unwanted = watch(tasks, taskId, effectId, stopping);
   const finished = await attempt
-    .run(unwanted.signal)
+    .run(unwanted.signal, reservation.reserved)
     .catch((error: unknown) =>
       crashed(runner.logger, { taskId, job: effect.job.kind }, error, unwanted.signal),
     )

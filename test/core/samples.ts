@@ -151,6 +151,12 @@ export function fault(kind: Fault["kind"], cause = "The vendor said no."): Resul
   };
 }
 
+export const outage: Result = {
+  type: "fault",
+  fault: { kind: "passing", cause: "The vendor is down.", retryAfterMs: null, outage: true },
+  transcript: null,
+};
+
 export function toolsRan(
   tree: string | null,
   rest: Partial<Extract<Result, { type: "toolsRan" }>> = {},

@@ -45,7 +45,9 @@ describe.concurrent("a model that fails", () => {
 });
 
 describe("a request that cannot start", () => {
-  const { ask, tiller } = team({ config: { limits: { attemptsPerCall: 2 }, models: { idleSeconds: 1 } } });
+  const { ask, tiller } = team({
+    config: { limits: { attemptsPerCall: 2, retryMinutes: 0.02 }, models: { idleSeconds: 1 } },
+  });
   const told = () => tiller().slack.ephemerals().map(textOf).join("\n");
 
   test("an empty request gets help", async () => {
@@ -62,12 +64,13 @@ describe("a request that cannot start", () => {
     expect(slack.messages(slack.channels.random)).toEqual([]);
   });
 
-  test("a model that hangs is given up on, and Retry asks it again", async (t) => {
-    const task = await ask(t, { "navigator-intake": () => ({ fault: "hang" }) });
-    expect(await task.read("choose:retry")).toMatch(/sent nothing for 1 second/);
-    const attempts = task.calls().length;
-    await task.click("choose:retry");
-    await task.called("navigator-intake", attempts + 1);
+  test("a model that hangs is an outage, which the thread is told of and which is waited out", async (t) => {
+    const task = await ask(t, {
+      "navigator-intake": ({ nth }) => (nth <= 2 ? { fault: "hang" } : undefined),
+    });
+    await task.posted("outage");
+    await task.shows(/sent nothing for 1 second/);
+    await task.card("choose:approve");
   });
 });
 

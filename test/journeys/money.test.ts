@@ -25,17 +25,19 @@ describe("a budget of $2", () => {
   test("workers side by side share it, hold before they pass it, and a click extends it", async (t) => {
     const task = await ask(t, {
       "navigator-plan": () => plan(["rules", "notice", "map", "guide"].map((id) => step(id))),
-      // Each uses all of its 16,000 tokens, which is $0.80.
+      // Each uses 16,000 tokens, which is $0.80, or all that it is allowed.
       writer: billed({ outputTokens: 16_000 }),
     });
     expect(await task.read("choose:approve")).toMatch(
       /Estimate: \$[\d.]+\nBudget that Approve grants: \$2\.00/,
     );
     await task.click("choose:approve");
-    expect(await task.read("choose:continue")).toContain("Spent: $1.60 of $2.00");
-    expect(task.calls("writer")).toHaveLength(2);
+    expect(await task.read("choose:continue")).toContain("Spent: $2.00 of $2.00");
+    expect(task.calls("writer").map(({ maxOutputTokens }) => maxOutputTokens)).toEqual([
+      40_000, 24_000, 8000,
+    ]);
     await task.click("choose:continue");
-    await task.called("writer", 3);
+    await task.called("writer", 4);
   });
 });
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { say } from "../../src/text/sentence.js";
+import { nothing } from "../../src/core/kernel/spend.js";
 import type { Channel } from "../../src/core/thread/channel.js";
 import { addLessons } from "../../src/memory/lessons.js";
 import { note } from "../../src/memory/notes.js";
@@ -16,8 +17,11 @@ const other: Channel = { id: "C2", name: "other", shared: false };
 
 const teach = async (world: World, text = reason) =>
   (await world.start({ title: "Leave rules" })).finish(reject(text), cancel);
-const ask = async (world: World, query: string, from = channel) =>
-  world.memory.relevantLessons(await (await world.start({ channel: from })).get(), query, 3);
+async function ask(world: World, query: string, from = channel) {
+  const task = await (await world.start({ channel: from })).get();
+  await (await world.memory.embedding?.(task, [query]))?.run(new AbortController().signal);
+  return world.memory.relevantLessons(task, query, 3);
+}
 const texts = async ({ memory }: World) => (await memory.lessons("C1", 1000)).map(({ text }) => say(text));
 
 describe("making lessons", () => {
@@ -140,11 +144,12 @@ describe("finding lessons", () => {
   it("also goes by meaning, embeds a lesson once, and goes by words when the embedder fails", async () => {
     const embedded: string[] = [];
     const embed = async (batch: string[]) => {
-      if (batch.includes("contractors")) throw new Error("Down.");
+      if (batch.includes("contractors")) return { ok: false as const, reason: "Down.", cost: nothing };
       embedded.push(...batch);
-      return batch.map((text) => (/leave|vacation/.test(text) ? [2, 0.2] : [0.2, 2]));
+      const vectors = batch.map((text) => (/leave|vacation/.test(text) ? [2, 0.2] : [0.2, 2]));
+      return { ok: true as const, vectors, cost: nothing };
     };
-    const world = await openWorld({ embedder: { name: "test:embed", embed } });
+    const world = await openWorld({ embedder: { name: "test:embed", embed, worstCase: () => nothing } });
     await teach(world);
     expect(await ask(world, "vacation")).toEqual([lesson]);
     expect(await ask(world, "databases")).toEqual([]);

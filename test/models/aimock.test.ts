@@ -35,7 +35,8 @@ describe.each(adapters)("$name against aimock", ({ name }) => {
 it("embeds texts in order", async () => {
   const settings = { embedding: "local:embed", providers: { local: { baseUrl: `${mock.url}/v1` } } };
   const { embedder } = openCatalog(settings, { TILLER_MODEL: "local:chat" });
-  const [a, b, again] = (await embedder?.embed(["a", "b", "a"], new AbortController().signal)) ?? [];
+  const made = await embedder!.embed(["a", "b", "a"], new AbortController().signal);
+  const [a, b, again] = made.ok ? made.vectors : [];
   expect(a).toEqual(again);
   expect(a).not.toEqual(b);
 });

@@ -71,6 +71,7 @@ it("sends Ollama its options and no other vendor's key", async () => {
   );
   expect(server.requests).toMatchObject([
     { status: 200, body: { model: "qwen3:8b", temperature: 0, reasoning_effort: "low" } },
+    { path: "/api/ps" },
   ]);
   expect(JSON.stringify(server.requests)).not.toContain(KEY);
 });

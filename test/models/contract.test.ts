@@ -1,8 +1,9 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { saying } from "../support/text.js";
 import { z } from "zod";
-import { fits } from "../../src/core/kernel/spend.js";
+import { fits, nothing } from "../../src/core/kernel/spend.js";
 import type { Turn } from "../../src/models/model.js";
+import { promptTokensOf } from "../../src/models/prompt-size.js";
 import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 import {
   adapters,
@@ -94,7 +95,7 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
     };
     await ask(model, changes);
     expect(server.requests[0]?.call?.turns[0]).toEqual({ from: "user", parts: [image] });
-    const worst = model.worstCase(request(changes));
+    const worst = model.quote(request(changes)).worstCase(1000);
     expect(
       fits(model.cost({ ...unbilled, cacheWriteTokens: 27_000 + 5_000, outputTokens: 1000 }), worst),
     ).toBe(true);
@@ -110,7 +111,7 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
       unbilled,
     ],
     [{ fault: "http", status: 529 }, { kind: "passing", retryAfterMs: null }, /overloaded/, unbilled],
-    [{ fault: "http", status: 504 }, { kind: "passing" }, /504/, null],
+    [{ fault: "http", status: 504 }, { kind: "passing", outage: true }, /504/, unbilled],
     [{ fault: "http", status: 404 }, { kind: "lasting" }, /model's name and \w+_BASE_URL/, unbilled],
     [{ fault: "http", status: 307 }, { kind: "lasting" }, /redirect/, unbilled],
     [
@@ -165,7 +166,48 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
       fault,
       text: "",
       usage: unbilled,
+      cost: nothing,
     });
+  });
+
+  it("reserves by the vendor's count of what was sent before, and still bounds the bill", async () => {
+    const server = await vendor(working);
+    const model = modelAt(server.url, name);
+    const { turns, second } = await toolLoop(model, { turns: [user(long.repeat(20))] });
+    const worst = model.quote(request({ tools, turns })).worstCase(1000);
+    const tokens = promptTokensOf(second.usage!);
+    const dearest = (cacheWriteTokens: number) =>
+      model.cost({ ...unbilled, cacheWriteTokens, outputTokens: 1000 });
+    expect([fits(dearest(tokens), worst), fits(worst, dearest(tokens * 1.1))]).toEqual([true, true]);
+  });
+
+  it("fits its allowance for output to a reservation", () => {
+    const quote = modelAt("http://127.0.0.1", name).quote(request({ maxOutputTokens: 64_000 }));
+    const within = (tokens: number) => quote.outputWithin(quote.worstCase(tokens));
+    expect([within(8000), within(12_345), within(99_000)]).toEqual([8000, 12_345, 64_000]);
+  });
+
+  it("charges a call that broke off no less than its bill, and far less than its worst case", async () => {
+    const server = await vendor(() => ({ fault: "dropped", text: "Half of it" }));
+    const model = modelAt(server.url, name);
+    const changes = { turns: [user(long)], maxOutputTokens: 64_000 };
+    const { cost } = await ask(model, changes);
+    expect(fits(model.cost(server.requests[0]!.usage!), cost)).toBe(true);
+    expect(fits(cost, model.quote(request(changes)).worstCase(32_000))).toBe(true);
+  });
+
+  it.each([
+    ["max_tokens: 64000 > 8192, which is the maximum allowed for model-4-20250101", 8192],
+    ["Invalid max_tokens value, the valid range of max_tokens is [1, 16,384]", 16_384],
+    ["max_output_tokens is too large", 32_000],
+  ])("asks for less after %j", async (message, cap) => {
+    const server = await vendor(({ maxOutputTokens }) =>
+      maxOutputTokens > cap ? { fault: "http", status: 400, message } : { text: "ok" },
+    );
+    const model = modelAt(server.url, name);
+    expect(await ask(model, { maxOutputTokens: 64_000 })).toMatchObject({ fault: { retryAfterMs: 0 } });
+    await ask(model, { maxOutputTokens: 64_000 });
+    expect(server.requests[1]?.call?.maxOutputTokens).toBe(cap);
   });
 
   it("charges nothing for a server that is down", async () => {
@@ -235,6 +277,48 @@ describe("a compatible server", () => {
     expect([await ask(model), await ask(model)]).toMatchObject([again, { ok: true }]);
     expect(server.requests[1]?.call?.maxOutputTokens).toBe(1000);
   });
+});
+
+describe("a schema that Anthropic finds too complex", () => {
+  const message = "The compiled grammar is too large, which would cause performance issues.";
+  const name = "anthropic:claude-opus-5-5";
+
+  it("goes as text, for that shape alone, and the conversation stays so after a restart", async () => {
+    const server = await vendor((call) =>
+      call.schema && call.toolNames.length > 0 ? { fault: "http", status: 400, message } : working(call),
+    );
+    const model = modelAt(server.url, name);
+    expect(await ask(model, { tools, output })).toMatchObject({
+      fault: { kind: "passing", retryAfterMs: 0 },
+    });
+    const { turns, second } = await toolLoop(model, { output });
+    expect(second.ok).toBe(true);
+    expect(server.requests[1]?.call?.system).toContain("The judgement");
+    expect(JSON.stringify(server.requests[1]?.body)).not.toContain('"strict":true');
+    expect((await ask(modelAt(server.url, name), { tools, output, turns })).ok).toBe(true);
+    await ask(model, { output });
+    expect(server.requests.at(-1)?.call?.schema).not.toBeNull();
+  });
+
+  it("goes to a person if the complaint outlasts that", async () => {
+    const model = modelAt((await vendor(() => ({ fault: "http", status: 400, message }))).url, name);
+    await ask(model, { output });
+    expect(await ask(model, { output })).toMatchObject({ fault: { kind: "lasting" } });
+  });
+});
+
+it("asks Responses for encrypted reasoning, as Azure needs, unless the model has none", async () => {
+  const message = "Encrypted content is not supported with this model.";
+  const server = await vendor(() => ({ fault: "http", status: 400, message }));
+  const model = modelAt(server.url, "openai:gpt-5.5");
+  expect([await ask(model), await ask(model)]).toMatchObject([
+    { fault: { kind: "passing" } },
+    { fault: { kind: "lasting" } },
+  ]);
+  expect(server.requests.map(({ body }) => (body as { include?: string[] }).include)).toEqual([
+    ["reasoning.encrypted_content"],
+    undefined,
+  ]);
 });
 
 it("sends no cache marks to an OpenAI model from before them", async () => {

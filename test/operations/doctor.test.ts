@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { stringify } from "yaml";
 import { startLocalSlack } from "../../src/playground/slack/server.js";
+import type { VendorAnswer, VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
+import { json, tool } from "../journeys/scripted-model.js";
 import { startGitHub } from "../support/github.js";
 import { lacksRedis } from "../support/redis.js";
 import { temporaryRepository } from "../support/repository.js";
@@ -14,8 +16,11 @@ import { redisForTest, run } from "../support/commands.js";
 
 const noNative = await lacksNative();
 
-async function vendorUrl() {
-  const vendor = await startVendorServer({ apiKey: "dummy", answer: () => ({ text: "pong" }) });
+const able = ({ turns }: VendorCall): VendorAnswer =>
+  turns.length === 1 ? tool("read", { path: "note.txt" }) : json({ decision: { kind: "quick" } });
+
+async function vendorUrl(answer = able) {
+  const vendor = await startVendorServer({ apiKey: "dummy", answer });
   onTestFinished(() => vendor.close());
   return vendor.url;
 }
@@ -43,6 +48,24 @@ test("it passes a sound installation beside its server", async () => {
   for (const line of [/every scope/, /SLACK_APP_TOKEN opened/, /claude-opus.* answers/, /store in .* opens/])
     expect(stdout).toMatch(new RegExp(`^ok .*${line.source}`, "m"));
   expect(code).toBe(0);
+});
+
+test.for<[string, typeof able, RegExp]>([
+  ["calls no tool", () => ({ text: "pong" }), /^note .*called no tool/m],
+  [
+    "refuses a tool's result",
+    (call) =>
+      call.turns.length === 1 ? able(call) : { fault: "http", status: 400, message: "No signature" },
+    /^FAIL .*No signature/m,
+  ],
+  [
+    "cuts the prompt",
+    (call) => ({ ...able(call), usage: { inputTokens: 2050 } }),
+    /^FAIL .*OLLAMA_CONTEXT_LENGTH/m,
+  ],
+])("it finds a server that %s", async ([, answer, finding]) => {
+  const { stdout } = await doctor({ ...protocols.chat(await vendorUrl(answer)), OPENAI_API_KEY: "dummy" });
+  expect(stdout).toMatch(finding);
 });
 
 test("it reports every failure in one run, each with its fix and without the secret", async () => {

@@ -10,6 +10,8 @@ const shareAfterRefusal = 0.75;
 const smallestWindowTokens = 6000;
 /** For the tools' and the answer's schemas, and what a vendor adds. */
 const overheadTokens = 2000;
+/** With less, a reasoning model is likely to be cut off, so a task asks for more budget instead. */
+const smallestAllowanceTokens = 8000;
 
 export interface Room {
   inputTokens: number;
@@ -23,6 +25,11 @@ export function roomFor(role: Room, modelWindowTokens: number | null, loop: Loop
     loop.roomy ? Math.min(2 * role.outputTokens, window * 0.4) : Math.min(role.outputTokens, window / 4),
   );
   return { inputTokens: Math.min(role.inputTokens, window - outputTokens - overheadTokens), outputTokens };
+}
+
+/** How far the room for output may shrink to fit the budget. After a cut-off, too little would be wasted again. */
+export function leastOutputTokens({ outputTokens }: Room, { roomy }: Loop): number {
+  return Math.min(outputTokens, Math.max(smallestAllowanceTokens, roomy ? Math.ceil(outputTokens / 2) : 0));
 }
 
 /** Whether the next request starts a new conversation, which carries over a digest of the old one. */

@@ -21,6 +21,14 @@ export function startingBudget(limits: Limits): Spend {
   return atMost(amount(limits.startingBudgetUsd, limits.startingBudgetTokens), ceiling(limits));
 }
 
+function ownBudget(limits: Limits): Spend {
+  return amount(limits.answerBudgetUsd, limits.answerBudgetTokens);
+}
+
+function dailyBudget(limits: Limits): Spend {
+  return amount(limits.dailyBudgetUsd, limits.dailyBudgetTokens);
+}
+
 /** So that questions cannot drain a task, and a task that is out of money still hears its people. */
 export function hasOwnBudget(job: Job): boolean {
   return isTalk(job) || job.kind === "quick";
@@ -28,7 +36,7 @@ export function hasOwnBudget(job: Job): boolean {
 
 /** Why a job's own budget does not let this call start, if it does not. */
 export function ownBudgetFault(limits: Limits, { job, loop }: Effect, worstCase: Spend): Fault | null {
-  const budget = amount(limits.answerBudgetUsd, limits.answerBudgetTokens);
+  const budget = ownBudget(limits);
   const after = plus(loop.spent, worstCase);
   if (!hasOwnBudget(job) || fits(after, budget)) return null;
   const setting = after.unpricedTokens > budget.unpricedTokens ? "Tokens" : "Usd";
@@ -47,6 +55,18 @@ export function affords(task: Task, worstCase: Spend): boolean {
   return fits(plus(plus(task.spent, reserved(task)), worstCase), task.budget);
 }
 
+/** The most that this effect may reserve: what is neither spent nor reserved, of its budget and of the day's. */
+export function available(
+  { task, policy: { limits } }: Decision,
+  { job, loop }: Effect,
+  today: { spent: Spend; reserved: Spend },
+): Spend {
+  const left = hasOwnBudget(job)
+    ? minus(ownBudget(limits), loop.spent)
+    : minus(task.budget, plus(reserved(task), task.spent));
+  return atMost(left, minus(dailyBudget(limits), plus(today.spent, today.reserved)));
+}
+
 /** The budget that approving a brief grants. A follow-up's comes on top of what was spent before it. */
 export function grantedBudget(task: Task, limits: Limits, estimate: Spend): Spend {
   const grant = atMost(atLeast(times(estimate, 2), startingBudget(limits)), ceiling(limits));
@@ -59,7 +79,7 @@ export function dailyFault(
   today: { spent: Spend; reserved: Spend },
   worstCase: Spend,
 ): Fault | null {
-  const daily = amount(limits.dailyBudgetUsd, limits.dailyBudgetTokens);
+  const daily = dailyBudget(limits);
   const after = plus(today.spent, worstCase);
   if (fits(worstCase, nothing) || fits(plus(after, today.reserved), daily)) return null;
   const setting =

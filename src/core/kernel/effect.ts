@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CallEnding } from "../agent/outside-call.js";
 import { Job, jobs } from "../jobs.js";
+import { Meter } from "./meter.js";
 import { TranscriptRef } from "./ref.js";
 import { nothing, Spend } from "./spend.js";
 
@@ -44,11 +45,11 @@ export const Effect = z.object({
   job: Job,
   loop: Loop,
   dueAtMs: z.number(),
-  /** Passing faults in a row. */
-  faults: z.object({ count: z.number(), sinceMs: z.number() }).nullable(),
+  /** Passing faults in a row. `told` says that the thread has been told of the outage. */
+  faults: z.object({ count: z.number(), sinceMs: z.number(), told: z.boolean().optional() }).nullable(),
   state: z.discriminatedUnion("phase", [
     z.object({ phase: z.literal("due") }),
-    /** Its worst case does not fit in the budget yet. */
+    /** Its worst case does not fit in the budget yet, even with the least room for output. */
     z.object({ phase: z.literal("starved"), needs: Spend }),
     /** When `awaited` is false its result will be dropped, and it stays only so that its cost is charged. */
     z.object({
@@ -57,6 +58,8 @@ export const Effect = z.object({
       /** Time that it ran before `clock.countedToMs`, and that is not yet counted through a parallel effect. */
       uncountedMs: z.number(),
       reserved: Spend,
+      /** Set for a model call. */
+      meter: Meter.optional(),
       awaited: z.boolean(),
     }),
     /** Its tools asked for an outside call, which has yet to be decided or to end. */

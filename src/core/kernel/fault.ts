@@ -4,7 +4,13 @@ import { say, Text } from "../../text/sentence.js";
 /** Why a job gave no result. `cause` is a whole sentence for a person, with the remedy where there is one. */
 export const Fault = z.discriminatedUnion("kind", [
   /** A rate limit, an overload or the network: worth trying again. */
-  z.object({ kind: z.literal("passing"), cause: Text, retryAfterMs: z.number().nullable() }),
+  z.object({
+    kind: z.literal("passing"),
+    cause: Text,
+    retryAfterMs: z.number().nullable(),
+    /** It lies with a model's vendor and not with the request, so it is waited out. */
+    outage: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal("invalid"), cause: Text }),
   z.object({ kind: z.literal("cutOff"), cause: Text }),
   /** A bad key, a spend cap, an unknown model, a refusal: only a person can clear it. */

@@ -1,8 +1,8 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
 import type { SubjectOf } from "../hold.js";
-import { minuteMs } from "../policy.js";
+import { hourMs, minuteMs } from "../policy.js";
 import { clipText, type Decision, post, sure } from "./decision.js";
-import type { Effect } from "./effect.js";
+import { callsModel, type Effect } from "./effect.js";
 import type { Fault } from "./fault.js";
 import type { TranscriptRef } from "./ref.js";
 import { addEffect, carryOn, newLoop } from "./scheduling.js";
@@ -19,12 +19,13 @@ export function handleFault(
   effect: Effect,
   fault: Fault,
   transcript: TranscriptRef | null,
+  wasFree = true,
 ): void {
   const { job, loop } = effect;
   const cause = clipText(fault.cause, 2000);
   switch (fault.kind) {
     case "passing":
-      return backOff(d, effect, cause, fault.retryAfterMs);
+      return backOff(d, effect, { ...fault, cause }, wasFree);
     case "invalid":
       if (loop.repair !== null)
         return askPerson(d, { ...effect, loop: newLoop }, sentence("rules.unusableTwice", { cause }));
@@ -37,14 +38,32 @@ export function handleFault(
   }
 }
 
-function backOff(d: Decision, effect: Effect, cause: Text, retryAfterMs: number | null): void {
-  const { attemptsPerCall, retryMinutes } = d.policy.limits;
-  const faults = { count: (effect.faults?.count ?? 0) + 1, sinceMs: effect.faults?.sinceMs ?? d.atMs };
-  const dueAtMs = d.atMs + (retryAfterMs ?? Math.min(1000 * 2 ** (faults.count - 1), minuteMs));
-  if (faults.count >= attemptsPerCall || dueAtMs > faults.sinceMs + retryMinutes * minuteMs) {
-    return askPerson(d, effect, cause);
-  }
-  addEffect(d, { ...effect, dueAtMs, faults, state: { phase: "due" } });
+function backOff(d: Decision, effect: Effect, fault: Fault & { kind: "passing" }, wasFree: boolean): void {
+  const { attemptsPerCall, retryMinutes, pauseAfterHours } = d.policy.limits;
+  const { cause, retryAfterMs } = fault;
+  const faults = { sinceMs: d.atMs, ...effect.faults, count: (effect.faults?.count ?? 0) + 1 };
+  const retryIn = (waitMs: number): void =>
+    void addEffect(d, { ...effect, dueAtMs: d.atMs + waitMs, faults, state: { phase: "due" } });
+  const lastedMs = d.atMs - faults.sinceMs;
+  const longestMs = retryMinutes * minuteMs;
+  const waitMs = retryAfterMs ?? Math.min(1000 * 2 ** (faults.count - 1), minuteMs);
+  if (faults.count < attemptsPerCall && lastedMs + waitMs <= longestMs) return retryIn(waitMs);
+  // A restart in the middle of an outage is no reason to stop waiting it out.
+  const isOutage = fault.outage || effect.faults?.told;
+  if (!isOutage || lastedMs >= pauseAfterHours * hourMs) return askPerson(d, effect, cause);
+
+  // An attempt that costs money is made seldom. A free one is made often enough for the return to be seen soon.
+  const probeMs = wasFree ? Math.max(minuteMs, Math.round(lastedMs / 20), retryAfterMs ?? 0) : longestMs;
+  retryIn(Math.min(probeMs, longestMs));
+  announceOutage(d, cause);
+}
+
+/** Once for all the calls that are failing together. */
+function announceOutage(d: Decision, cause: Text): void {
+  const failing = d.task.effects.filter(callsModel).flatMap(({ faults }) => faults ?? []);
+  if (!failing.some(({ told }) => told))
+    post(d, { kind: "outage", cause, hours: d.policy.limits.pauseAfterHours });
+  for (const faults of failing) faults.told = true;
 }
 
 function askPerson(d: Decision, effect: Effect, cause: Text): void {

@@ -38,10 +38,11 @@ export async function browsingToolAttempt(context: JobContext, effect: Effect, r
   if (repository === null) return attempt;
   return {
     worstCase: attempt.worstCase,
-    async run(signal) {
+    async run(signal, reserved) {
       const browsed = { repository, commit: await context.workspaces.fetch(repository, signal) };
       const { result, ...rest } = await (await toolAttempt(browsing(context, browsed), effect, role)).run(
         signal,
+        reserved,
       );
       return { ...rest, result: result.type === "toolsRan" ? { ...result, browsed } : result };
     },

@@ -15,7 +15,7 @@ export const CallRecord = z.object({
   answer: z.union([z.object({ transcript: TranscriptRef }), z.object({ fault: Fault, text: z.string() })]),
   startedAtMs: z.number(),
   durationMs: z.number(),
-  /** Both null when the vendor did not say, and then the reservation was charged. */
+  /** Null when the vendor did not say, and then the cost is an estimate. In old records both are null. */
   usage: Usage.nullable(),
   cost: Spend.nullable(),
 });

@@ -10,9 +10,20 @@ import { modelJobOf } from "../table.js";
 /** In a template, ends the part that other calls share. */
 const stableMark = "<!-- stable above -->\n";
 const maxImages = 8;
+/** Anthropic refuses a request of over 32 MB, and Gemini one of over 20. The rest is left for the text. */
+const maxImageBase64Bytes = 18_000_000;
 
-async function imagePart({ blobs }: JobContext, { mediaType, original }: Image): Promise<Part> {
-  return { type: "image", mediaType, base64: (await blobs.readBytes(original)).toString("base64") };
+/** Those that fit in one request, by path. */
+async function imageParts({ blobs }: JobContext, images: Image[]): Promise<Map<string, Part>> {
+  const parts = new Map<string, Part>();
+  let left = maxImageBase64Bytes;
+  for (const { path, mediaType, original } of images) {
+    const base64 = (await blobs.readBytes(original)).toString("base64");
+    if (base64.length > left) continue;
+    left -= base64.length;
+    parts.set(path, { type: "image", mediaType, base64 });
+  }
+  return parts;
 }
 
 export interface FirstTurn {
@@ -31,12 +42,12 @@ export async function firstTurn(
 ): Promise<FirstTurn | null> {
   const { library } = context;
   const wanted = (await modelJobOf(job).images?.(context, job)) ?? [];
-  const images = wanted.slice(0, model.takesImages ? maxImages : 0);
+  const shown = await imageParts(context, wanted.slice(0, model.takesImages ? maxImages : 0));
   const input = {
     ...(await taskInput(context)),
     ...(await modelJobOf(job).input(context, job)),
-    images: images.map(({ path }) => path),
-    unseenImages: wanted.slice(images.length).map(({ path }) => path),
+    images: [...shown.keys()],
+    unseenImages: wanted.map(({ path }) => path).filter((path) => !shown.has(path)),
   };
   const text = renderWithin(
     input,
@@ -54,7 +65,7 @@ export async function firstTurn(
           { type: "text", text: text.slice(at + stableMark.length) },
         ];
   return {
-    parts: [...texts, ...(await Promise.all(images.map((image) => imagePart(context, image))))],
+    parts: [...texts, ...shown.values()],
     lessons: "lessons" in input ? (input.lessons as string[]) : [],
   };
 }

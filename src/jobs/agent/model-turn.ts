@@ -1,4 +1,4 @@
-import { mustCompact, type Room, roomFor } from "../../core/agent/room.js";
+import { leastOutputTokens, mustCompact, type Room, roomFor } from "../../core/agent/room.js";
 import type { Result } from "../../core/events.js";
 import type { Answer } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
@@ -68,9 +68,14 @@ export async function modelAttempt(context: JobContext, effect: Effect, role: Ro
     label: labelFor(task, effect, role),
   };
   const sent = transcript;
+  const quote = model.quote(request);
   return {
-    worstCase: model.worstCase(request),
-    run: async (signal) => ({ ...(await ask(context, effect, { model, request, sent }, signal)), cacheKey }),
+    worstCase: quote.worstCase(room.outputTokens),
+    call: { least: quote.worstCase(leastOutputTokens(room, loop)), meter: quote.meter },
+    async run(signal, reserved) {
+      const fitted = { ...request, maxOutputTokens: quote.outputWithin(reserved) };
+      return { ...(await ask(context, effect, { model, request: fitted, sent }, signal)), cacheKey };
+    },
   };
 }
 
@@ -114,7 +119,7 @@ async function ask(
   const { blobs } = context;
   const startedAtMs = Date.now();
   const reply = await model.call(request, signal);
-  const cost = reply.usage && model.cost(reply.usage);
+  const { cost } = reply;
   const finish = (answer: CallRecord["answer"], result: Result): Omit<Finished, "cacheKey"> => {
     const timing = { startedAtMs, durationMs };
     const record: CallRecord = {
@@ -130,8 +135,8 @@ async function ask(
   };
   const durationMs = Date.now() - startedAtMs;
   if (!reply.ok) {
-    const { fault, text, tooLong } = reply;
-    const refusedTokens = sizeOf(sent) + request.maxOutputTokens;
+    const { fault, text, tooLong, fitsTokens } = reply;
+    const refusedTokens = fitsTokens ?? sizeOf(sent) + request.maxOutputTokens;
     return finish(
       { fault, text },
       tooLong ? { type: "outOfRoom", refusedTokens, cause: fault.cause } : faultResult(fault),

@@ -21,10 +21,13 @@ const FrontMatter = z.strictObject({
   /** What the navigator is told of a worker. */
   description: z.string().default(""),
   inputTokens: z.int().min(4000).default(100_000),
-  outputTokens: z.int().min(500).default(16_000),
+  outputTokens: z.int().min(500).optional(),
 });
 
-export type Role = z.infer<typeof FrontMatter> & { name: string; system: string };
+export type Role = z.infer<typeof FrontMatter> & { name: string; system: string; outputTokens: number };
+
+/** Reasoning counts as output, so even a short answer needs room. A worker writes whole files as well. */
+const defaultOutputTokens = { worker: 64_000, other: 32_000 };
 
 /** Every prompt. A team's folder is laid over Tiller's own, file by file. */
 export interface Library {
@@ -102,8 +105,10 @@ function roleOf(
 ): Role {
   const settings = Object.assign({}, ...versions.toReversed().map((version) => version.settings));
   const body = versions.find((version) => version.body !== "")?.body ?? "";
+  const role = checked(versions[0]?.path ?? name, settings, FrontMatter);
   return {
-    ...checked(versions[0]?.path ?? name, settings, FrontMatter),
+    ...role,
+    outputTokens: role.outputTokens ?? defaultOutputTokens[role.writes ? "worker" : "other"],
     name,
     system: `${body}\n\n${common.trim()}`,
   };

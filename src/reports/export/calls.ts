@@ -121,7 +121,7 @@ function passagesOf(turn: Turn): Passage[] {
 }
 
 function tokensText(usage: Usage | null): string {
-  if (!usage) return "Tokens unknown, so the reservation was charged";
+  if (!usage) return "Tokens unknown, so the cost is an estimate";
   const { inputTokens, cacheReadTokens, cacheWriteTokens, outputTokens } = usage;
   return `Tokens: ${inputTokens} in, ${cacheReadTokens} read from cache, ${cacheWriteTokens} written to cache, ${outputTokens} out`;
 }

@@ -133,6 +133,8 @@ function ofPost(post: Post): Description | null {
       return happened(`Action ${post.action.name}: ${post.outcome}`, `${say(post.detail)} ${post.url ?? ""}`);
     case "reply":
       return happened("Tiller replied", post.text);
+    case "outage":
+      return happened("A model was not answering", say(post.cause));
     case "expired":
       return happened("Paused, since nobody decided");
     default:

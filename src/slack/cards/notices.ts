@@ -118,6 +118,8 @@ async function wordingOf(post: Notice, source: CardSource): Promise<Wording> {
         codeBlock(post.command),
         line(t.steps.named({ title: phrase(post.step) })),
       ]);
+    case "outage":
+      return told(t.notices.outage({ hours: post.hours }), [line(say(post.cause, t))]);
     case "reminder": {
       const hold = task.holds.find(({ id }) => id === post.holdId);
       return addressed(

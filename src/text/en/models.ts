@@ -32,7 +32,17 @@ export const models = {
   refused: ({ name }: Model): string =>
     `${name} refused to answer; reword the request or choose another model.`,
   tooLong: ({ name }: Model): string =>
-    `The work does not fit the context window of ${name}, even when shortened; choose a larger model.`,
+    `The work does not fit the context window of ${name}, even when shortened; give it a larger window or choose a larger model.`,
+  promptCut: ({ name, tokens, provider }: Model & { tokens: number; provider: string }): string =>
+    `${name} reads only about ${counted(tokens, "token")} of a prompt and drops the rest, so its answer was not used. ${
+      provider === "ollama"
+        ? "Restart Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more"
+        : "Give its server a window of 32768 tokens or more (in Ollama, OLLAMA_CONTEXT_LENGTH)"
+    }, and put that size under models.windows.`,
+  tooComplex: ({ name }: Model): string =>
+    `${name} found a schema too complex to enforce, so Tiller now gives it as text.`,
+  capLowered: ({ name, tokens }: Model & { tokens: number }): string =>
+    `${name} cannot write as much as was allowed, so Tiller now asks for at most ${counted(tokens, "token")}.`,
   offSchema: ({ name }: Model): string => `${name} could not keep its answer to the required form.`,
   stopped: ({ name }: Model): string => `The call to ${name} was stopped.`,
   unbuildable: ({ name, said }: Quoted): string => `A request to ${name} could not be built (${said}).`,

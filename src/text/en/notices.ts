@@ -34,6 +34,8 @@ export const notices = {
   barred: "A command failed twice on unchanged files, and is not tried again until they change.",
   reminder: ({ person, awaited }: Addressed & { awaited: string | null }): Span[] =>
     rich`${person}, this task is still waiting for ${awaited ?? "a decision"}.`,
+  outage: ({ hours }: { hours: number }): string =>
+    `A model is not answering. Tiller keeps trying for up to ${counted(hours, "hour")}, and carries on by itself when it is back.`,
   expired: ({ person }: Addressed): Span[] =>
     rich`${person}, this task has paused, because nobody decided in time. Decide on the waiting card, or press Resume on the status card.`,
   handedOver: ({ person }: Addressed): Span[] => rich`${person}, this task is now yours to decide.`,

@@ -139,6 +139,7 @@ export function randomResult(
   const questions = () => dice.several(garbage ? 0 : 1, garbage ? 12 : 2, () => sample.question(text));
   const model = callsModel(effect);
   if (dice.chance(temper.faults)) {
+    if (model && dice.chance(0.3)) return sample.outage;
     return sample.fault(
       dice.pick(model ? ["passing", "passing", "invalid", "cutOff", "lasting"] : ["passing", "lasting"]),
     );

@@ -17,7 +17,7 @@ export function checkBounds(limits: Limits): Check {
     for (const key of counts.keys()) if (key.startsWith(kind)) counts.delete(key);
   }
 
-  function checkAttempts({ ended, event, click, changedCourse, cancelled, answer }: Sighting) {
+  function checkAttempts({ ended, event, click, changedCourse, cancelled, answer, before, after }: Sighting) {
     if (click?.hold.subject.kind === "fault") forget(`faults ${JSON.stringify(click.hold.subject.job)}`);
     // These drop jobs, and one that is needed again starts afresh.
     if (changedCourse || cancelled || answer?.job === "read" || "messageId" in event) forget("faults");
@@ -26,7 +26,19 @@ export function checkBounds(limits: Limits): Check {
     const result = event.type === "effectFinished" ? event.result : null;
     const passing = !result || (result.type === "fault" && result.fault.kind === "passing");
     if (!passing) counts.delete(`faults ${job}`);
-    if (passing) demand(5, count(`faults ${job}`) <= limits.attemptsPerCall, "a call was tried too often");
+    // Only an outage that the thread has been told of is tried more often, and time bounds that.
+    if (passing)
+      demand(
+        5,
+        count(`faults ${job}`) <= limits.attemptsPerCall || ended.faults?.told === true,
+        "a call was tried too often",
+      );
+    if (passing && ended.faults && event.atMs - ended.faults.sinceMs >= limits.pauseAfterHours * 3_600_000) {
+      const goesOn = after.effects.some(
+        (next) => next.faults?.sinceMs === ended.faults?.sinceMs && next.id >= before.nextId,
+      );
+      demand(5, !goesOn, "an outage was waited out for too long");
+    }
     if (ended.loop.transcript === null) counts.delete(`turns ${job}`);
     if (result?.type === "toolsRan")
       demand(5, count(`turns ${job}`) <= limits.turnsPerRound, "a round took too many turns");
