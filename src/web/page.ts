@@ -27,7 +27,7 @@ export async function readPage(address: string, route: Route, signal: AbortSigna
     /^(text\/html|application\/xhtml\+xml)$/.test(mediaType) || /^\s*<(!doctype )?html/i.test(opening);
   if (isHtml && !isPdf) {
     const charset = /charset=["']?([\w-]+)/i.exec(
-      `${contentType} ${/<meta[^<>]*charset[^<>]*/i.exec(opening)}`,
+      `${contentType} ${/<meta[^<>]*charset[^<>]*/i.exec(opening)?.[0] ?? ""}`,
     )?.[1];
     return parseHtml(
       iconv.decode(bytes, charset && iconv.encodingExists(charset) ? charset : "utf8"),

@@ -1,7 +1,13 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { stringify } from "yaml";
 import { startSite } from "../../src/playground/site.js";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
+import { run } from "../support/commands.js";
+import { temporaryRepository } from "../support/repository.js";
+import { temporaryFolder } from "../support/store.js";
 import { nodeAndGitOnly, projectRoot, startTiller, unpaced } from "../support/tiller.js";
 import { brief, type Call, json, plan, reading, step, tool, work } from "./scripted-model.js";
 import { team } from "./team.js";
@@ -62,7 +68,7 @@ describe.concurrent("with the web on", () => {
     expect(task.calls("navigator-intake")[0]!.prompt).toContain("Nobody may book two.");
     expect(task.text()).toMatch(/could not read 1 link[^]*\/gone.*HTTP 404/);
     expect(task.text()).toMatch(
-      /\[1\] .*prices\?pasted.* \(read 20.* UTC\): “costs \$12 a day”\n\[2\] Not confirmed/,
+      /\[1\] .*prices\?pasted.* \(read .*20.*\): “costs \$12 a day”\n\[2\] Not confirmed/,
     );
     expect(visits.filter((path) => /pasted|preview|from-/.test(path))).toEqual(["/prices?pasted"]);
   });
@@ -139,7 +145,7 @@ describe.concurrent("with the web on", () => {
     expect(task.calls("reviewer")[0]!.prompt).toMatch(
       /claims: Book a desk for \$12\.\n.* says: .*Nobody may book two/,
     );
-    expect(result).toMatch(/found 2 of 2 quotations[^]*prices\?step.* \(read 20.* UTC\): 1 quotation/);
+    expect(result).toMatch(/found 2 of 2 quotations[^]*prices\?step.* \(read .*20.*\): 1 quotation/);
     expect(visits.filter((path) => path === "/prices?step")).toHaveLength(1);
   });
 
@@ -163,6 +169,18 @@ describe.concurrent("with the web on", () => {
     const [first, second] = task.calls("writer");
     expect(first!.toolNames.filter((name) => /web|fetch/.test(name))).toEqual([]);
     expect(second!.prompt).toContain("notes.md, which is no source");
+  });
+
+  test("searches that the budget cannot cover are not made", async (t) => {
+    const task = await ask(t, {
+      "navigator-plan": () => plan([step("rules", { uses: ["web"] })]),
+      "web-search": finds(),
+      writer: (call) => ({ toolCalls: Array(call.turn === 1 ? 1 : 500).fill(searches(call).toolCalls[0]) }),
+    });
+    await task.click("choose:approve");
+    await task.posted("budget");
+    expect(task.calls("writer")).toHaveLength(2);
+    expect(task.calls("web-search")).toHaveLength(1);
   });
 
   test("a message that the channel tool showed can be cited", async (t) => {
@@ -211,7 +229,7 @@ describe.concurrent("with a connection too", () => {
       "navigator-mention": () => reading("lookUp"),
       quick: (call) => [read, searches(call), { text }, searches(call), { text: "No more." }][call.nth - 1],
     });
-    expect(textOf(await task.posted("quick"))).toMatch(/\[1\] A result from .?notes.* UTC\): “a team of 40”/);
+    expect(textOf(await task.posted("quick"))).toMatch(/\[1\] A result from .?notes.* \(read .*\): “a team of 40”/);
     task.say("@Tiller search for it");
     await task.shows(/No more\./);
     for (const nth of [3, 5]) expect(results(task.calls("quick")[nth - 1]!).at(-1)).toMatch(/^Not searched/);
@@ -224,6 +242,35 @@ describe.concurrent("with a connection too", () => {
     const warnings = (await task.read("choose:approve")).match(/.*A query could carry.*/g);
     expect(warnings).toEqual([expect.stringContaining("Write the rules")]);
   });
+});
+
+test("an answer searches while a repository is only in view, and not once it has read it", async () => {
+  const search = tool("web_search", { query: "desks" });
+  const turns = [
+    search,
+    search,
+    tool("read", { path: "a.js", fromLine: 1, toLine: null }),
+    search,
+    { text: "Done." },
+  ];
+  const vendor = await startVendorServer({
+    answer: ({ label }) =>
+      label!.role === "quick" ? turns[label!.turn - 1]! : label!.role === "web-search" ? json([]) : quick(),
+  });
+  onTestFinished(() => vendor.close());
+  const app = { path: temporaryRepository({ "a.js": secret }).remote, channels: ["*"], sandbox: "embedded" };
+  const config = { web: { channels: ["*"] }, repositories: { app } };
+  const tiller = await startTiller({ vendor: vendor.url, config, env: unpaced });
+  const thread = await tiller.command("What do desks cost?");
+  await thread.posted("quick");
+
+  expect(results(vendor.requests.at(-1)!.call as Call)).toEqual([
+    "Nothing was found.",
+    "Nothing was found.",
+    expect.stringContaining(secret),
+    expect.stringMatching(/^Not searched/),
+  ]);
+  expect(vendor.requests.filter(({ call }) => call!.label!.role === "web-search")).toHaveLength(2);
 });
 
 test("with the web off, nothing is fetched, and the first cards name the setting", async () => {
@@ -242,4 +289,12 @@ test("with the web off, nothing is fetched, and the first cards name the setting
   expect(textOf(await thread.card("choose:approve"))).toContain("add the channel to web.channels");
   expect(textOf(await thread.posted("unreadable"))).toMatch(/prices\?off.*web\.channels/);
   expect(visits).not.toContain("/prices?off");
+});
+
+test("doctor makes one search, and says what its provider refused", async () => {
+  const folder = temporaryFolder();
+  const web = { channels: ["*"], search: { provider: "brave", url: site.origin } };
+  writeFileSync(join(folder, "tiller.yml"), stringify({ web }));
+  const env = { TILLER_MODEL: "compatible:small", OPENAI_BASE_URL: site.origin, BRAVE_API_KEY: "mistaken" };
+  expect((await run(["doctor"], env, folder)).stdout).toMatch(/^FAIL +Web .*HTTP 422.*BRAVE_API_KEY/m);
 });

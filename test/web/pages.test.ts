@@ -121,7 +121,7 @@ describe("the real connector, on a server of the test's own", () => {
   async function serve(listener: RequestListener) {
     const server = createServer(listener).listen(0, "127.0.0.1");
     await once(server, "listening");
-    onTestFinished(() => void server.close().closeAllConnections());
+    onTestFinished(() => server.close().closeAllConnections());
     const { port } = server.address() as AddressInfo;
     const host = `127.0.0.1:${port}`;
     return { port, read: (limits = {}) => textOf(`http://${host}/`, realNetwork, [host], limits) };
