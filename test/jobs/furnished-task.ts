@@ -21,6 +21,16 @@ const run: Run = {
   onBase: null,
   output: "ok",
 };
+const citation = {
+  number: 1,
+  claim: "It is free.",
+  source: "https://a.test/",
+  quote: "Free",
+  found: { kind: "page", url: "https://a.test/", readAtMs: 0 },
+  path: "rules.md",
+  passage: "Free.",
+  isRead: true,
+};
 
 /** A wandering task whose trees, thread and repository survey can really be read, in many variations. */
 export class FurnishedTask extends DrivenTask {
@@ -86,6 +96,7 @@ export class FurnishedTask extends DrivenTask {
       case "prepare":
         return changed({ survey: blobs.add(this.#survey()) });
       case "plan":
+        if (!("steps" in answer.value)) return answer;
         return changed({
           steps: answer.value.steps.slice(0, 3).map((spec) => this.#step(spec)),
           existing: inputs,
@@ -118,7 +129,15 @@ export class FurnishedTask extends DrivenTask {
     const end = this.dice.chance(0.2)
       ? ({ kind: "gap", question } as const)
       : ({ kind: "finished", summary: "假".repeat(400) } as const);
-    return { tree: this.#tree(), ...(finished && { end }) };
+    const page = {
+      kind: "page",
+      name: "https://a.test/",
+      title: "",
+      text: this.#bytes("Free."),
+      readAtMs: 0,
+    };
+    const sources = this.dice.chance(0.2) && { sources: { list: this.blobs.add([page]), replaces: [] } };
+    return { tree: this.#tree(), ...sources, ...(finished && { end }) };
   }
 
   #bytes(text: string) {
@@ -204,6 +223,7 @@ export class FurnishedTask extends DrivenTask {
     ];
     return {
       files: dice.some([{ check: "length", path: "rules.md", problem: null }], 0.5),
+      citations: dice.pick([undefined, [], [citation]]),
       runs: dice.chance(0.3) ? [] : [run, ...dice.some(runs, 0.2)],
     };
   }

@@ -87,6 +87,7 @@ test("every branch of every template renders from a real task, within its role's
           policy: {
             ...rules,
             nativeMissing: dice.pick([null, "Install it."]),
+            web: { channels: dice.some(["*"], 0.5), searches: dice.chance(0.5) },
             ...(dice.chance(0.3) && {
               repositories: dice.pick([
                 {},

@@ -229,7 +229,9 @@ describe.concurrent("with a connection too", () => {
       "navigator-mention": () => reading("lookUp"),
       quick: (call) => [read, searches(call), { text }, searches(call), { text: "No more." }][call.nth - 1],
     });
-    expect(textOf(await task.posted("quick"))).toMatch(/\[1\] A result from .?notes.* \(read .*\): “a team of 40”/);
+    expect(textOf(await task.posted("quick"))).toMatch(
+      /\[1\] A result from .?notes.* \(read .*\): “a team of 40”/,
+    );
     task.say("@Tiller search for it");
     await task.shows(/No more\./);
     for (const nth of [3, 5]) expect(results(task.calls("quick")[nth - 1]!).at(-1)).toMatch(/^Not searched/);
