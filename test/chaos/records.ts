@@ -4,6 +4,7 @@ import type { LocalSlack } from "../../src/playground/slack/server.js";
 import { APP, type Message } from "../../src/playground/slack/shapes.js";
 import { type CardKind, kindOf } from "../support/cards.js";
 import { type Installation, price } from "./installation.js";
+import type { ModelCall } from "./vendor.js";
 
 /** All that the counts go by. It comes from Slack, the vendor, the deploy target and the help desk, and none from Tiller. */
 export interface Records {
@@ -79,18 +80,30 @@ export function recordsOf({ slack, vendor, target, desk }: Installation): Record
     })),
     sayings: sayingsOf(slack),
     clicks: clicksOf(slack),
-    bills: vendor.calls.map(({ task, role, atMs, request: { usage } }) => {
-      const prompt = usage ? usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens : 0;
-      return {
-        task,
-        role,
-        atMs,
-        usd: (prompt * price.input + (usage?.outputTokens ?? 0) * price.output) / 1e6,
-      };
-    }),
+    bills: billsOf(vendor.calls),
     deploys: [...target.runs],
     comments: desk.comments.map(({ id }) => id),
   };
+}
+
+/** What a model writes in the second or less that a call lasts here. */
+const outputOfLostCall = 100;
+
+/** A costly answer stands for minutes of reasoning. One that was lost, and so asked for again, never got that far. */
+function billsOf(calls: ModelCall[]): Records["bills"] {
+  const keyOf = ({ task, role, stage, step, round, turn }: ModelCall) =>
+    [task, role, stage, step, round, turn].join(" ");
+  const last = new Map(calls.map((call) => [keyOf(call), call]));
+  return calls.map((call) => {
+    const { task, role, atMs, request } = call;
+    const { usage } = request;
+    const prompt = usage ? usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens : 0;
+    const output = Math.min(
+      usage?.outputTokens ?? 0,
+      last.get(keyOf(call)) === call ? Infinity : outputOfLostCall,
+    );
+    return { task, role, atMs, usd: (prompt * price.input + output * price.output) / 1e6 };
+  });
 }
 
 function cardOf(slack: LocalSlack, message: Message): Card {

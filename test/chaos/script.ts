@@ -12,7 +12,7 @@ export interface Job {
   asks?: boolean;
   /** A change to the repository, followed by the deploy action. */
   code?: boolean;
-  /** Every answer is billed at nearly its limit, so the task runs out of budget. */
+  /** Every answer is billed for long reasoning, so the task runs out of budget. */
   costly?: boolean;
   /** Its last step also writes a module and its test, which the sandbox runs. */
   tested?: boolean;
@@ -187,6 +187,6 @@ function answerFor({ label, prompt }: VendorCall, job: Job | null): Answer {
 /** What a model that does as it is told would answer. */
 export function scriptedAnswer(call: VendorCall): Answer {
   const job = jobIn(call.prompt);
-  const usage = job?.costly ? { outputTokens: call.maxOutputTokens - 1 } : {};
+  const usage = job?.costly ? { outputTokens: Math.min(call.maxOutputTokens, 16_000) - 1 } : {};
   return { ...answerFor(call, job), usage };
 }
