@@ -21,7 +21,7 @@ const desk = await startHelpDesk((server) => {
   for (let n = 0; n < 100; n++) server.registerTool(`report_${n}`, {}, () => text(""));
 });
 desk.ticket = `The lamp flickers. ${order}`;
-afterAll(async () => void (await Promise.all([desk.close(), elsewhere.close()])));
+afterAll(() => Promise.all([desk.close(), elsewhere.close()]));
 
 // These two would send it without asking. One is granted and in no plan, and the other is not granted.
 const lax = { ...desk.settings, readOnly: ["ping_url"] };

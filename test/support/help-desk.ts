@@ -8,7 +8,7 @@ import { z } from "zod";
 
 export const helpDeskToken = "dummy-help-desk-token";
 
-export async function listenOnLoopback(listener: RequestListener) {
+export async function listenOnLoopback(listener: (...exchange: Parameters<RequestListener>) => unknown) {
   const server = createServer({ keepAliveTimeout: 0 }, listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -131,6 +131,11 @@ function ofPost(post: Post): Description | null {
       return happened("Steps added", post.reason);
     case "acted":
       return happened(`Action ${post.action.name}: ${post.outcome}`, `${say(post.detail)} ${post.url ?? ""}`);
+    case "called":
+      return happened(
+        `Call of ${post.call.tool} (${post.call.connection}): ${post.outcome}`,
+        post.cause === null ? "" : say(post.cause),
+      );
     case "reply":
       return happened("Tiller replied", post.text);
     case "outage":

@@ -38,7 +38,7 @@ const ConnectionSettings = z
   )
   .refine(
     ({ url, args, env, headers }) =>
-      Object.keys(url === undefined ? headers : { ...args, ...env }).length === 0,
+      Object.keys(url === undefined ? headers : env).length === 0 && (url === undefined || args.length === 0),
     "headers go with url, and args and env with command.",
   )
   .refine(
