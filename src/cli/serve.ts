@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import { say } from "../text/sentence.js";
 import { performerOf } from "../jobs/perform.js";
 import { followClock } from "../runtime/clock-changes.js";
 import { retentionDue, retentionHandler } from "../runtime/deletion.js";
@@ -55,7 +56,7 @@ export async function openServer(
   ]);
   const { workspaces, catalog, policy } = services;
   if (workspaces.nativeMissing)
-    logger.info(`Code runs in the embedded sandbox only. ${workspaces.nativeMissing}`);
+    logger.info(`Code runs in the embedded sandbox only. ${say(workspaces.nativeMissing)}`);
 
   const advice = scopeAdvice(api.identity.scopes);
   if (advice) logger.warn(advice);

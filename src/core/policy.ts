@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Text } from "../text/sentence.js";
 import type { Spend } from "./kernel/spend.js";
 
 const count = (byDefault: number): z.ZodDefault<z.ZodInt> => z.int().positive().default(byDefault);
@@ -80,7 +81,7 @@ export interface Policy {
   /** `channels` as for a repository. `searches` is false where only members' links are read. */
   web: { channels: string[]; searches: boolean };
   /** Null when the native sandbox works; else what to install. */
-  nativeMissing: string | null;
+  nativeMissing: Text | null;
   /** The file extensions, with their dot, that a syntax check can parse. */
   parsable: string[];
   /** What a step and a stage's own calls usually cost on the configured models. */

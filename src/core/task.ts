@@ -68,7 +68,7 @@ export type Pause = z.infer<typeof Pause>;
 export const Task = z.object({
   id: z.string(),
   title: z.string(),
-  /** The language of its cards, as the brief names it. Empty until there is a brief. */
+  /** The language of its cards, as the brief names it. Until then it is judged from the request. */
   language: z.string().default(""),
   channel: Channel,
   /** Null until the thread's first message is posted. */

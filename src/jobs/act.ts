@@ -26,6 +26,7 @@ async function requestFor(
     tree,
     target: target ?? { kind: "open", branch: ownBranch(task), against: null },
     title: task.title,
+    language: task.language,
     body: await pullRequestBody(task, blobs),
     replies: target?.kind === "push" && target.replies > 0 ? await repliesOf(task, blobs) : [],
   };

@@ -1,3 +1,4 @@
+import type { Text } from "../text/sentence.js";
 import type { Policy, RepositoryPolicy } from "../core/policy.js";
 import { plus, type Spend, times } from "../core/kernel/spend.js";
 import type { Catalog } from "../models/catalog.js";
@@ -12,7 +13,7 @@ export function policyOf(
   { config, rehearse }: { config: Config; rehearse: boolean },
   library: Library,
   catalog: Catalog,
-  nativeMissing: string | null,
+  nativeMissing: Text | null,
   searches: boolean,
 ): Policy {
   const workers = [...library.roles.values()].flatMap(({ name, writes }) =>

@@ -15,8 +15,10 @@ export const bold = (text: string): Span => ({ type: "text", text, style: { bold
 export const italic = (text: string): Span => ({ type: "text", text, style: { italic: true } });
 export const code = (text: string): Span => ({ type: "text", text, style: { code: true } });
 
+const inUtc = (atMs: number): string => `${new Date(atMs).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
 /** Slack shows it in each reader's own time zone and language. `fallback` is for where it cannot. */
-export const date = (atMs: number, fallback: string): Span => ({
+export const date = (atMs: number, fallback: string = inUtc(atMs)): Span => ({
   type: "date",
   timestamp: Math.floor(atMs / 1000),
   format: "{date_long} {time}",

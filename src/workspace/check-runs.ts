@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { sentence } from "../text/sentence.js";
 import type { CheckReport, Run } from "../core/evidence/check.js";
 import { noExpectations } from "../core/evidence/expectations.js";
 import { runVerdict } from "../core/evidence/verdict.js";
@@ -16,8 +17,7 @@ import type { CheckRequest } from "./workspace.js";
 type Command = Pick<Run, "kind" | "command">;
 type Checked = Pair & { record: Run };
 
-const installedProblem =
-  "It is among the installed dependencies, which no step may change. Remove it, and change the manifest if you need another version.";
+const installedProblem = sentence("workspace.amongInstalled");
 
 /** Runs checks and says what happened. Whether that is a pass is for the core to say. */
 export class CheckRuns {

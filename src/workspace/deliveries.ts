@@ -7,6 +7,7 @@ import type { FileKind, TreeRef } from "../core/step/tree.js";
 import type { Task } from "../core/task.js";
 import { outputsOf } from "../documents/write/outputs.js";
 import type { Blobs } from "../store/blobs.js";
+import { catalogFor } from "../text/languages.js";
 import { testReport } from "./reports.js";
 import { workspaceOf } from "./task-workspace.js";
 import type { TaskWorkspace, Workspaces } from "./workspace.js";
@@ -42,7 +43,9 @@ export async function deliveryFiles(
       return [
         ...(await reader.files(tree, paths)),
         ...(await reader.patch(patchName, null, tree, code)),
-        ...(runs?.runs.length ? [{ name: "test-report.md", bytes: Buffer.from(testReport(runs)) }] : []),
+        ...(runs?.runs.length
+          ? [{ name: "test-report.md", bytes: Buffer.from(testReport(runs, catalogFor(task.language))) }]
+          : []),
         ...(changed ? await reader.diff("what-changed.diff", changed.from, tree, ["document", ...code]) : []),
       ];
     }

@@ -1,3 +1,4 @@
+import type { Text } from "../text/sentence.js";
 import type { Place } from "../core/branches/place.js";
 import type { PushTarget } from "../core/deliver/delivery.js";
 import type { Answers } from "../core/jobs.js";
@@ -62,6 +63,8 @@ export interface PushRequest {
   target: PushTarget;
   title: string;
   body: string;
+  /** The task's, for the words that go round the body and the replies. */
+  language?: string;
   replies: Reply[];
 }
 
@@ -76,7 +79,7 @@ export type ActionOutcome = Answers["act"];
 
 export interface Workspaces {
   /** Null when the native sandbox works; else a sentence that says what to install or allow. */
-  readonly nativeMissing: string | null;
+  readonly nativeMissing: Text | null;
   /** The programs and versions that commands in this sandbox can use, such as "node 20.20.2". */
   toolchain(sandbox: SandboxKind): string[];
   /** Gives the newest commit of a repository's base branch. It runs no setup and no checks. */

@@ -16,6 +16,7 @@ import { type AddressInfo, createServer as createSocketServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { say } from "../../src/text/sentence.js";
 import { refusal } from "../../src/workspace/sandbox/native.js";
 import { openSandboxes } from "../../src/workspace/sandbox/open.js";
 import type { Sandbox, SandboxRequest } from "../../src/workspace/sandbox/sandbox.js";
@@ -24,7 +25,7 @@ import { lacks } from "../support/needs.js";
 const secret = `planted-${randomUUID()}`;
 const root = realpathSync(mkdtempSync(join(tmpdir(), "sandbox-test-")));
 const sandboxes = await openSandboxes();
-const noNative = lacks("the native sandbox", sandboxes.native, sandboxes.nativeMissing ?? "");
+const noNative = lacks("the native sandbox", sandboxes.native, say(sandboxes.nativeMissing ?? ""));
 const never = new AbortController().signal;
 
 const server = createServer((_request, response) => response.end(secret));
@@ -319,11 +320,11 @@ describe.skipIf(noNative)("only the native sandbox", () => {
 });
 
 test.runIf(process.platform === "linux")("advice on namespaces is given only when they were refused", () => {
-  expect(refusal("bwrap: setting up uid map: Permission denied")).toContain("apparmor");
-  expect(refusal("bwrap: Can't mount proc on /newroot/proc: Operation not permitted")).toContain(
+  expect(say(refusal("bwrap: setting up uid map: Permission denied"))).toContain("apparmor");
+  expect(say(refusal("bwrap: Can't mount proc on /newroot/proc: Operation not permitted"))).toContain(
     "systempaths",
   );
-  expect(refusal("bwrap: Can't mount on symlink destination /usr/lib/go/src")).not.toContain("apparmor");
+  expect(say(refusal("bwrap: Can't mount on symlink destination /usr/lib/go/src"))).not.toContain("apparmor");
 });
 
 test.runIf(process.platform === "linux")(
@@ -332,7 +333,7 @@ test.runIf(process.platform === "linux")(
     vi.stubEnv("PATH", root);
     const bare = await openSandboxes();
     expect(bare.native).toBeNull();
-    expect(bare.nativeMissing).toContain("apt-get install bubblewrap socat ripgrep");
+    expect(say(bare.nativeMissing)).toContain("apt-get install bubblewrap socat ripgrep");
     const running = setUp(bare.embedded).run(spin);
     await bare.close();
     expect((await running).stopped).toBe("cancel");

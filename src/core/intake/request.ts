@@ -1,3 +1,4 @@
+import { languageOf } from "../../text/languages.js";
 import { sentence } from "../../text/sentence.js";
 import { answerRequest, maxExchanges } from "../answer/answer.js";
 import { newGitState } from "../branches/state.js";
@@ -28,7 +29,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
   return {
     id: event.taskId,
     title: clip(event.text, 80),
-    language: "",
+    language: languageOf(event.text),
     channel: event.channel,
     thread: event.thread,
     requester: event.by.id,
@@ -145,7 +146,7 @@ export function takeBrief(
   const { task, policy } = d;
   const firstStage = task.closed.length;
   task.title = clip(brief.title, 80) || task.title;
-  task.language = clip(brief.language, 40);
+  task.language = clip(brief.language, 40) || task.language;
   task.brief = {
     ref: storeBlob(d, brief),
     criteria: brief.criteria.length,

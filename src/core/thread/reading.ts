@@ -24,6 +24,7 @@ export function threadRead(d: Decision, answer: Answers["read"]): void {
   const { material, parts, unreadable, noticed = [], channel } = answer;
   const { task } = d;
   task.channel = channel;
+  task.language ||= answer.language ?? "";
   if (task.material?.ref === material) return;
   dropJobs(d, ({ kind }) => kind === "digest");
 

@@ -38,6 +38,11 @@ export function transcript(messages: SlackMessage[], context: Transcribing): str
     .join("\n\n");
 }
 
+/** What people wrote, without a transcript's headings and its marks for files, which are in English. */
+export function writtenIn(text: string): string {
+  return (text.match(/^> .*/gm) ?? []).join("\n").replaceAll(/\[[^[\]\n]*\]/g, "");
+}
+
 function authorOf(message: SlackMessage, { authors }: Transcribing): string {
   // People choose their names. As a JSON string, a name cannot imitate the marks that follow it.
   const label = (name: string, marks: string[]): string =>

@@ -6,7 +6,9 @@ import type { SlackApi } from "../../slack/api.js";
 import { Channels } from "../../slack/channels.js";
 import { failureText } from "../../slack/failure-text.js";
 import { readThread } from "../../slack/reading/thread.js";
+import { writtenIn } from "../../slack/reading/transcript.js";
 import type { Blobs } from "../../store/blobs.js";
+import { languageOf } from "../../text/languages.js";
 import { sentence } from "../../text/sentence.js";
 import { beginningOf } from "../beginning.js";
 import type { Context } from "../context.js";
@@ -38,7 +40,8 @@ export async function readEffect(
   }
 
   const material = await withScheduleFiles(api, task, reading.material, blobs, signal);
-  const bytes = (await blobs.readBytes(material.thread)).length;
+  const thread = await blobs.readBytes(material.thread);
+  const bytes = thread.length;
   return {
     material: blobs.add(material),
     parts: bytes > digestAboveBytes ? partsOf(bytes) : 0,
@@ -46,6 +49,7 @@ export async function readEffect(
     noticed: material.attachments.flatMap(({ name, notices }) =>
       notices.length > 0 ? { name, notices } : [],
     ),
+    ...(task.language === "" && { language: languageOf(writtenIn(thread.toString())) }),
     channel: info?.ok ? taskChannel(info.value) : task.channel,
   };
 }

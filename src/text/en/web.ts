@@ -1,4 +1,4 @@
-import { code, type Inline, rich, type Span } from "../rich.js";
+import { code, date, type Inline, rich, type Span } from "../rich.js";
 import { counted } from "./grammar.js";
 
 const attachInstead = "Attach it as a PDF instead.";
@@ -51,6 +51,6 @@ export const web = {
     rich`${source}: ${counted(count, "quotation")}`,
   otherSources: ({ count }: { count: number }): string => `And ${counted(count, "other source")}.`,
   readAt: ({ source, atMs }: { source: Inline; atMs: number }): Span[] =>
-    rich`${source} (read ${new Date(atMs).toISOString().slice(0, 16).replace("T", " ")} UTC)`,
+    rich`${source} (read ${date(atMs)})`,
   resultOf: ({ name }: { name: string }): Span[] => rich`A result from ${code(name)}`,
 };

@@ -39,4 +39,16 @@ export const workspace = {
   printedNothing: "The command printed nothing.",
   exitedWith: ({ output, exitCode }: { output: string; exitCode: number }): string =>
     `${output}\n[Exit status ${exitCode}]`.trim(),
+  amongInstalled:
+    "It is among the installed dependencies, which no step may change. Remove it, and change the manifest if you need another version.",
+
+  // What the native sandbox lacks
+  installPrograms: ({ programs }: { programs: string[] }): string =>
+    `Install ${programs.join(", ")} (on Debian or Ubuntu: sudo apt-get install ${programs.join(" ")}) and restart Tiller.`,
+  sandboxFailed: ({ said }: { said: string }): string =>
+    `The native sandbox failed its test run (${said || "no answer in time"}).`,
+  needsOtherSystem: ({ cause }: { cause: string }): string =>
+    `${cause} It needs Linux, or macOS with sandbox-exec allowed.`,
+  needsNamespaces: ({ cause }: { cause: string }): string =>
+    `${cause} Allow unprivileged user namespaces: on Ubuntu 24.04 or later, run sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, pass --security-opt with each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined.`,
 };

@@ -9,6 +9,7 @@ import {
   readPull,
   setDescription,
 } from "../../github/pull-requests.js";
+import { catalogFor } from "../../text/languages.js";
 import { sentence, type Text } from "../../text/sentence.js";
 import { cutMiddle } from "../cut.js";
 import type { FileSet } from "../file-set.js";
@@ -48,10 +49,14 @@ export async function pushAndPropose(
 
   try {
     const body = cutMiddle(request.body, maxBodyCharacters);
+    const words = catalogFor(request.language).github.posted;
     const against = (target.kind === "open" && target.against) || baseBranch;
     const { number, url } = known ?? (await openDraft(github, { head: branch, base: against, title, body }));
-    if (known) await addEvidence(github, known, body);
-    const replies = request.replies.map((reply) => ({ ...reply, body: `As of ${commit}:\n\n${reply.body}` }));
+    if (known) await addEvidence(github, known, words.followUp, body);
+    const replies = request.replies.map((reply) => ({
+      ...reply,
+      body: `${words.asOf({ commit })}\n\n${reply.body}`,
+    }));
     await postReplies(github, number, replies);
     const detail =
       target.kind === "open"
@@ -65,10 +70,10 @@ export async function pushAndPropose(
 }
 
 /** People write and edit a pull request's description, so what is there stays. */
-async function addEvidence(github: GitHubClient, pull: Pull, evidence: string): Promise<void> {
+async function addEvidence(github: GitHubClient, pull: Pull, title: string, evidence: string): Promise<void> {
   // GitHub's editor saves CRLF.
   if (pull.body.replaceAll("\r\n", "\n").includes(evidence)) return;
-  const heading = "\n\n# Follow-up\n\n";
+  const heading = `\n\n# ${title}\n\n`;
   const room = maxBodyCharacters - pull.body.length - heading.length;
   if (room >= 1000)
     await setDescription(github, pull.number, pull.body + heading + cutMiddle(evidence, room));

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { sentence, type Text } from "../../text/sentence.js";
 import { cutMiddle } from "../cut.js";
 import type { Sandbox } from "./sandbox.js";
 import { supervise } from "./supervise.js";
@@ -12,7 +13,7 @@ const linuxPackages = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 const namespacesRefused = /^bwrap: .*(namespace|[ug]id map|Operation not permitted|make \/ slave|RTM_NEW)/m;
 
 /** The native sandbox, proved by running a command in it, or else what the operator must do to get it. */
-export async function openNative(): Promise<Sandbox | { missing: string }> {
+export async function openNative(): Promise<Sandbox | { missing: Text }> {
   const missing = missingPrograms();
   if (missing) return { missing };
   const toolchain = findToolchain();
@@ -33,14 +34,14 @@ export async function openNative(): Promise<Sandbox | { missing: string }> {
   return { toolchain: versions.map(([, name, version]) => `${name} ${version}`).sort(), run };
 }
 
-function missingPrograms(): string | null {
+function missingPrograms(): Text | null {
   if (process.platform !== "linux") return null;
   const folders = (process.env.PATH ?? "").split(delimiter);
   const names = Object.entries(linuxPackages)
     .filter(([program]) => !folders.some((folder) => existsSync(join(folder, program))))
     .map(([, name]) => name);
   if (names.length === 0) return null;
-  return `Install ${names.join(", ")} (on Debian or Ubuntu: sudo apt-get install ${names.join(" ")}) and restart Tiller.`;
+  return sentence("workspace.installPrograms", { programs: names });
 }
 
 function versionsCommand(): string {
@@ -51,13 +52,8 @@ function versionsCommand(): string {
   return ["unset JAVA_TOOL_OPTIONS", ...asks, "wait"].join("\n");
 }
 
-export function refusal(output: string): string {
-  const cause = `The native sandbox failed its test run (${cutMiddle(output.trim(), 300) || "no answer in time"}).`;
-  if (process.platform !== "linux") return `${cause} It needs Linux, or macOS with sandbox-exec allowed.`;
-  if (!namespacesRefused.test(output)) return cause;
-  return (
-    `${cause} Allow unprivileged user namespaces: on Ubuntu 24.04 or later, run ` +
-    "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; in Docker, pass --security-opt " +
-    "with each of seccomp=unconfined, apparmor=unconfined and systempaths=unconfined."
-  );
+export function refusal(output: string): Text {
+  const cause = sentence("workspace.sandboxFailed", { said: cutMiddle(output.trim(), 300) });
+  if (process.platform !== "linux") return sentence("workspace.needsOtherSystem", { cause });
+  return namespacesRefused.test(output) ? sentence("workspace.needsNamespaces", { cause }) : cause;
 }

@@ -1,3 +1,4 @@
+import type { Text } from "../../text/sentence.js";
 import { openNative } from "./native.js";
 import type { Sandbox, SandboxResult } from "./sandbox.js";
 import { supervise } from "./supervise.js";
@@ -5,7 +6,7 @@ import { supervise } from "./supervise.js";
 export interface Sandboxes {
   native: Sandbox | null;
   /** What to install or allow, when `native` is null. */
-  nativeMissing: string | null;
+  nativeMissing: Text | null;
   embedded: Sandbox;
   /** Cancels the commands that are running and waits for them to end. */
   close(): Promise<void>;

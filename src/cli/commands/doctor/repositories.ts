@@ -1,3 +1,4 @@
+import { say } from "../../../text/sentence.js";
 import type { Suggested } from "../../../core/intake/survey.js";
 import { sure } from "../../../core/kernel/decision.js";
 import type { RepositorySettings } from "../../../workspace/settings.js";
@@ -9,7 +10,7 @@ export function checkSandbox(workspaces: Workspaces): Finding[] {
   const { nativeMissing } = workspaces;
   return nativeMissing === null
     ? [ok(`The native sandbox works, with ${workspaces.toolchain("native").join(", ")}.`)]
-    : [note(`Code runs in the embedded sandbox only. ${nativeMissing}`)];
+    : [note(`Code runs in the embedded sandbox only. ${say(nativeMissing)}`)];
 }
 
 /** Does what a task does before its first step: fetch, set up, and run the checks on the base. */
@@ -20,7 +21,7 @@ export async function checkRepository(
 ): Promise<Finding[]> {
   const sandbox = repositoryPolicy(settings).sandbox ?? "embedded";
   if (sandbox === "native" && workspaces.nativeMissing !== null)
-    return [fail(`Its commands need the native sandbox. ${workspaces.nativeMissing}`)];
+    return [fail(`Its commands need the native sandbox. ${say(workspaces.nativeMissing)}`)];
   const { commit, survey } = await workspaces.prepare(name, sandbox, new AbortController().signal);
   const { runs, suggested } = sure(survey.trial, "the trial of a survey that was just made");
   const failing = [...survey.failingAlready];
