@@ -4,6 +4,7 @@ import type { Task } from "../core/task.js";
 import type { Memory } from "../jobs/context.js";
 import type { Embedder } from "../models/embedder.js";
 import type { Store } from "../store/store.js";
+import { catalogFor } from "../text/languages.js";
 import { say } from "../text/sentence.js";
 import { channelNamed, type KeptLesson, readLessons } from "./lessons.js";
 import { lessonText } from "./notes.js";
@@ -39,7 +40,7 @@ export function lessonFinder(sources: LessonSources): Pick<Memory, "relevantLess
     return fuse([worded, byMeaning?.closeTo(texts, query) ?? []])
       .slice(0, limit)
       .flatMap((id) => lessons.get(id) ?? [])
-      .map((lesson) => say(lessonText(lesson)));
+      .map((lesson) => say(lessonText(lesson), catalogFor(task.language)));
   };
   if (!byMeaning) return { relevantLessons };
 

@@ -1,7 +1,8 @@
 import { type Catalog, en } from "./en/index.js";
+import { zh } from "./zh.js";
 
 /** English is last, since text in other languages often holds English words too. */
-export const catalogs: Catalog[] = [en];
+export const catalogs: Catalog[] = [zh, en];
 
 /** `name` is a tag, a Slack locale such as `zh-CN`, or a language's name. One with no catalog gets English. */
 export function catalogFor(name: string | null | undefined): Catalog {

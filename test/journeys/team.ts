@@ -28,7 +28,7 @@ export function team({ config = {}, env, apiKey }: Settings = {}) {
   let tiller: Tiller;
 
   async function answer(sent: VendorCall) {
-    const { script, calls } = jobs[Number(/for floor (\d+)/.exec(sent.prompt)![1]) - 1]!;
+    const { script, calls } = jobs[Number(/(?:for floor|楼层) (\d+)/.exec(sent.prompt)![1]) - 1]!;
     const label = sent.label!;
     const call = { ...sent, ...label, nth: calls.filter(({ role }) => role === label.role).length + 1 };
     calls.push(call);
@@ -52,7 +52,12 @@ export function team({ config = {}, env, apiKey }: Settings = {}) {
   });
 
   /** Starts a task by the slash command, or by a mention under the messages `before`. */
-  async function ask(context: TestContext, script: Script = {}, before: Saying[] = []) {
+  async function ask(
+    context: TestContext,
+    script: Script = {},
+    before: Saying[] = [],
+    words = (floor: number) => `Write the desk rules for floor ${floor}.`,
+  ) {
     const { slack } = tiller;
     const calls: Call[] = [];
     const floor = jobs.push({ script, calls });
@@ -60,7 +65,7 @@ export function team({ config = {}, env, apiKey }: Settings = {}) {
     const channel = slack.addChannel(`floor-${floor}`, {
       members: [user, slack.people.teammate, slack.botUserId],
     });
-    const request = `Write the desk rules for floor ${floor}.`;
+    const request = words(floor);
     const [first, ...replies] = before;
     const thread = first
       ? threadOf(slack, slack.say({ user, channel, ...first }))

@@ -4,10 +4,11 @@ import { Subject } from "../../../src/core/hold.js";
 import { Post, postRef } from "../../../src/core/post.js";
 import { linksOf, nodesOf, pingsOf } from "../../../src/playground/slack/reach.js";
 import { validateMessage, validateView } from "../../../src/playground/slack/validate.js";
-import type { Card } from "../../../src/slack/cards/card.js";
+import type { Card, CardSource } from "../../../src/slack/cards/card.js";
 import { cardsOf } from "../../../src/slack/cards/cards.js";
 import { readClick } from "../../../src/slack/cards/controls.js";
 import { modalFor } from "../../../src/slack/cards/modals.js";
+import { catalogs } from "../../../src/text/languages.js";
 import { buttonsOf, DrivenTask, requester, teammate, wordsOf } from "./driven-task.js";
 import { type Whim, wander } from "./wander.js";
 
@@ -41,7 +42,7 @@ function whimOf(seed: number): Whim {
   return { below, text: (usual) => (below(5) === 0 ? (texts[below(texts.length)] ?? "") : usual) };
 }
 
-async function check(card: Card, cards: Card[], driven: DrivenTask) {
+async function check(card: Card, cards: Card[], driven: DrivenTask, source: CardSource) {
   const content = await card.render();
   if (content.kind !== "message" && content.kind !== "direct") return;
   expect(validateMessage(content)).toBeUndefined();
@@ -53,7 +54,7 @@ async function check(card: Card, cards: Card[], driven: DrivenTask) {
     ),
   ).toEqual([]);
 
-  for (const [, name] of wordsOf(content).matchAll(/attached file ([\w-]+\.md)/g)) {
+  for (const [, name] of wordsOf(content).matchAll(/(?:attached file|附件) ([\w-]+\.md)/g)) {
     const own = cards.filter(({ key }) => key === "request" || key.startsWith(`${card.key}:`));
     const uploads = await Promise.all(own.map((one) => one.render()));
     expect(
@@ -67,33 +68,38 @@ async function check(card: Card, cards: Card[], driven: DrivenTask) {
     const click = readClick(button);
     expect(click?.taskId).toBe(driven.task.id);
     if (click?.kind !== "modal") continue;
-    expect(validateView(await modalFor(click, driven.source))).toBeUndefined();
+    expect(validateView(await modalFor(click, source, source.t))).toBeUndefined();
   }
 }
 
-test("any state with any text gives cards that Slack accepts, and that reach nobody unmeant", async () => {
-  const kinds = new Set<string>();
-  const every = [...Subject.options, ...Post.options].map(({ shape }) => shape.kind.value);
-  const unseen = () => every.filter((kind) => !kinds.has(kind));
-  const seeds = Number(process.env.CARD_SEEDS ?? 30);
-  // Any change to the wander moves the rarer kinds to other seeds.
-  for (let seed = 1; seed <= seeds || (seed <= 150 && unseen().length > 0); seed++) {
-    const whim = whimOf(seed);
-    const driven = new DrivenTask(whim.text("Write our leave policy"));
-    const checked = new Map<string, string>();
-    for (let turn = 0; turn < 120; turn++) {
-      wander(whim, driven);
-      const cards = await cardsOf(driven.source);
-      expect(new Set(cards.map(({ key }) => key)).size).toBe(cards.length);
-      for (const card of cards.filter(({ key, stamp }) => checked.get(key) !== stamp)) {
-        checked.set(card.key, card.stamp);
-        await check(card, cards, driven).catch((cause: unknown) => {
-          throw new Error(`Seed ${seed}, turn ${turn}, card ${card.key} (${card.about})`, { cause });
-        });
+test.for(catalogs.map((t) => [t.language.tag, t] as const))(
+  "any state and text gives cards in %s that Slack accepts, and that reach nobody unmeant",
+  { timeout: 600_000 },
+  async ([, t]) => {
+    const kinds = new Set<string>();
+    const every = [...Subject.options, ...Post.options].map(({ shape }) => shape.kind.value);
+    const unseen = () => every.filter((kind) => !kinds.has(kind));
+    const seeds = Number(process.env.CARD_SEEDS ?? 30);
+    // Any change to the wander moves the rarer kinds to other seeds.
+    for (let seed = 1; seed <= seeds || (seed <= 150 && unseen().length > 0); seed++) {
+      const whim = whimOf(seed);
+      const driven = new DrivenTask(whim.text("Write our leave policy"));
+      const checked = new Map<string, string>();
+      for (let turn = 0; turn < 120; turn++) {
+        wander(whim, driven);
+        const source = { ...driven.source, t };
+        const cards = await cardsOf(source);
+        expect(new Set(cards.map(({ key }) => key)).size).toBe(cards.length);
+        for (const card of cards.filter(({ key, stamp }) => checked.get(key) !== stamp)) {
+          checked.set(card.key, card.stamp);
+          await check(card, cards, driven, source).catch((cause: unknown) => {
+            throw new Error(`Seed ${seed}, turn ${turn}, card ${card.key} (${card.about})`, { cause });
+          });
+        }
+        for (const { subject } of driven.task.holds) kinds.add(subject.kind);
       }
-      for (const { subject } of driven.task.holds) kinds.add(subject.kind);
+      for (const id of driven.task.posts) kinds.add((await driven.blobs.read(postRef(id), Post)).kind);
     }
-    for (const id of driven.task.posts) kinds.add((await driven.blobs.read(postRef(id), Post)).kind);
-  }
-  expect(unseen()).toEqual([]);
-}, 600_000);
+    expect(unseen()).toEqual([]);
+  },
+);
