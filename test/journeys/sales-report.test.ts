@@ -19,7 +19,7 @@ async function contentsOf(name: string, bytes: Buffer) {
   return document;
 }
 
-/** What a model does when asked to count returned orders too. Playback has no answers for a change. */
+/** What a model does when told that returns are refunded by half. Playback has no answers for a change. */
 function changing(call: VendorCall) {
   const { role, round, turn } = call.label!;
   if (role === "reviewer") {
@@ -104,13 +104,15 @@ describe("the sales report", () => {
     await thread.click("choose:requestChanges");
     await expect.poll(() => tiller.slack.modal(user), { timeout: 60_000 }).toBeDefined();
     await tiller.slack.submit({ reason: "退货只退一半货款。" }, { user });
-    expect(textOf(await thread.card("choose:accept"))).toContain("43,180.90 元 (退货金额)");
+    expect(textOf(await thread.posted("result", 2))).toContain("43,180.90 元 (退货金额)");
     const [first, second] = seen("writer").filter(({ label }) => label!.step.startsWith("change-"));
     expect(first!.prompt).toContain("退货金额: sum(returned),");
     expect(second!.prompt).toContain("It shows 86,361.80 元 for 退货金额");
     expect(JSON.stringify(seen("reviewer").at(-1)!.turns)).toContain("43180.9");
+    await thread.file(/^what-changed\.diff$/);
     await thread.click("choose:accept");
     await thread.ended();
+    expect((await opened("第三季度销售分析.docx")).text).toContain("43,180.90 元");
   });
 
   test.each([
