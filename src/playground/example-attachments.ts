@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { packaged } from "../settings/package-files.js";
+import { fileURLToPath } from "node:url";
 import type { Example, ParsedAct } from "./web-protocol.js";
+
+const examplesFolder = fileURLToPath(new URL("../../examples", import.meta.url));
 
 /** The files that go with an example's request. */
 export function attachmentsOf(example: string): { name: string; content: Buffer }[] {
-  const folder = join(packaged("examples"), example, "attachments");
+  const folder = join(examplesFolder, example, "attachments");
   return (existsSync(folder) ? readdirSync(folder) : []).map((name) => ({
     name,
     content: readFileSync(join(folder, name)),

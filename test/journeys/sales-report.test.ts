@@ -6,7 +6,15 @@ import { loadExamples, play } from "../../src/playground/playback.js";
 import { textOf } from "../../src/playground/slack/reading.js";
 import type { VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
-import { example, nodeAndGitOnly, projectRoot, startTiller, threadOf, unpaced } from "../support/tiller.js";
+import {
+  example,
+  nodeAndGitOnly,
+  projectRoot,
+  startTiller,
+  threadOf,
+  unpaced,
+  until,
+} from "../support/tiller.js";
 import { review } from "./scripted-model.js";
 
 const { request } = example("sales-report");
@@ -141,6 +149,6 @@ describe("the sales report", () => {
         members: [tiller.slack.people.requester, tiller.slack.botUserId],
       }),
     });
-    await thread.shows(/attachments/);
+    await until(() => expect(thread.text()).toContain("sales-report/attachments"));
   });
 });

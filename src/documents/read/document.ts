@@ -3,7 +3,7 @@ import { sentence } from "../../text/sentence.js";
 import { limits, type Unread, unread } from "../limits.js";
 import { inOwnProcess } from "../own-process.js";
 import type { Contents } from "./contents.js";
-import { type Format, formatOf, isTable, mediaTypes } from "./formats.js";
+import { formatOf, isTable, mediaTypes } from "./formats.js";
 
 export type Document = ({ ok: true; mediaType: string } & Contents) | Unread;
 

@@ -1,4 +1,11 @@
-import { AlignmentType, BorderStyle, type ILevelsOptions, type IStylesOptions, LevelFormat } from "docx";
+import {
+  AlignmentType,
+  BorderStyle,
+  type ILevelsOptions,
+  type IParagraphStyleOptions,
+  type IStylesOptions,
+  LevelFormat,
+} from "docx";
 
 /** A4 with margins of an inch, in twentieths of a point. */
 export const page = { width: 11_906, height: 16_838, margin: 1440 };
@@ -19,10 +26,12 @@ export function stylesFor(text: string): IStylesOptions {
     run: { size, bold: true, color: colours.accent },
     paragraph: { keepNext: true, outlineLevel, spacing: { before: 280, after: 120 } },
   });
-  const style = (id: string, rest: object): { id: string; name: string } => ({
+  const style = (id: string, rest: object): IParagraphStyleOptions => ({
     id,
     name: id.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " "),
-    ...{ basedOn: "Normal", quickFormat: true, ...rest },
+    basedOn: "Normal",
+    quickFormat: true,
+    ...rest,
   });
   const bar = { style: BorderStyle.SINGLE, size: 18, color: colours.rule, space: 8 };
   return {

@@ -207,7 +207,7 @@ function csvRows(csv: string): WordCell[][] {
 }
 
 function pictureOf(path: string, data: Uint8Array, description: string): ImageRun {
-  const { type, width = 0, height = 0 } = imageMeta(data);
+  const { type, width, height } = imageMeta(data);
   if ((type !== "png" && type !== "jpg" && type !== "gif") || width * height === 0)
     throw new Unrenderable(sentence("rendering.notEmbeddable", { path }));
   const scale = Math.min(1, maxPicture.width / width, maxPicture.height / height);
