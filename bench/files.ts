@@ -111,9 +111,10 @@ async function measure(
   options: Options,
 ): Promise<object> {
   const { slack, host, vendor } = installation;
+  // Taking an upload blocks the stand-in for Slack, which must not count against a click.
+  const root = slack.say({ channel: slack.addChannel("files"), text: "The figures.", files });
   const stopClicking = await keepClicking(installation);
-  const channel = installation.prepare(scriptFor(files, options.withYaml ?? false));
-  const root = slack.say({ channel, text: "The figures.", files });
+  installation.prepare(scriptFor(files, options.withYaml ?? false));
   const thread = threadAt(slack, root);
   const text = (): string => slack.thread(root).map(textOf).join("\n\n");
   const statusCard = (): typeof root | undefined =>

@@ -78,14 +78,19 @@ async function copyInto(threads: string[], root: Root, wokenShare: number): Prom
 }
 
 const stalls = monitorEventLoopDelay();
+// The system's own figure for the peak starts from that of the process that forked this one.
+let peakBytes = 0;
+let sampler: NodeJS.Timeout | undefined;
+const sampleMemory = (): number => (peakBytes = Math.max(peakBytes, process.memoryUsage.rss()));
 
 /** `longestStallMs` is the event loop's since the last call. CPU time is this process's own, without its children's. */
 function usage(): { peakMb: number; cpuMs: number; longestStallMs: number } {
-  const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
+  sampler ??= setInterval(sampleMemory, 20);
+  const { userCPUTime, systemCPUTime } = process.resourceUsage();
   const longestStallMs = stalls.max / 1e6;
   stalls.reset();
   stalls.enable();
-  return { peakMb: maxRSS / 1024, cpuMs: (userCPUTime + systemCPUTime) / 1000, longestStallMs };
+  return { peakMb: sampleMemory() / 2 ** 20, cpuMs: (userCPUTime + systemCPUTime) / 1000, longestStallMs };
 }
 
 const instruments = { usage, heapMb, storedBytes, warmUp, copyInto };

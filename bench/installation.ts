@@ -9,8 +9,8 @@ export interface Installation {
   slack: LocalSlack;
   vendor: VendorServer;
   host: Host;
-  /** Sets the stand-in's answers, forgets its earlier requests, and gives a new channel. */
-  prepare(script: Script): string;
+  /** Sets the stand-in's answers, and forgets its earlier requests. */
+  prepare(script: Script): void;
   /** Prepares, and starts a task. */
   request(script: Script): Promise<Thread>;
 }
@@ -41,14 +41,15 @@ export function withInstallation<T>(
       TILLER_SLACK_RATE_SCALE: "100",
     });
     let channels = 0;
-    const prepare = (script: Script): string => {
+    const prepare = (script: Script): void => {
       current = script;
       vendor.requests.length = 0;
-      // Each task has a channel of its own, so that none gains from another's cache or lessons.
-      return slack.addChannel(`bench-${channels++}`);
     };
-    const request = (script: Script): Promise<Thread> =>
-      openThread(slack, prepare(script), "Write our team handbook.");
+    const request = (script: Script): Promise<Thread> => {
+      prepare(script);
+      // Each task has a channel of its own, so that none gains from another's cache or lessons.
+      return openThread(slack, slack.addChannel(`bench-${channels++}`), "Write our team handbook.");
+    };
     try {
       return await work({ slack, vendor, host, prepare, request });
     } finally {

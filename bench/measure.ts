@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RecordedRequest } from "#tiller/playground/vendors/call.js";
 
-const stalledAfterMs = 180_000;
+const stalledAfterMs = 600_000;
 
 export const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);

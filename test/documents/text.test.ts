@@ -42,3 +42,9 @@ test("bytes that fit no encoding are refused with the remedy", async () => {
     /cannot tell.*CSV UTF-8/,
   );
 });
+
+test("a few accented names in many rows do not pass for Chinese", async () => {
+  const rows = Array.from({ length: 300 }, (_, i) => `${i},${["Genève", "Köln", "Málaga"][i % 3]},${i}.5\n`);
+  const text = `Date,Région,Coût €\n${rows.join("")}`;
+  expect(await read("CSV", iconv.encode(text, "cp1252"))).toMatchObject({ text });
+});

@@ -34,8 +34,13 @@ export async function readText(bytes: Buffer, format: Format): Promise<Contents>
 
 async function decode(bytes: Buffer): Promise<{ text: string | null; encoding: string }> {
   const [{ chardet }, { default: iconv }] = await Promise.all([import("jschardet"), import("iconv-lite")]);
-  // Rows of figures drown out a header, so the detector is given only the lines that are not ASCII.
-  const sample = bytes.toString("latin1").replaceAll(/^[^\n\r\x80-\xff]*(\r?\n|\r)/gm, "");
+  // Rows of figures drown out a header, and so does a name that recurs in every row. The detector is
+  // given only the lines that are not ASCII, each once and without its digits.
+  const lines = bytes
+    .toString("latin1")
+    .split(/[\r\n]+/)
+    .filter((line) => /[\x80-\xff]/.test(line));
+  const sample = [...new Set(lines.map((line) => line.replaceAll(/\d+/g, "")))].join("\n");
   const options = { includeEncodings: Object.keys(encodings), compatNames: false };
   const { encoding, confidence } = chardet.detect(Buffer.from(sample, "latin1"), options);
   const text = encoding && confidence >= minConfidence ? iconv.decode(bytes, encoding) : null;
