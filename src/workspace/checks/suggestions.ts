@@ -51,26 +51,27 @@ function forPython(files: FileSet): Suggested | null {
 
 function forOthers(files: FileSet): Suggested[] {
   const gradle: Suggested = {
-    setup: "gradle --no-daemon -g .gradle/home test",
+    setup: "gradle --no-daemon test",
     setupHosts: ["repo.maven.apache.org", "plugins.gradle.org"],
-    checks: ["gradle --no-daemon --offline -g .gradle/home cleanTest test"],
+    checks: ["gradle --no-daemon --offline cleanTest test"],
   };
   const byManifest: Record<string, Suggested> = {
     "go.mod": {
-      setup: files.version("go.sum") ? "go mod vendor" : "",
+      // Compiling fills the build cache, without which every check would compile the standard library.
+      setup: "go mod download && go test -run '^$' ./...",
       setupHosts: ["proxy.golang.org", "sum.golang.org"],
       checks: ["go test ./..."],
     },
     "Cargo.toml": {
-      setup: "CARGO_HOME=$PWD/.cache/cargo cargo fetch",
+      setup: "cargo fetch",
       setupHosts: ["index.crates.io", "static.crates.io"],
-      checks: ["CARGO_HOME=$PWD/.cache/cargo cargo test --offline --no-fail-fast"],
+      checks: ["cargo test --offline --no-fail-fast"],
     },
     "pom.xml": {
       // Maven fetches its test runner only when a test runs.
-      setup: "mvn -B -Dmaven.repo.local=.cache/m2 -Dmaven.test.failure.ignore test && rm -rf target",
+      setup: "mvn -B -Dmaven.test.failure.ignore test && rm -rf target",
       setupHosts: ["repo.maven.apache.org"],
-      checks: ["mvn -B -o -Dmaven.repo.local=.cache/m2 test"],
+      checks: ["mvn -B -o test"],
     },
     "build.gradle": gradle,
     "build.gradle.kts": gradle,
