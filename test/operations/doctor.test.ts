@@ -130,7 +130,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
     /^ok +sound +test -f built passes, uncounted.*\n.* 2 tests\.\nok +sound +GITHUB_TOKEN reaches/m,
   );
   expect(stdout).toMatch(
-    /^note +bare .*setup: "go mod vendor".*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
+    /^note +bare .*setup: "go mod download.*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
   );
   expect(stdout).toMatch(/^FAIL +unbuilt .*exit 3.*tiller\.yml/m);
   expect(stdout).toMatch(

@@ -5,6 +5,7 @@ import { createServer as createProxy } from "node:http";
 import { type AddressInfo, connect, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { lacks, onPath } from "../support/needs.js";
 import { git, temporaryRepository } from "../support/repository.js";
 import { filesHolding, temporaryFolder } from "../support/store.js";
 import { saying } from "../support/text.js";
@@ -206,5 +207,36 @@ it.skipIf(noNative)(
     expect(seen).toMatch(/^7\.7\.7\n.*go\.invalid.*pip\.invalid.*cargo\.invalid.*maven\.invalid/s);
     expect(seen).not.toContain("dummy-password");
     expect(signedIn).toContain(`Basic ${btoa("me:dummy-password")}`);
+  },
+);
+
+it.skipIf(noNative || lacks("Maven", onPath("mvn"), "apt-get install maven"))(
+  "lets Maven through the sandbox's proxy in setup, and has what it fetched for a check",
+  async () => {
+    const project = (inner: string) => `<project><modelVersion>4.0.0</modelVersion>${inner}</project>`;
+    const parent = "<groupId>a</groupId><artifactId>parent</artifactId><version>1</version>";
+    const port = await listen(
+      createProxy(({ url }, response) =>
+        response
+          .writeHead(url?.endsWith(".pom") ? 200 : 404)
+          .end(project(`${parent}<packaging>pom</packaging>`)),
+      ),
+    );
+    const central = `<repository><id>central</id><url>http://127.0.0.1:${port}</url></repository>`;
+    const { remote } = temporaryRepository({
+      "pom.xml": project(
+        `<parent>${parent}</parent><artifactId>app</artifactId><repositories>${central}</repositories>`,
+      ),
+    });
+    const { survey } = await startTask({
+      repository: {
+        path: remote,
+        setup: "mvn -B validate",
+        setupHosts: [`127.0.0.1:${port}`],
+        checks: ["mvn -B -o validate"],
+      },
+      variables: { HOME: temporaryFolder() },
+    });
+    expect(survey?.trial?.runs).toMatchObject([{ failure: null }]);
   },
 );

@@ -295,6 +295,22 @@ describe.skipIf(noNative)("only the native sandbox", () => {
     expect((await openSandboxes()).native?.toolchain).toContain("go 9.8.7");
   });
 
+  test("runs a Maven that is linked from its own folder, and hides its settings", async () => {
+    const [maven, links] = [mkdtempSync(join(root, "maven-")), mkdtempSync(join(root, "links-"))];
+    plant(join(maven, "bin/mvn"), `#!/bin/sh\ncd ${maven}; cat boot/* conf/logging/* conf/settings.xml`);
+    const files = {
+      "bin/m2.conf": "",
+      "boot/a": "boots ",
+      "conf/logging/a": "logs",
+      "conf/settings.xml": secret,
+    };
+    for (const [path, text] of Object.entries(files)) plant(join(maven, path), text);
+    symlinkSync(join(maven, "bin/mvn"), join(links, "mvn"));
+    vi.stubEnv("PATH", `${links}:${process.env.PATH}`);
+    const { output } = await setUp((await openSandboxes()).native!).run("mvn");
+    expect(output).toMatch(/^boots\s+logs\s*cat: conf\/settings.xml: No such file/);
+  });
+
   test("runs a toolchain from a home folder and hides the credentials beside it", async () => {
     const home = mkdtempSync(join(root, "home-"));
     plant(join(home, ".tool/bin/go"), `#!/bin/sh\ncat ${home}/.tool/lib/version`);

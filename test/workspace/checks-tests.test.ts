@@ -214,3 +214,29 @@ test("vitest's usual command is made to write a report that names the passes", a
     expect.stringMatching(/a\.test\.mjs > outer > inner > passes too$/),
   ]);
 });
+
+test.each([
+  ["pnpm -r", (name: string) => `packages/${name} test`, "$ run"],
+  ["Turborepo", (name: string) => `@acme/${name}:test`, ": cache miss, executing 1f2e"],
+])("counts packages whose lines %s labels and mixes", (_tool, label, announced) => {
+  const printed = {
+    a: [
+      "  sum",
+      "    ✔ adds",
+      "    1) carries",
+      "  1 passing (13ms)",
+      "  1 failing",
+      "  1) sum",
+      "       carries:",
+      "     Error: no",
+    ],
+    b: ["TAP version 13", "# Subtest: rounds", "ok 1 - rounds", "1..1"],
+  };
+  const lines = Object.entries(printed)
+    .flatMap(([name, own]) =>
+      [announced, ...own.map((line) => `: ${line}`)].map((line, at) => ({ at, line: label(name) + line })),
+    )
+    .sort((one, other) => one.at - other.at);
+  const output = `${lines.map(({ line }) => line).join("\n")}\n`;
+  expect(countTests(output, [])).toEqual({ passed: 2, skipped: 0, failed: ["sum > carries"] });
+});

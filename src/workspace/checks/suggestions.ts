@@ -7,7 +7,8 @@ const pythonHosts = ["pypi.org", "files.pythonhosted.org"];
 
 /** The `setup` and `checks` that the manifests at a repository's root point to, for an operator to start from. */
 export async function suggestSettings(files: FileSet): Promise<Suggested> {
-  const all = [await forNode(files), forPython(files), ...forOthers(files)].filter((one) => one !== null);
+  const found = [await forNode(files), await forPython(files), ...forOthers(files)];
+  const all = found.filter((one) => one !== null);
   const checks = all.flatMap((one) => one.checks);
   const hasMakeTest = /^test:/m.test(String(await files.read("Makefile")));
   return {
@@ -36,17 +37,30 @@ async function forNode(files: FileSet): Promise<Suggested | null> {
   return using("npm", hasDependencies ? "npm install" : "");
 }
 
-function forPython(files: FileSet): Suggested | null {
+async function forPython(files: FileSet): Promise<Suggested | null> {
   const lists = files.paths().filter((path) => /^[\w-]*requirements[\w-]*\.txt$/.test(path));
-  const projects = ["pyproject.toml", "setup.py"].filter((path) => files.version(path));
-  const wanted = [...lists.map((path) => `-r ${path}`), ...(projects.length > 0 ? ["-e ."] : [])];
+  const pyproject = String(await files.read("pyproject.toml"));
+  const extra = testListIn(pyproject, "project.optional-dependencies");
+  const group = testListIn(pyproject, "dependency-groups");
+  const isProject = ["pyproject.toml", "setup.py"].some((path) => files.version(path));
+  const wanted = [
+    ...lists.map((path) => `-r ${path}`),
+    ...(isProject ? [extra ? `-e '.[${extra}]'` : "-e ."] : []),
+    ...(group ? [`--group ${group}`] : []),
+  ];
   if (wanted.length === 0) return null;
-  // Pytest also runs the tests that are written for unittest.
+  // Only a recent pip knows groups. Pytest also runs the tests that are written for unittest.
   return {
-    setup: `python3 -m venv .venv && .venv/bin/pip install ${wanted.join(" ")} pytest`,
+    setup: `python3 -m venv ${group ? "--upgrade-deps " : ""}.venv && .venv/bin/pip install ${wanted.join(" ")} pytest`,
     setupHosts: pythonHosts,
     checks: [".venv/bin/python -m pytest"],
   };
+}
+
+/** The name of the list in a table of pyproject.toml that holds what the tests need. */
+function testListIn(pyproject: string, table: string): string | undefined {
+  const text = pyproject.split(/^(?=\[)/m).find((part) => part.startsWith(`[${table}]`)) ?? "";
+  return ["test", "tests", "testing", "dev"].find((name) => new RegExp(`^${name} *=`, "m").test(text));
 }
 
 function forOthers(files: FileSet): Suggested[] {
@@ -69,7 +83,7 @@ function forOthers(files: FileSet): Suggested[] {
     },
     "pom.xml": {
       // Maven fetches its test runner only when a test runs.
-      setup: "mvn -B -Dmaven.test.failure.ignore test && rm -rf target",
+      setup: "mvn -B -Dmaven.test.failure.ignore test && mvn -B clean",
       setupHosts: ["repo.maven.apache.org"],
       checks: ["mvn -B -o test"],
     },

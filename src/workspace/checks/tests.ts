@@ -6,6 +6,7 @@ import { jestRuns, jsonResults } from "./runners/jest.js";
 import { findReports, junitResults } from "./runners/junit.js";
 import { mochaRuns } from "./runners/mocha.js";
 import { nodeSpecRuns } from "./runners/node-spec.js";
+import { byPackage } from "./runners/packages.js";
 import { pytestRuns } from "./runners/pytest.js";
 import type { Results } from "./runners/results.js";
 import { tapRuns } from "./runners/tap.js";
@@ -31,7 +32,7 @@ const askable = [
  * a report that appears somewhere else cannot stand in for them.
  */
 export function readTests(output: string, files: ReportFile[], source?: Tests["source"]): Tests | null {
-  const text = stripVTControlCharacters(output).replaceAll("\r\n", "\n");
+  const text = byPackage(stripVTControlCharacters(output).replaceAll("\r\n", "\n"));
   const streams = printers.flatMap((runs) => runs(text));
   const asked = askable.flatMap(({ runner, printed, report }) => {
     const runs = printed(text);

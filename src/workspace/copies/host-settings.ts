@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { mavenStartup } from "../sandbox/maven-proxy.js";
 import type { Variables } from "../settings.js";
 
 // What the host's own package managers are told about certificates and registries. What setup
@@ -66,6 +67,7 @@ function under(heading: string, lines: string[]): string[] {
 
 export async function writeRegistryFiles(home: string, variables: Variables): Promise<void> {
   const hostHome = variables.HOME ?? homedir();
+  await writeFile(join(home, ".mavenrc"), mavenStartup);
   for (const [path, file] of Object.entries(registryFiles)) {
     const places = [path, ...(file.others ?? [])].map((place) =>
       place.startsWith("/") ? place : join(hostHome, place),

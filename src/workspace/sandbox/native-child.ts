@@ -1,23 +1,35 @@
 // One process for each command, because sandbox-runtime keeps its list of allowed hosts in a global.
 // It starts in the scratch folder, so the library plants no placeholder files in the workspace.
 import { spawn } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime/dist/sandbox/sandbox-manager.js";
 import { hostSocketsIn } from "./host-sockets.js";
+import { mavenSettings, mavenSettingsVariable } from "./maven-proxy.js";
 import { readRequest } from "./request.js";
 
 const request = await readRequest();
 const { home } = request;
 const temporary = resolve("tmp");
 const bridge = resolve("bridge");
+const isLinux = process.platform === "linux";
+/** Where the library relays its proxy to, inside the network namespace. */
+const relayPort = 3128;
 const library = fileURLToPath(new URL("..", import.meta.resolve("@anthropic-ai/sandbox-runtime")));
 /** The library opens these to every command, which would let two tasks share files. */
 const shared = ["/tmp/claude", "/private/tmp/claude"];
 
 function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+function forMaven(): Record<string, string> {
+  const port = isLinux ? relayPort : SandboxManager.getProxyPort();
+  if (request.allowedHosts.length === 0 || port === undefined) return {};
+  const file = resolve(temporary, "maven-proxy.xml");
+  writeFileSync(file, mavenSettings(port, SandboxManager.getProxyAuthToken() ?? ""));
+  return { [mavenSettingsVariable]: file };
 }
 
 /**
@@ -29,14 +41,20 @@ function commandScript(): string {
   const direct = ["localhost", "127.0.0.1"]
     .filter((name) => !request.allowedHosts.some((host) => host.split(":")[0] === name))
     .join(",");
-  const env = { HOME: home, TMPDIR: temporary, NO_PROXY: direct, no_proxy: direct, ...request.env };
-  const javaOptions = `-Duser.home="${home}" -Djava.io.tmpdir="${temporary}" -Daether.connector.http.useSystemProperties=true`;
+  const env = {
+    HOME: home,
+    TMPDIR: temporary,
+    NO_PROXY: direct,
+    no_proxy: direct,
+    ...forMaven(),
+    ...request.env,
+  };
+  const javaOptions = `-Duser.home="${home}" -Djava.io.tmpdir="${temporary}"`;
   // The library starts its relay to the proxy in the background and does not wait for it.
-  const awaitRelay =
-    "for _ in {1..200}; do (: </dev/tcp/127.0.0.1/3128) 2>/dev/null && break; sleep 0.02; done";
+  const awaitRelay = `for _ in {1..200}; do (: </dev/tcp/127.0.0.1/${relayPort}) 2>/dev/null && break; sleep 0.02; done`;
   return [
-    ...(process.platform === "linux" && request.allowedHosts.length > 0 ? [awaitRelay] : []),
-    // Java takes neither folder from the environment, and Maven asks for the proxy only when told to.
+    ...(isLinux && request.allowedHosts.length > 0 ? [awaitRelay] : []),
+    // Java takes neither folder from the environment.
     `export JAVA_TOOL_OPTIONS="$JAVA_TOOL_OPTIONS "${quote(javaOptions)}`,
     ...Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`),
     `cd ${quote(request.folder)} && exec bash -c ${quote(request.command)} </dev/null`,
@@ -47,7 +65,6 @@ try {
   for (const folder of [temporary, bridge]) mkdirSync(folder);
   process.env.TMPDIR = bridge;
   const writable = [request.folder, home, temporary];
-  const isLinux = process.platform === "linux";
   await SandboxManager.initialize({
     network: {
       allowedDomains: request.allowedHosts,
@@ -68,8 +85,9 @@ try {
   // as if it were a remote shell, and Linux refuses `> /dev/stderr`.
   const output = isLinux ? "2>&1 | cat" : "";
   const piped = `set -o pipefail; cat | { ${confined}\n} ${output}`;
+  const script = commandScript();
   const shell = spawn("bash", ["--norc", "-c", piped], { stdio: ["pipe", "inherit", "inherit"] });
-  shell.stdin.on("error", () => {}).end(commandScript());
+  shell.stdin.on("error", () => {}).end(script);
   shell.on("exit", (code) => process.exit(code ?? 137));
 } catch (error) {
   console.error(`The sandbox could not start: ${String(error)}`);

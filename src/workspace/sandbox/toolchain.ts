@@ -18,6 +18,9 @@ export const versionArguments: Record<string, string> = {
   git: "--version",
 };
 
+/** These are often links to an installation elsewhere too, but are too slow to be asked at every start. */
+const buildTools = ["mvn", "gradle"];
+
 const words = (text: string): string[] => text.split(" ");
 const under = (root: string, names: string): string[] => words(names).map((name) => join(root, name));
 
@@ -56,7 +59,7 @@ export interface Toolchain {
 export function findToolchain(): Toolchain {
   const listed = [...(process.env.PATH ?? "").split(delimiter), dirname(process.execPath)];
   const path = [...new Set(listed)].filter(isProgramFolder);
-  const linkedTo = Object.keys(versionArguments)
+  const linkedTo = [...Object.keys(versionArguments), ...buildTools]
     .flatMap((program) => path.map((folder) => join(folder, program)).find(existsSync) ?? [])
     .map((program) => dirname(realpathSync(program)))
     .filter((folder) => !isPersonal(folder));
@@ -108,6 +111,8 @@ function installation(folder: string): string[] {
     ...under(root, "bin lib lib64 libexec include pyvenv.cfg"),
     ...(has("shims") ? under(root, "versions version plugins installs pyenv.d rbenv.d") : []),
     ...(has("pkg/tool") ? under(root, "src pkg go.env VERSION") : []),
+    // Maven's own archive, without its conf/settings.xml.
+    ...(has("bin/m2.conf") ? under(root, "boot conf/logging") : []),
     ...(has("release") ? under(root, "conf jmods release") : []),
   ];
 }
