@@ -145,7 +145,7 @@ class Prices(unittest.TestCase):
         },
       });
       await task.click("choose:approve");
-      const result = textOf(await task.card("choose:accept"));
+      const result = textOf(await task.card("choose:acceptAnyway"));
 
       for (const role of ["navigator-plan", "coder", "code-reviewer"])
         expect(task.call({ role }).prompt).toContain(rule);
@@ -196,7 +196,7 @@ class Prices(unittest.TestCase):
       },
     });
     await task.click("choose:approve");
-    await task.card("choose:accept");
+    await task.card("choose:acceptAnyway");
     git(clone, ["apply"], await task.file(/\.patch$/));
     expect(git(clone, ["status", "--short"]).split("\n")).toHaveLength(largest.length + 1);
 
