@@ -59,9 +59,18 @@ function stepCost(size: number): Promise<StepCost> {
       const { commit } = await workspaces.prepare("large", "native", signal);
       const base = { repository: "large", commit };
       const before = used();
-      await step(workspaces, { taskId: "bench", blobs: new Blobs(store, "bench"), base, sandbox: "native", threadFiles: {} });
+      await step(workspaces, {
+        taskId: "bench",
+        blobs: new Blobs(store, "bench"),
+        base,
+        sandbox: "native",
+        threadFiles: {},
+      });
       const after = used();
-      return { cpuSeconds: after.cpuSeconds - before.cpuSeconds, writtenMb: after.writtenMb - before.writtenMb };
+      return {
+        cpuSeconds: after.cpuSeconds - before.cpuSeconds,
+        writtenMb: after.writtenMb - before.writtenMb,
+      };
     } finally {
       await Promise.all([workspaces.close(), store.close()]);
     }
@@ -76,7 +85,11 @@ async function step(workspaces: Workspaces, workspace: TaskWorkspace): Promise<v
   const tree = checkout.files.save();
   const checks = [{ kind: "tests" as const, command: "sh ./test.sh" }];
   for (const when of ["after the round", "at the gate"]) {
-    const { runs } = await workspaces.runChecks(workspace, { tree, outputs: [], checks, operatorChecks: true }, signal);
+    const { runs } = await workspaces.runChecks(
+      workspace,
+      { tree, outputs: [], checks, operatorChecks: true },
+      signal,
+    );
     if (runs.length !== 2 || runs.some(({ tests }) => tests?.passed !== 1))
       throw new Error(`The checks did not pass ${when}: ${JSON.stringify(runs)}`);
   }
@@ -86,8 +99,13 @@ async function step(workspaces: Workspaces, workspace: TaskWorkspace): Promise<v
 
 function repositoryIn(folder: string, size: number): string {
   const path = join(folder, "large.git");
-  const sources = range(size).map((i) => [`src/${Math.floor(i / 20)}/${i}.js`, `// ${i}\n`.padEnd(fileBytes, "x")]);
-  const entries = [...Object.entries(files), ...sources].map(([name, text = ""]) => `M 100644 inline ${name}\ndata ${text.length}\n${text}\n`);
+  const sources = range(size).map((i) => [
+    `src/${Math.floor(i / 20)}/${i}.js`,
+    `// ${i}\n`.padEnd(fileBytes, "x"),
+  ]);
+  const entries = [...Object.entries(files), ...sources].map(
+    ([name, text = ""]) => `M 100644 inline ${name}\ndata ${text.length}\n${text}\n`,
+  );
   const input = `commit refs/heads/main\ncommitter Bench <bench@example.invalid> 0 +0000\ndata 0\n${entries.join("")}`;
   execFileSync("git", ["init", "--quiet", "--bare", "--initial-branch=main", path]);
   execFileSync("git", ["-C", path, "fast-import", "--quiet"], { input });
@@ -98,5 +116,8 @@ function repositoryIn(folder: string, size: number): string {
 function used(): StepCost {
   const ticks = readFileSync("/proc/self/stat", "utf8").split(") ")[1]?.split(" ").slice(11, 15) ?? [];
   const written = /^write_bytes: (\d+)/m.exec(readFileSync("/proc/self/io", "utf8"))?.[1];
-  return { cpuSeconds: ticks.reduce((total, count) => total + Number(count), 0) / 100, writtenMb: Number(written) / 1e6 };
+  return {
+    cpuSeconds: ticks.reduce((total, count) => total + Number(count), 0) / 100,
+    writtenMb: Number(written) / 1e6,
+  };
 }

@@ -31,10 +31,18 @@ const large = quick || process.platform !== "linux" ? null : await largeReposito
 
 if (json) {
   const figures = Object.fromEntries(keys.map((key) => [key, measured[key].figure]));
-  console.log(JSON.stringify({ ...figures, ...(large && { largeRepositoryStep: large }), ...(onRedis && { redis: { wallVsIdeal: onRedis.figure } }) }));
+  console.log(
+    JSON.stringify({
+      ...figures,
+      ...(large && { largeRepositoryStep: large }),
+      ...(onRedis && { redis: { wallVsIdeal: onRedis.figure } }),
+    }),
+  );
 } else {
   const machine = `${cpus().length} cores (${cpus()[0]?.model}), ${Math.round(totalmem() / 2 ** 30)} GB`;
   const rows = keys.map((key) => ({ key: `\`${key}\``, target: targets[key], ...measured[key] }));
   if (onRedis) rows.push({ key: "`wallVsIdeal` on Redis", target: targets.wallVsIdeal, ...onRedis });
-  console.log(`${machine}, ${type()}, Node ${process.versions.node}.\n\n${table([...rows, ...(large ? rowsOf(repositoryFiles, large) : [])])}`);
+  console.log(
+    `${machine}, ${type()}, Node ${process.versions.node}.\n\n${table([...rows, ...(large ? rowsOf(repositoryFiles, large) : [])])}`,
+  );
 }

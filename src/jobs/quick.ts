@@ -21,6 +21,8 @@ interface AnswerInput extends ConversationInput, WorkspaceInput {
   repositories: string[];
   /** The one that the tools see, or "". */
   repositoryInView: string;
+  /** The commit that the task is on, or "". */
+  commit: string;
   /** The files that the task has written or changed. */
   made: string[];
 }
@@ -36,6 +38,7 @@ async function answerInput(context: JobContext, job: Job): Promise<AnswerInput> 
     thread: { ...thread, digests: [...new Set(thread.digests.map((digest) => digest || end))] },
     repositories: grantedRepositories(task, policy),
     repositoryInView: (await repositoryInView(context, job)) ?? "",
+    commit: task.base?.commit.slice(0, 12) ?? "",
     made: (await changedPaths(context, null, task.set.tree)).slice(0, maxMadeFiles),
   };
 }

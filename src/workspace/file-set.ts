@@ -98,10 +98,13 @@ export class FileSet {
 
   /** The files in a folder, at any depth, or the one file of that name. */
   paths(folder = ""): string[] {
-    const inBase =
-      folder === "" || this.base?.folders.has(folder) ? (this.base?.files.keys() ?? []) : [folder];
-    const known = [...inBase, ...this.#overlay.keys(), ...this.#thread.keys()];
-    return [...new Set(known.filter((path) => isWithin(path, folder) && this.version(path)))].sort();
+    const own = new Set([...this.#overlay.keys(), ...this.#thread.keys()]);
+    const isFolder = folder === "" || this.base?.folders.has(folder);
+    if (!isFolder) own.add(folder);
+    const found = [...own].filter((path) => isWithin(path, folder) && this.version(path));
+    for (const path of isFolder ? (this.base?.files.keys() ?? []) : [])
+      if (!own.has(path) && isWithin(path, folder)) found.push(path);
+    return found.sort();
   }
 
   /** A file that stands where this path needs a folder, or inside a folder of this name. */

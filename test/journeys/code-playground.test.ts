@@ -82,7 +82,7 @@ test("lru-cache runs in the playground with only Node and git", async () => {
     await cache.click(button);
   await cache.ended();
   expect(cache.text()).toMatch(/\.patch\]\n\[file: test-report\.md\][^]*4 of 4 criteria met[^]*11 passed/);
-  expect(cache.text()).toMatch(/Issues caught: 1 by tests\n• A test found a bug: .*overwriting/);
+  expect(cache.text()).toMatch(/Issues caught: 1 by tests\n• The test .*overwriting.* showed a bug/);
 });
 
 test("the comparison's false quotation is caught before any review, and mended", async () => {

@@ -66,7 +66,7 @@ test("steps that change the same line side by side conflict, and the later one r
     work: { dark: adding("dark"), beta: adding("beta") },
   });
   await task.click("choose:approve");
-  await task.card("choose:accept");
+  await task.card("choose:acceptAnyway");
 
   const reworks = task.calls.filter(({ label }) => label?.role === "coder" && label.round > 1);
   expect(reworks).toHaveLength(1);
@@ -187,7 +187,7 @@ for (const sandbox of ["embedded", "native"] as const) {
 
       const other = await start(smallChange());
       await other.click("choose:approve");
-      await other.click("choose:accept");
+      await other.click("choose:acceptAnyway");
       await other.ended();
       await slack.delivered();
       expect(slack.deliveries.filter(({ acknowledged }) => !acknowledged)).toEqual([]);
