@@ -93,7 +93,7 @@ export class FileSet {
       return entry.blob === null ? undefined : { blob: entry.blob, mode, kind: entry.kind };
     }
     const original = this.base?.files.get(path);
-    return original && { ...original, kind: "code" };
+    return original && { oid: original.oid, mode: original.mode, bytes: original.bytes, kind: "code" };
   }
 
   /** The files in a folder, at any depth, or the one file of that name. */

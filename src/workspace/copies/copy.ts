@@ -63,12 +63,16 @@ export class Copy {
   /** Makes the folder hold the installation with the files laid over it, and nothing else. Writes only what differs. */
   async sync({ files, history }: Contents = {}): Promise<void> {
     const wanted = this.#wanted({ files, history });
-    await this.#remove(
-      (path) => !this.#placed.has(path) || this.#placed.get(path)?.id !== wanted.get(path)?.id,
-    );
+    await this.#remove((path) => {
+      const placed = this.#placed.get(path);
+      if (!placed || placed.id !== wanted.get(path)?.id) return true;
+      // What is left of `wanted` is then only what has to be written.
+      wanted.delete(path);
+      return false;
+    });
     const missing: { path: string; version: Version }[] = [];
     await inSlices(wanted, ([path, source]) => {
-      if (this.#placed.has(path) || !this.#hasRoomFor(path)) return;
+      if (!this.#hasRoomFor(path)) return;
       const version = files?.version(path);
       if (source === plainFolder) this.#place(path, source, (target) => mkdirSync(target));
       else if (source === fromSetup && this.#installed) {
