@@ -4,7 +4,7 @@ import { JobFault } from "../core/kernel/fault.js";
 import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { sentence } from "../text/sentence.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
-import { browsing, browsingToolAttempt } from "./agent/browsing.js";
+import { atNamedCommit, browsing, browsingToolAttempt } from "./agent/browsing.js";
 import { withEmbeddings } from "./agent/embedding.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
@@ -15,8 +15,8 @@ import { definitionOf } from "./table.js";
 export function performerOf(services: Services): Performer {
   return async (task, effect, blobs) => {
     const workspace = await workspaceOf(task, blobs);
-    const context = browsing({ ...services, task, blobs, workspace }, effect.loop.browsed);
-    const { job } = effect;
+    const { job, loop } = effect;
+    const context = browsing(atNamedCommit({ ...services, task, blobs, workspace }, job), loop.browsed);
     const definition = definitionOf(job);
     if ("run" in definition) {
       const answered = (value: Answer["value"]): Result => ({

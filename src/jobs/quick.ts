@@ -38,7 +38,7 @@ async function answerInput(context: JobContext, job: Job): Promise<AnswerInput> 
     thread: { ...thread, digests: [...new Set(thread.digests.map((digest) => digest || end))] },
     repositories: grantedRepositories(task, policy),
     repositoryInView: (await repositoryInView(context, job)) ?? "",
-    commit: task.base?.commit.slice(0, 12) ?? "",
+    commit: (task.git.start ?? task.base)?.commit.slice(0, 12) ?? "",
     made: (await changedPaths(context, null, task.set.tree)).slice(0, maxMadeFiles),
   };
 }

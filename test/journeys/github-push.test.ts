@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { actionsOf } from "../support/cards.js";
-import { run, tap } from "./code-script.js";
+import { read, run, tap } from "./code-script.js";
 import { onGitHub, sums, testOf } from "./github-team.js";
 import { json, reading } from "./scripted-model.js";
 
@@ -154,10 +154,11 @@ test(
     model.others.quick = ({ turns }) => {
       const last = turns.at(-1);
       return last?.from === "tools"
-        ? { text: `It said: ${last.results[0]!.output}` }
-        : { toolCalls: [run("echo ran")] };
+        ? { text: `It said: ${last.results.map(({ output }) => output).join(" ")}` }
+        : { toolCalls: [run("echo ran"), read("sums.mjs")] };
     };
     thread.say("@Tiller does it work?");
-    await thread.shows(/It said: Not run/);
+    await thread.shows(/It said: Not run[^]*const half/);
+    expect(prompts("quick")[0]).toContain(head.slice(0, 12));
   },
 );

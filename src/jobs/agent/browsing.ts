@@ -26,6 +26,16 @@ export function browsing(context: JobContext, base: Browsed | null): JobContext 
   return { ...context, workspace: { ...workspace, base, sandbox } };
 }
 
+/** A review's base is the commit that the pull request branched from, but a question is about its head. */
+export function atNamedCommit(context: JobContext, job: Job): JobContext {
+  const { task, workspace } = context;
+  if (!workspace.base || !task.git.start || !browsers.includes(job.kind)) return context;
+  return {
+    ...context,
+    workspace: { ...workspace, base: { ...workspace.base, commit: task.git.start.commit } },
+  };
+}
+
 /**
  * A batch of tools, which first fetches the repository in view if it is the job's first batch to
  * need it. So a request that is not about the repository never waits for it, or fails with it.
