@@ -118,6 +118,43 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
     "source && hasOnlyUnreadableFiles(d.task, source)",
     "false",
   ],
+  [
+    1,
+    "a schedule's approval starts its work",
+    "approval.ts",
+    "if (subject.schedule) return",
+    "if (false) return",
+  ],
+  [1, "a schedule has unseen stages", "proposal.ts", "brief.route.length > 1 ||", ""],
+  [1, "a schedule's cap is not its card's", "proposal.ts", "cap: budget", "cap: estimate"],
+  [1, "a run makes a schedule", "proposal.ts", "run === null &&", ""],
+  [1, "a schedule covers a rewritten brief", "run.ts", "run.brief === brief?.ref &&", ""],
+  [
+    1,
+    "a schedule covers another repository",
+    "run.ts",
+    "&& run.repository === (base?.repository ?? null)",
+    "",
+  ],
+  [
+    4,
+    "a schedule's run ignores its cap",
+    "run.ts",
+    "atMost(cap, ceiling(d.policy.limits))",
+    "ceiling(d.policy.limits)",
+  ],
+  [1, "a schedule follows the clock back", "schedule.ts", "Math.max(nowMs, doneToMs)", "nowMs"],
+  [
+    1,
+    "a schedule runs each missed time",
+    "schedule.ts",
+    "fromNow(next, clock)",
+    "fromNow(next, { ...clock, nowMs: dueMs })",
+  ],
+  [1, "a schedule outlives its owner", "schedule.ts", 'if (!ownerIsThere) return "ownerGone";', ""],
+  [2, "anyone controls a schedule", "schedule.ts", "(by.id === owner || by.approver)", "true"],
+  [5, "a schedule runs unread for ever", "schedule.ts", ' || verdict === "unread"', ""],
+  [5, "a schedule sleeps after the clock was ahead", "schedule.ts", "return skipsTimes ?", "return false ?"],
 ];
 
 const skipAndOverrule = ({ given, brief, step }: Bundle) =>
@@ -127,6 +164,28 @@ const skipAndOverrule = ({ given, brief, step }: Bundle) =>
     .click("approve")
     .click("skip")
     .click({ name: "overrule", reason: "Fine" });
+
+const scheduledRun = ({ answer, brief, plan, smallTask, step, usd }: Bundle) => ({
+  run: {
+    origin: null,
+    approval: {
+      timing: { cron: "0 9 * * 1", zone: "UTC" },
+      estimate: usd(1),
+      cap: usd(5),
+      size: { name: "small" },
+      repository: null,
+      by: "requester",
+      requests: [],
+      constraints: [],
+      brief: brief(["build"], { usesRepository: true }),
+      plan: plan([step("task")]),
+    },
+  },
+  always: {
+    intake: smallTask({ goal: "Something else" }),
+    smallPlan: answer("smallPlan", plan([step("task")])),
+  },
+});
 
 /** Paths that random tasks reach too seldom. The same checker watches them. */
 const stories: Record<string, (bundle: Bundle) => unknown> = {
@@ -145,6 +204,13 @@ const stories: Record<string, (bundle: Bundle) => unknown> = {
     ).click("approve");
   },
   "an overrule is on no result": skipAndOverrule,
+  "a schedule covers a rewritten brief": (bundle) =>
+    bundle
+      .given({ ...scheduledRun(bundle), stalled: ["smallPlan"] })
+      .steer("Do something else", "brief")
+      .release(),
+  "a schedule covers another repository": (bundle) =>
+    bundle.given({ ...scheduledRun(bundle), policy: bundle.withRepository }),
 };
 
 it.each(breaks)("catches a breach of rule %d: %s", async (rule, what, file, from, to) => {

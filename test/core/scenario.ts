@@ -1,5 +1,5 @@
 import { create, decide } from "../../src/core/decide.js";
-import type { Event, Result } from "../../src/core/events.js";
+import type { Event, Requested, Result } from "../../src/core/events.js";
 import type { Fact } from "../../src/core/facts.js";
 import { type Choice, isWaitedOn, type plainChoices, type Subject } from "../../src/core/hold.js";
 import type { Brief } from "../../src/core/intake/brief.js";
@@ -37,6 +37,8 @@ export interface Given {
   /** Of each model call, which then costs half of it. */
   worstCase?: Spend;
   effectMs?: number;
+  /** Makes it a schedule's run. */
+  run?: Requested["run"];
 }
 
 const maxEvents = 5000;
@@ -77,11 +79,12 @@ export class Scenario {
       channel: sample.channel,
       thread: "1.0",
       running: 0,
+      run: given.run,
     };
     const created = create({ type: "requested", ...request, atMs: 0 }, this.policy);
     if (!created.ok) throw new Error("The request was refused.");
     this.task = created.task;
-    this.#checker = watch(created, this.policy);
+    this.#checker = watch(created, this.policy, given.run?.approval);
     this.#run();
   }
 

@@ -18,6 +18,10 @@ it("keeps the rules through 3,000 random tasks, which reach every hold, choice a
     ...Ending.options.map((name) => `ending ${name}`),
     ...["growth", "stageTime", "taskTime"].map((name) => `limit ${name}`),
     ...["reviewed", "reused", "overruled"].map((name) => `pass ${name}`),
+    "schedule approved",
+    "schedule replaced",
+    "run approved in advance",
+    "run approved again",
   ];
   expect([...reached.keys()].toSorted()).toEqual(expected.toSorted());
 });

@@ -7,6 +7,7 @@ import { type Hold, isWaitedOn } from "../../../src/core/hold.js";
 import { hourMs, minuteMs, type Policy } from "../../../src/core/policy.js";
 import { nothing, times } from "../../../src/core/kernel/spend.js";
 import { wakeAtMs } from "../../../src/core/kernel/waiting.js";
+import type { StandingApproval } from "../../../src/core/schedule/state.js";
 import { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import { watch } from "./checker/checker.js";
@@ -16,6 +17,7 @@ import { Dice } from "./dice.js";
 import { eagerClick, randomPoll, smoothResult } from "./github.js";
 import { randomResult, type Temper } from "./models.js";
 import { helpfulClick, randomClick, randomMeddling, randomMessage } from "./people.js";
+import { recurring, standingApproval } from "./schedules.js";
 
 const maxHealedEvents = 3000;
 const connectedEvery = 7;
@@ -75,6 +77,8 @@ export class World {
     /** Inspect the record after every event and not only at the end. It costs many times the decision itself. */
     private readonly thorough: boolean,
     private readonly onSighting: (sighting: Sighting) => void,
+    /** Set if the request is for a schedule. With an approval, this is one of its runs. */
+    private readonly schedule?: { approval?: StandingApproval },
   ) {
     const dice = new Dice(seed);
     this.#dice = dice;
@@ -94,11 +98,16 @@ export class World {
       channel: sample.channel,
       thread: null,
       running: 0,
+      ...(schedule?.approval && { run: { approval: schedule.approval, origin: null } }),
     };
     const created = create({ type: "requested", ...request, atMs: 0 }, this.#policy);
     if (!created.ok) throw new Error("The request was refused.");
     this.task = created.task;
-    this.#checker = watch(created, this.#policy);
+    this.#checker = watch(created, this.#policy, schedule?.approval);
+  }
+
+  get approval(): StandingApproval | null {
+    return standingApproval(this.task, this.#checker.read);
   }
 
   /** Faults, and then a healed time in which the task must end. */
@@ -229,11 +238,12 @@ export class World {
         : good;
     const result =
       temper && this.#connected && isAwaited(effect) ? reachingOut(dice, task, effect, plain) : plain;
+    const sent = this.schedule ? recurring(dice, task, effect, result, this.#checker.read) : result;
     const reserved = effect.state.phase === "running" ? effect.state.reserved : nothing;
     const cost = dice.chance(0.1) ? null : times(reserved, dice.next());
     this.#atMs += dice.between(0, minuteMs / 3);
     const cacheKey = effect.job.kind === "work" && effect.loop.turn === 1 ? "key" : null;
-    this.#send({ type: "effectFinished", effectId: effect.id, result, cost, call: null, cacheKey });
+    this.#send({ type: "effectFinished", effectId: effect.id, result: sent, cost, call: null, cacheKey });
   }
 
   #send(untimed: Event): void {

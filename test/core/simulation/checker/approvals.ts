@@ -30,7 +30,7 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
     if (!click) return;
     const { subject } = click.hold;
     const { name } = click.choice;
-    if (subject.kind === "plan" && (name === "approve" || name === "approveAll"))
+    if (subject.kind === "plan" && !subject.schedule && (name === "approve" || name === "approveAll"))
       allow(read(subject.plan), { growth: false });
     // Going on without a new plan approves no work: it leaves only the steps that the stage had kept.
     if (subject.kind === "noPlan" && name === "continue") {
@@ -99,9 +99,10 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
         inAdvance = true;
         continue;
       }
+      // Whether a schedule covers a plan that comes with its brief is for the check of schedules.
       demand(
         1,
-        inAdvance && subject.kind === "plan" && !subject.grant,
+        subject.kind === "plan" && (inAdvance || subject.grant),
         "something was approved in advance by nobody",
       );
       allow(read(subject.plan), { growth: false });

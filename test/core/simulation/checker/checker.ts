@@ -3,6 +3,7 @@ import type { Event, Timed } from "../../../../src/core/events.js";
 import type { Hold } from "../../../../src/core/hold.js";
 import type { Policy } from "../../../../src/core/policy.js";
 import type { Post } from "../../../../src/core/post.js";
+import type { StandingApproval } from "../../../../src/core/schedule/state.js";
 import type { Task } from "../../../../src/core/task.js";
 import { checkApprovals, type StepBook } from "./approvals.js";
 import { checkBounds } from "./bounds.js";
@@ -13,6 +14,7 @@ import { checkGates } from "./gates.js";
 import { checkGrants } from "./grants.js";
 import { checkResults } from "./results.js";
 import { checkHolds } from "./holds.js";
+import { checkSchedules } from "./schedules.js";
 import { isLive, type Sighting } from "./sighting.js";
 import { checkSpend } from "./spend.js";
 import { checkChanges, checkIgnored, checkReading } from "./talk.js";
@@ -23,7 +25,7 @@ type Taken = Extract<Outcome, { ok: true }>;
  * Watches one task for a breach of the rules that are always true. This folder imports only
  * types from the core, and keeps its own books, so that a mistake in a rule cannot excuse itself.
  */
-export function watch(created: Taken, policy: Policy) {
+export function watch(created: Taken, policy: Policy, standing?: StandingApproval) {
   const blobs = new Map(created.blobs.map(({ ref, value }) => [ref, value]));
   const shown = new Map<number, Hold>();
   const heldClicks = new Map<number, Timed<Event>>();
@@ -32,12 +34,13 @@ export function watch(created: Taken, policy: Policy) {
   const checks = [
     checkHolds(created.task.requester),
     checkCancel(),
+    checkSchedules(standing),
     checkApprovals(steps, limits),
     checkGrants(),
     checkCalls(steps),
     checkGates(steps),
     checkResults(),
-    checkSpend(limits),
+    checkSpend(limits, standing?.cap),
     checkBounds(limits),
     checkReading(),
     checkChanges(),

@@ -47,8 +47,13 @@ export function checkGrants(): Check {
       if (post.hold.subject.kind === "feedback") continue;
       const plan = post.hold.subject.kind === "plan" && read(post.hold.subject.plan);
       const code = (plan as { steps: StepSpec[] }).steps.some(writesCode);
+      const isScheduled = post.hold.subject.kind === "plan" && post.hold.subject.grant !== null;
       demand(1, !declined, "a plan ran unseen after a person had declined a step");
-      demand(1, !code || before.brief?.result === "code", "code was approved in advance for a document");
+      demand(
+        1,
+        !code || isScheduled || before.brief?.result === "code",
+        "code was approved in advance for a document",
+      );
       grant(plan, before);
     }
     if (started && isStepWork(started.job))

@@ -5,17 +5,17 @@ import { type Check, demand } from "./sighting.js";
 const talk = ["mention", "replies", "answer", "quick"];
 
 /** Rule 4: what is spent and what may yet be spent stay within what people have granted. */
-export function checkSpend(limits: Limits): Check {
+export function checkSpend(limits: Limits, capOfRun?: Spend): Check {
   const checks = [
     checkUnit(
       "microUsd",
-      limits.startingBudgetUsd * 1e6,
+      capOfRun?.microUsd ?? limits.startingBudgetUsd * 1e6,
       limits.budgetCeilingUsd * 1e6,
       limits.answerBudgetUsd * 1e6,
     ),
     checkUnit(
       "unpricedTokens",
-      limits.startingBudgetTokens,
+      capOfRun?.unpricedTokens ?? limits.startingBudgetTokens,
       limits.budgetCeilingTokens,
       limits.answerBudgetTokens,
     ),
@@ -38,7 +38,8 @@ function checkUnit(unit: keyof Spend, starting: number, ceiling: number, forOneM
       subject?.kind === "plan" ? subject.grant?.budget : subject?.kind === "feedback" && subject.budget;
     if (granted && click?.choice.name.startsWith("approve")) {
       demand(4, granted[unit] <= Math.max(budget, spent + ceiling), "a grant is above the ceiling");
-      budget = Math.max(budget, granted[unit]);
+      // A schedule's cap is for its runs.
+      if (subject?.kind !== "plan" || !subject.schedule) budget = Math.max(budget, granted[unit]);
     }
     if (event.type === "effectStarted" && started && talk.includes(started.job.kind)) {
       const most = started.loop.spent[unit] + event.worstCase[unit];
