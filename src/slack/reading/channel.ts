@@ -184,7 +184,9 @@ async function show(reader: ChannelReader, messages: Listed[], { maxBytes }: Cha
     };
     const whole = Buffer.from(transcript([message], context));
     const block =
-      whole.length > limit ? `${whole.subarray(0, limit)}\n\nThis message is cut short.` : String(whole);
+      whole.length > limit
+        ? `${whole.toString("utf8", 0, limit)}\n\nThis message is cut short.`
+        : String(whole);
     const person = authors.get(user);
     const author = person?.ok ? person.value.name : username || app.name || user;
     return {

@@ -88,7 +88,10 @@ async function noticeTime(context: Context, id: string): Promise<void> {
   const stored = await loadSchedule(store, id);
   const nowMs = now();
   const corrected = stored && recounted(stored.schedule, clockOf(context));
-  if (corrected) return void (await store.commit(scheduleChange(id, stored, corrected, nowMs)));
+  if (corrected) {
+    await store.commit(scheduleChange(id, stored, corrected, nowMs));
+    return;
+  }
   const state = stored?.schedule.state;
   let lookAtMs = state?.name === "active" ? state.nextMs : null;
   if (stored && dueTime(stored.schedule, nowMs) !== null) {

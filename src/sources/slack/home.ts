@@ -9,7 +9,7 @@ import type { Identity, Outcome } from "../../slack/api.js";
 import { actionApproversOf } from "../../slack/cards/action-approvers.js";
 import type { Message } from "../../slack/cards/card.js";
 import { bold, bullet, type Line, line, mention, richText } from "../../slack/cards/lines.js";
-import { plain, shortened, taskState } from "../../slack/cards/text.js";
+import { plain, taskState } from "../../slack/cards/text.js";
 import { threadLink } from "../../slack/cards/thread-link.js";
 import type { Catalog } from "../../text/en/index.js";
 import type { Context } from "../context.js";
