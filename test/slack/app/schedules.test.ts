@@ -16,7 +16,8 @@ async function scheduled(options: Parameters<typeof runningApp>[0] = {}) {
   onTestFinished(() => clock.mockRestore());
   setClock("2031-03-28T12:00Z");
 
-  const t = await runningApp({ timeScale: 0.01, pollMs: 50, ...options });
+  // Over HTTP, since the socket client takes a jump of the clock for a lost connection, and would miss a command.
+  const t = await runningApp({ http: true, timeScale: 0.01, pollMs: 50, ...options });
   const origin = t.slack.say({ text: "@Tiller a daily report" });
   const card = await t.cardWith("Approve");
   await t.slack.click(card, "Approve");

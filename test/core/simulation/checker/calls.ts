@@ -35,8 +35,12 @@ export function checkCalls(steps: StepBook): Check {
       for (const { spec } of steps.values()) if (!isSeen(spec)) unseen.add(spec);
     for (const post of posts) {
       if (post.kind === "growth") for (const spec of specsIn(post.spec)) if (!isSeen(spec)) unseen.add(spec);
-      if (post.kind === "closedHold" && post.closure.how === "inAdvance" && post.hold.subject.kind === "plan")
-        for (const spec of specsIn(post.hold.subject.plan)) if (spec.uses.length > 0) unseen.add(spec);
+      if (post.kind !== "closedHold" || post.closure.how !== "inAdvance") continue;
+      const { subject: plan } = post.hold;
+      if (plan.kind !== "plan") continue;
+      // With its brief it is a schedule's plan, which the check of schedules holds to the card that showed it.
+      if (plan.grant) seenUses = specsIn(plan.plan).map(({ uses }) => uses);
+      else for (const spec of specsIn(plan.plan)) if (spec.uses.length > 0) unseen.add(spec);
     }
     const running = started && isStepWork(started.job) && steps.get(started.job.step)?.spec;
     demand(1, !running || !unseen.has(running), "a step ran with connections that no card had named");
