@@ -22,7 +22,8 @@ interface Awaited {
 
 function answers(message: Message, { channel, ts, text }: Awaited): boolean {
   if (message.user !== APP.userId || message.channel !== channel || "visibleTo" in message) return false;
-  return text.startsWith("/") ? (message.thread_ts ?? message.ts) > ts : message.thread_ts === ts;
+  // A command for an example with attachments is sent as a mention, and so is answered in its own thread.
+  return message.thread_ts === ts || (text.startsWith("/") && (message.thread_ts ?? message.ts) > ts);
 }
 
 /** A private reply answers what the visitor has just done, so it is scrolled to, or told if its pane is closed. */
