@@ -45,6 +45,8 @@ describe("Word", () => {
     expect(parts["word/numbering.xml"]).toContain('<w:start w:val="3"/>');
     expect(body.match(/<w:tblHeader\/>/g)).toHaveLength(2);
     expect(body).toContain(">1,200.5<");
+    // LibreOffice cuts a picture down to one line where a line's height has no rule.
+    expect(parts["word/styles.xml"]).not.toMatch(/<w:spacing(?![^>]*lineRule)[^>]*w:line=/);
     expect(parts["word/_rels/document.xml.rels"]).toContain("https://example.com/a?b=1&amp;c=2");
     expect(parts["word/footnotes.xml"]).toContain("its words");
     expect(parts["word/_rels/footnotes.xml.rels"]).toContain("https://example.com/source");
