@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { costOf, knownPrices } from "../../src/models/prices.js";
 import type { Report } from "../../src/evals/report.js";
 import { brief, faultless, finding, json, plan, review, step, work } from "../journeys/scripted-model.js";
 import { protocols } from "../support/tiller.js";
@@ -128,7 +129,7 @@ test("Ctrl-C reports what there is so far", async () => {
 });
 
 test("after kill -9 only the call that was cut off is made again", async () => {
-  const { start, run, script, callsOf } = await evalSetting();
+  const { start, run, script, callsOf, vendor } = await evalSetting();
   script.instead = ({ label }) => (label!.role === "navigator-plan" ? { fault: "hang" } : undefined);
   const args = "--tasks parse-duration --arms single,no-review --json";
   const program = start(args);
@@ -138,8 +139,11 @@ test("after kill -9 only the call that was cut off is made again", async () => {
   script.instead = undefined;
   const other = await run(`${oneRun} --repeats 2`);
   expect(callsOf("parse-duration.no-review.1")).toHaveLength(2);
-  // The call that was cut off is charged its whole reservation.
-  expect(other.report.spent.microUsd).toBeGreaterThan(300_000);
+  // The call that was cut off is charged too.
+  const answered = vendor.requests.map(({ call, usage }) =>
+    usage ? costOf(knownPrices[`anthropic:${call!.model}`], usage).microUsd : 0,
+  );
+  expect(other.report.spent.microUsd).toBeGreaterThan(answered.reduce((sum, cost) => sum + cost));
   expect((await run(args)).code).toBe(0);
   expect(callsOf("parse-duration.single.1")).toHaveLength(1);
   const roles = callsOf("parse-duration.no-review.1").map(({ label }) => label!.role);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, type TestContext, test } from "vitest";
@@ -145,13 +145,14 @@ test("a vendor that is down is one notice, and work resumes when it is back", as
 
 test("embedding calls are charged to the task that needs them", async () => {
   let embedded = 0;
-  const embedder = createServer(async (request, response) => {
+  async function embed(request: IncomingMessage, response: ServerResponse) {
     const { input } = (await json(request)) as { input: string[] };
     embedded += input.length;
     const data = input.map((_, index) => ({ index, embedding: [1, 0] }));
     response.setHeader("content-type", "application/json");
     response.end(JSON.stringify({ data, usage: { prompt_tokens: 10 * input.length } }));
-  });
+  }
+  const embedder = createServer((request, response) => void embed(request, response));
   await once(embedder.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => embedder.close().closeAllConnections());
   const free = { input: 0, output: 0 };

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,7 +14,7 @@ type Script = (sent: Sent, nth: number) => object[] | string | Promise<object[]>
 /** A Chat Completions server that streams these chunks, or refuses with this complaint. */
 async function server(script: Script, { name = "compatible:local", window = 0 } = {}) {
   const heard: Sent[] = [];
-  const http = createServer(async (incoming, response) => {
+  async function serve(incoming: IncomingMessage, response: ServerResponse) {
     if (incoming.url === "/api/ps")
       return void response.end(JSON.stringify({ models: [{ name: "m:latest", context_length: window }] }));
     const sent = (await json(incoming)) as Sent;
@@ -22,7 +22,8 @@ async function server(script: Script, { name = "compatible:local", window = 0 } 
     if (typeof chunks === "string")
       return void response.writeHead(400).end(JSON.stringify({ error: { message: chunks } }));
     response.end(chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join(""));
-  });
+  }
+  const http = createServer((incoming, response) => void serve(incoming, response));
   await once(http.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => http.close().closeAllConnections());
   const url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;

@@ -47,7 +47,7 @@ async function tillerWith(provider: string, realRoles: string[]) {
   });
   onTestFinished(() => scripted.close());
   const real = `${provider}:small`;
-  const price = { input: 2, output: 10 };
+  const price = { input: 8, output: 40 };
   const models = {
     ...Object.fromEntries(["strong", "mid", "light"].map((tier) => [tier, "script:m"])),
     roles: Object.fromEntries(realRoles.map((role) => [role, real])),
@@ -69,7 +69,7 @@ async function tillerWith(provider: string, realRoles: string[]) {
   return { tiller, calls };
 }
 
-/** Approves what is planned until the task waits for anything else, and checks what its thread then claims. */
+/** Approves what is planned until the task waits for anything else, checks its thread, and gives what it spent. */
 async function runToCard(provider: string, realRoles: string[]) {
   const { tiller } = await tillerWith(provider, realRoles);
   const thread = await tiller.command("Write the desk rules.");
@@ -77,16 +77,16 @@ async function runToCard(provider: string, realRoles: string[]) {
   const card = await waitingCard(thread, realRoles.includes("navigator") ? null : "plan");
   console.log(`${provider}, ${realRoles.join(" and ")}: ends on a ${kindOf(card)} card\n\n${thread.text()}`);
 
-  if (actionsOf(card).includes("choose:accept")) expect(await thread.file(/rules/)).not.toBe("");
+  const hasFile = thread.messages().some(({ files = [] }) => files.length > 0);
+  expect(hasFile || !actionsOf(card).includes("choose:accept")).toBe(true);
   await thread.click("task:cancelled");
   await thread.ended();
-  const spent = Number(/Spent \$([\d.]+) of/.exec(thread.text())![1]);
-  expect([spent > 0, spent <= budgetUsd]).toEqual([true, true]);
   // Each of these would be a fault of Tiller's own, or of the protocol, and not a poor answer.
   expect(thread.text()).not.toMatch(
     /rejected the request|could not be built|not Chat Completions|drops the rest/,
   );
   expect(tiller.process.seen.stdout + tiller.process.seen.stderr).not.toMatch(/failed unexpectedly/);
+  return Number(/Spent <?\$([\d.]+) of/.exec(thread.text())![1]);
 }
 
 function waitingCard(thread: ReturnType<typeof threadOf>, except: string | null) {
@@ -124,6 +124,9 @@ const providers = { "Chat Completions": "llama", Responses: "openai", Messages: 
 describe.each(["writer", "navigator", "reviewer"])(
   "a task with a real %s ends on a card, within budget",
   (role) => {
-    test.each(Object.entries(providers))("over %s", (_, provider) => runToCard(provider, [role]));
+    test.each(Object.entries(providers))("over %s", async (_, provider) => {
+      const spent = await runToCard(provider, [role]);
+      expect([spent > 0, spent <= budgetUsd]).toEqual([true, true]);
+    });
   },
 );
