@@ -1,8 +1,8 @@
 import { say } from "../../src/text/sentence.js";
 import { describe, expect, it } from "vitest";
-import { minuteMs } from "../../src/core/policy.js";
+import { hourMs, minuteMs } from "../../src/core/policy.js";
 import { nothing } from "../../src/core/kernel/spend.js";
-import { brief, finding, numbers, step, usd } from "./samples.js";
+import { brief, finding, numbers, outage, step, usd } from "./samples.js";
 import { gap, given, grows, reviews } from "./scenario.js";
 
 const steps = (count: number, prefix = "s") => numbers(count).map((n) => step(`${prefix}${n}`));
@@ -112,7 +112,7 @@ describe("money", () => {
     expect(t.click("continue").task.budget).toEqual(budgetOf(2.75));
   });
 
-  it("charges a lost call its reservation, and its late result changes nothing", () => {
+  it("charges lost work its reservation, and its late result changes nothing", () => {
     const t = given({ worstCase: usd(1), stalled: ["intake"] });
     const effectId = t.begun("intake")[0]?.id ?? 0;
     t.send({ type: "effectLost", effectId });
@@ -141,6 +141,63 @@ describe("money", () => {
     t.today = { spent: usd(500), reserved: nothing };
     expect(say(t.click("approve").hold("fault").subject.cause)).toContain("limits.dailyBudgetUsd");
     expect(t.begun("work")).toEqual([]);
+  });
+});
+
+describe("a model call", () => {
+  const call = { least: usd(0.5), meter: { input: usd(0.1), perSecond: usd(0.01) } };
+  const calling = (worstCase: number, startingBudgetUsd = 5) =>
+    given({
+      worstCase: usd(worstCase),
+      call,
+      limits: { startingBudgetUsd },
+      stalled: ["intake"],
+      effectMs: 0,
+    });
+
+  it.each([
+    [5, { phase: "running", reserved: usd(3) }],
+    [2, { phase: "running", reserved: usd(2) }],
+    [0.4, { phase: "starved", needs: usd(0.5) }],
+  ])("reserves what is left of $%d, and asks only below its least", (budget, state) => {
+    expect(calling(3, budget).task.effects).toMatchObject([{ state }]);
+  });
+
+  it.each([
+    [10, 0.2],
+    [3600, 3],
+  ])("that is lost after %d seconds is charged for its time, up to its reservation", (seconds, charge) => {
+    const t = calling(3);
+    t.atMs += seconds * 1000;
+    t.send({ type: "effectLost", effectId: t.begun("intake")[0]?.id ?? 0 });
+    expect(t.task.spent).toEqual(usd(charge));
+  });
+});
+
+describe("an outage", () => {
+  const down = (times: number) => ({ work: numbers(times).map(() => outage) });
+  const free = { worstCase: nothing, effectMs: 0 };
+
+  it("is one notice for all the calls that meet it, and they carry on by themselves", () => {
+    const t = given({ ...free, plans: [steps(3)], first: down(36) }).click("approve");
+    expect([t.posts("outage").length, t.waitingOn]).toEqual([1, ["result"]]);
+  });
+
+  it.each([
+    [nothing, 1],
+    [usd(0.01), 10],
+  ])("whose attempts cost up to %j is tried every %d minutes", (worstCase, minutes) => {
+    const t = given({ worstCase, effectMs: 0, first: down(9) }).click("approve");
+    const [last = 0, before = 0] = t
+      .begun("work")
+      .map(({ dueAtMs }) => dueAtMs)
+      .toReversed();
+    expect(last - before).toBe(minutes * minuteMs);
+  });
+
+  it("goes to a person after pauseAfterHours", () => {
+    const t = given({ ...free, limits: { pauseAfterHours: 2 }, always: { intake: outage } });
+    expect([t.posts("outage").length, t.waitingOn, Math.floor(t.atMs / hourMs)]).toEqual([1, ["fault"], 2]);
   });
 });
 

@@ -7,6 +7,7 @@ import { type Answers, stepOf } from "../../src/core/jobs.js";
 import type { Refusal } from "../../src/core/kernel/decision.js";
 import { callsModel, type Effect } from "../../src/core/kernel/effect.js";
 import type { Person } from "../../src/core/kernel/person.js";
+import type { CallCosts } from "../../src/core/kernel/meter.js";
 import { dueEffects } from "../../src/core/kernel/scheduling.js";
 import { nothing, type Spend, times } from "../../src/core/kernel/spend.js";
 import { holdsOf, isClickDue, wakeAtMs } from "../../src/core/kernel/waiting.js";
@@ -36,6 +37,7 @@ export interface Given {
   stalled?: string[];
   /** Of each model call, which then costs half of it. */
   worstCase?: Spend;
+  call?: CallCosts;
   effectMs?: number;
   /** Makes it a schedule's run. */
   run?: Requested["run"];
@@ -228,10 +230,11 @@ export class Scenario {
       const effect =
         due ?? effects.find((running) => !namesOf(running).some((name) => this.#stalled.includes(name)));
       if (!effect) return;
+      const call = callsModel(effect) ? this.given.call : undefined;
       const most = callsModel(effect) ? worstCase : nothing;
       this.atMs = due ? Math.max(this.atMs, due.dueAtMs) : this.atMs + effectMs;
       if (due) {
-        this.#apply({ type: "effectStarted", effectId: due.id, worstCase: most, today: this.today });
+        this.#apply({ type: "effectStarted", effectId: due.id, worstCase: most, call, today: this.today });
         continue;
       }
       const [exact, kind] = namesOf(effect);

@@ -226,7 +226,9 @@ export class World {
         ])
       : { spent: nothing, reserved: nothing };
     this.#atMs = Math.max(this.#atMs, effect.dueAtMs);
-    this.#send({ type: "effectStarted", effectId: effect.id, worstCase, today });
+    const meter = { input: times(worstCase, 0.2), perSecond: times(worstCase, 0.02) };
+    const call = size > 0 ? { least: times(worstCase, size % 2 ? 0.4 : 1), meter } : undefined;
+    this.#send({ type: "effectStarted", effectId: effect.id, worstCase, call, today });
   }
 
   #finish(effect: Effect, temper: Temper | null, good = sample.goodResult(this.task, effect)): void {

@@ -31,6 +31,7 @@ function checkUnit(unit: keyof Spend, starting: number, ceiling: number, forOneM
   let spent = 0;
   const talking = new Map<number, number>();
   let spentOnTalk = 0;
+  const costBy = new Map<number, (atMs: number) => number>();
   return ({ event, started, click, after }) => {
     const subject = click?.hold.subject;
     if (subject?.kind === "budget" && click?.choice.name === "continue") budget += subject.extension[unit];
@@ -41,18 +42,29 @@ function checkUnit(unit: keyof Spend, starting: number, ceiling: number, forOneM
       // A schedule's cap is for its runs.
       if (subject?.kind !== "plan" || !subject.schedule) budget = Math.max(budget, granted[unit]);
     }
-    if (event.type === "effectStarted" && started && talk.includes(started.job.kind)) {
-      const most = started.loop.spent[unit] + event.worstCase[unit];
-      demand(4, most <= forOneMessage, "a message can cost more than its own budget");
-      talking.set(started.id, event.worstCase[unit]);
-    } else if (event.type === "effectStarted" && started) {
-      demand(4, !inFlight.has(started.id), "one attempt began twice");
-      inFlight.set(started.id, event.worstCase[unit]);
+    if (event.type === "effectStarted" && started) {
+      // The runner fits a call's allowance to this, so it is the most that the call can cost.
+      const state = after.effects.find(({ id }) => id === started.id)?.state;
+      const reserved = state?.phase === "running" ? state.reserved[unit] : 0;
+      const { call, atMs: sinceMs } = event;
+      demand(4, reserved >= (call?.least ?? event.worstCase)[unit], "a call reserved less than it needs");
+      demand(4, !costBy.has(started.id), "one attempt began twice");
+      costBy.set(started.id, (atMs) => {
+        if (!call) return reserved;
+        const output = Math.ceil(call.meter.perSecond[unit] * ((atMs - sinceMs) / 1000));
+        return Math.min(reserved, call.meter.input[unit] + output);
+      });
+      if (talk.includes(started.job.kind)) {
+        const most = started.loop.spent[unit] + reserved;
+        demand(4, most <= forOneMessage, "a message can cost more than its own budget");
+        talking.set(started.id, reserved);
+      } else inFlight.set(started.id, reserved);
     }
     if (event.type === "effectFinished" || event.type === "effectLost") {
-      const worstCase = inFlight.get(event.effectId) ?? talking.get(event.effectId);
-      demand(4, worstCase !== undefined, "a result was taken for an attempt that was not in flight");
-      const cost = event.type === "effectFinished" && event.cost ? event.cost[unit] : worstCase;
+      const unknown = costBy.get(event.effectId)?.(event.atMs);
+      demand(4, unknown !== undefined, "a result was taken for an attempt that was not in flight");
+      costBy.delete(event.effectId);
+      const cost = event.type === "effectFinished" && event.cost ? event.cost[unit] : unknown;
       if (talking.delete(event.effectId)) spentOnTalk += cost;
       else spent += cost;
       inFlight.delete(event.effectId);
