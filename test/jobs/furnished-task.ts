@@ -37,6 +37,7 @@ export class FurnishedTask extends DrivenTask {
   constructor(readonly dice: Dice) {
     const limits = {
       decisionLogTokens: 30,
+      turnsPerRound: dice.pick([1, 30]),
       gapsPerStep: dice.pick([1, 3]),
       roundsPerStep: dice.pick([1, 4]),
     };
@@ -103,7 +104,7 @@ export class FurnishedTask extends DrivenTask {
         });
       case "check":
       case "test":
-        return changed(this.#report());
+        return changed({ report: this.#report() });
       case "review":
         return dice.chance(0.5) && answer.value.issues.length === 0
           ? changed({
@@ -223,6 +224,7 @@ export class FurnishedTask extends DrivenTask {
     ];
     return {
       files: dice.some([{ check: "length", path: "rules.md", problem: null }], 0.5),
+      sensitive: dice.some(["package.json"], 0.3),
       citations: dice.pick([undefined, [], [citation]]),
       runs: dice.chance(0.3) ? [] : [run, ...dice.some(runs, 0.2)],
     };
