@@ -5,6 +5,7 @@ import type { Action, ReviewTarget } from "../../core/deliver/delivery.js";
 import { CheckReport } from "../../core/evidence/check.js";
 import { notShown as notShownBy } from "../../core/evidence/verdict.js";
 import type { SubjectOf } from "../../core/hold.js";
+import { clip } from "../../core/kernel/decision.js";
 import type { Task } from "../../core/task.js";
 import type { Catalog } from "../../text/en/index.js";
 import { say } from "../../text/sentence.js";
@@ -28,7 +29,7 @@ export function workingOn({ base, git: { start } }: Task, t: Catalog): Line[] {
   const place = {
     repository: base.repository,
     commit: short(start?.commit ?? base.commit),
-    branch: start?.branch?.name ?? null,
+    branch: start?.branch ? clip(start.branch.name, 255) : null,
     pullRequest: start?.pullRequest?.number ?? null,
     foreign: start?.foreign ?? false,
   };

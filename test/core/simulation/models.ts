@@ -157,6 +157,7 @@ export function randomResult(
         material: `thread-${dice.between(1, 3)}`,
         parts: dice.chance(0.05) ? 2 : 0,
         unreadable: dice.some([{ id: "F1", name: "scan.tiff", reason: "Not a known format." }], 0.2),
+        noticed: dice.some([{ name: "sales.csv", notices: ["It was read as GBK."] }], 0.1),
         channel: { ...task.channel, shared: garbage && trouble },
       });
     case "digest":

@@ -24,8 +24,7 @@ describe.skipIf(lacksRedis())("on two replicas", () => {
     for (const thread of threads) {
       const heard = t.slack
         .thread(thread)
-        .map(textOf)
-        .filter((text) => text.startsWith("Heard"));
+        .flatMap((message) => textOf(message).match(/Heard: .*/) ?? []);
       expect(heard).toEqual(["Heard: 1?", "Heard: 2?", "Heard: 3?"]);
     }
 

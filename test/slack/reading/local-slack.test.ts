@@ -71,6 +71,7 @@ test("the manifest's scopes are enough to know people and their channels", async
   expect(known.map((person) => person.ok && [person.value.standing, person.value.approver])).toEqual([
     ["member", false],
     ["member", true],
+    ["member", false],
     ["guest", false],
     ["external", false],
     ["bot", false],
