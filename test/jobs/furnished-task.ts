@@ -73,7 +73,7 @@ export class FurnishedTask extends DrivenTask {
     } else if (questions?.subject.kind === "questions") {
       for (const { id } of dice.some(questions.subject.replies, 0.3))
         this.apply({ type: "messageChanged", messageId: id, text: null, author: null });
-    } else if (dice.chance(task.phase.name === "ended" ? 0.2 : 0.005)) {
+    } else if (dice.chance(task.phase.name === "ended" ? 0.2 : 0.02)) {
       this.apply({ type: "paused", by });
       this.apply({ ...said, mentionsTiller: true });
     }
@@ -138,7 +138,8 @@ export class FurnishedTask extends DrivenTask {
       readAtMs: 0,
     };
     const sources = this.dice.chance(0.2) && { sources: { list: this.blobs.add([page]), replaces: [] } };
-    return { tree: this.#tree(), ...sources, ...(finished && { end }) };
+    const repeats = finished && this.dice.chance(0.1) && { end: null, failedCalls: Array(4).fill("read a") };
+    return { tree: this.#tree(), ...sources, ...(finished && { end }), ...repeats };
   }
 
   #bytes(text: string) {
