@@ -12,7 +12,7 @@ export interface Installation {
   /** Sets the stand-in's answers, and forgets its earlier requests. */
   prepare(script: Script): void;
   /** Prepares, and starts a task. */
-  request(script: Script): Promise<Thread>;
+  request: (script: Script) => Promise<Thread>;
 }
 
 /** Only limits that would stop to ask a person are raised. */

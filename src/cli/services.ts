@@ -41,7 +41,7 @@ export async function openServices(setup: Setup): Promise<Omit<Services, "memory
   for (const [name, settings] of rehearse ? [] : Object.entries(config.connections))
     withVariables(name, settings, environment.variables);
   const [, workspaces] = await Promise.all([gitVersion(), workspacesOf(setup)]);
-  const library = libraryOf(config, workspaces);
+  const library = libraryOf(config);
   return {
     catalog,
     workspaces,
@@ -94,7 +94,7 @@ export function workspacesOf({
   });
 }
 
-export function libraryOf(config: Config, workspaces: Workspaces): Library {
+export function libraryOf(config: Config): Library {
   const own = packaged("prompts");
   if (config.prompts) checkTemplates(config.prompts, own);
   const folders = config.prompts ? [config.prompts, own] : [own];

@@ -1,6 +1,6 @@
 import type { PullRequestSeen } from "./branches/feedback.js";
 import type { Text } from "../text/sentence.js";
-import type { OutsideCall } from "./agent/outside-call.js";
+import type { OutsideCall } from "./kernel/outside-call.js";
 import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
 import type { Answer } from "./jobs.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
-import { CallEnding } from "./agent/outside-call.js";
+import { CallEnding } from "./kernel/outside-call.js";
 import { FeedbackEntry } from "./branches/feedback.js";
 import { Place } from "./branches/place.js";
 import { Action, Delivery } from "./deliver/delivery.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CallEnding, OutsideCall } from "./agent/outside-call.js";
+import { CallEnding, OutsideCall } from "./kernel/outside-call.js";
 import { Comparison, type PullRequestReview } from "./branches/critique.js";
 import { FeedbackEntry } from "./branches/feedback.js";
 import { Place } from "./branches/place.js";

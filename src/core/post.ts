@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
-import { CallEnding, OutsideCall } from "./agent/outside-call.js";
+import { CallEnding, OutsideCall } from "./kernel/outside-call.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import { Citation } from "./evidence/citation.js";
 import { Closure, Hold } from "./hold.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
-import { PastCall } from "./agent/outside-call.js";
+import { PastCall } from "./kernel/outside-call.js";
 import { Comparison, type Critique } from "./branches/critique.js";
 import { AfterMove, Place } from "./branches/place.js";
 import { GitState, newGitState } from "./branches/state.js";

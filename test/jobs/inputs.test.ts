@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CallEnding } from "../../src/core/agent/outside-call.js";
+import { CallEnding } from "../../src/core/kernel/outside-call.js";
 import type { Job } from "../../src/core/jobs.js";
 import { firstTurn } from "../../src/jobs/agent/first-turn.js";
 import { jobs } from "../../src/core/jobs.js";

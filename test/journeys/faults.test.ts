@@ -71,6 +71,7 @@ describe("a request that cannot start", () => {
     await task.posted("outage");
     await task.shows(/sent nothing for 1 second/);
     await task.card("choose:approve");
+    expect(task.calls("navigator-intake")).toHaveLength(3);
   });
 });
 

@@ -60,6 +60,7 @@ describe.concurrent("talk", () => {
     const message = task.say("where are we?", task.slack.people.teammate);
     task.slack.edit(message, "@Tiller where are we?");
     await task.shows(/At the plan\./);
+    expect(task.calls("navigator-mention")).toHaveLength(1);
   });
 
   test("a question is computed from a file, and its sources are checked", async (t) => {

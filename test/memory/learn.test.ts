@@ -225,7 +225,7 @@ describe("learning", () => {
 
   it("can be read from a read-only store", async () => {
     const folder = temporaryFolder();
-    const { start, store, sources } = await openWorld({ store: await openEmbeddedStore(folder) });
+    const { start, store } = await openWorld({ store: await openEmbeddedStore(folder) });
     await (await start()).finish(approve, accept);
     const reader = await openEmbeddedStore(folder, { readOnly: true });
     expect((await readStats(reader, null)).tasks.accepted).toBe(1);

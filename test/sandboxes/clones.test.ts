@@ -162,8 +162,13 @@ it("gives roles nested instruction files and CLAUDE.md, each once, and names tho
   });
   const { survey } = await startTask({ repository: { path: remote }, sandbox: "embedded" });
   expect(survey?.instructions.replace(/--- (\S+).*/g, "$1").split(/\n+/)).toEqual([
-    ...["Use tabs.", "api/AGENTS.md,", "Log nothing.", "web/CLAUDE.md,", "No frameworks."],
-    ...["Read", "web/old/AGENTS.md"],
+    "Use tabs.",
+    "api/AGENTS.md,",
+    "Log nothing.",
+    "web/CLAUDE.md,",
+    "No frameworks.",
+    "Read",
+    "web/old/AGENTS.md",
   ]);
 });
 

@@ -9,7 +9,7 @@ import { addEffect, carryOn, dropJobs, newLoop } from "../kernel/scheduling.js";
 import { holdsOf, openHold } from "../kernel/waiting.js";
 import { grantedConnections } from "../plan/uses.js";
 import { stepById, type Task } from "../task.js";
-import { type CallEnding, isSameTool, type OutsideCall, type PastCall } from "./outside-call.js";
+import { type CallEnding, isSameTool, type OutsideCall, type PastCall } from "../kernel/outside-call.js";
 
 /**
  * A worker's batch has asked for a call that changes something outside. The batch is held until the

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { CallEnding } from "../agent/outside-call.js";
 import { Job, jobs } from "../jobs.js";
 import { Meter } from "./meter.js";
+import { CallEnding } from "./outside-call.js";
 import { TranscriptRef } from "./ref.js";
 import { nothing, Spend } from "./spend.js";
 

@@ -15,7 +15,7 @@ const idleMs = 6 * 60 * 60_000;
 /** The installation stays on the disk until `release`. */
 interface Held {
   installation: Installation | null;
-  release(): void;
+  release: () => void;
 }
 
 /** Runs a repository's setup command once for each state of its lockfiles. */

@@ -22,9 +22,7 @@ describe.skipIf(lacksRedis())("on two replicas", () => {
     for (const thread of threads) for (const i of [1, 2, 3]) t.slack.say({ text: `@Tiller ${i}?`, thread });
     await t.settled();
     for (const thread of threads) {
-      const heard = t.slack
-        .thread(thread)
-        .flatMap((message) => textOf(message).match(/Heard: .*/) ?? []);
+      const heard = t.slack.thread(thread).flatMap((message) => textOf(message).match(/Heard: .*/) ?? []);
       expect(heard).toEqual(["Heard: 1?", "Heard: 2?", "Heard: 3?"]);
     }
 

@@ -45,7 +45,12 @@ test("a CSV as a spreadsheet saves it arrives intact, less its byte-order mark",
 
 test.for<[string, string, Buffer, RegExp]>([
   ["UTF-16 with no mark", "a.txt", Buffer.from("plain", "utf16le"), /UTF-16.*Save it as UTF-8/],
-  ["an unknown type", "a.bin", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 2, 1, 1, 0, 0, 0, 0xfd]), /cannot read this type/],
+  [
+    "an unknown type",
+    "a.bin",
+    Buffer.from([0x7f, 0x45, 0x4c, 0x46, 2, 1, 1, 0, 0, 0, 0xfd]),
+    /cannot read this type/,
+  ],
   ["an empty file", "a.txt", Buffer.alloc(0), /empty/],
   ["a scan", "a.pdf", pdf("0 0 9 9 re f"), /no text.*OCR/],
   ["a damaged PDF", "a.pdf", Buffer.from("%PDF-1.4 and no more"), /damaged/],

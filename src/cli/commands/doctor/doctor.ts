@@ -69,7 +69,7 @@ async function checkAll(setup: Setup, scratch: string, report: Report): Promise<
 
   const workspaces = await workspacesOf({ ...setup, environment: { ...environment, dataDir: scratch } });
   await report("Sandbox", () => checkSandbox(workspaces));
-  await report("Prompts", () => [ok(`${libraryOf(config, workspaces).roles.size} roles load.`)]);
+  await report("Prompts", () => [ok(`${libraryOf(config).roles.size} roles load.`)]);
   await report("Actions", () =>
     Object.keys(accessOf(config, environment.variables, false)).map((name) =>
       ok(`${name} has its variables.`),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Text } from "../../text/sentence.js";
-import { TextRef } from "../kernel/ref.js";
+import { TextRef } from "./ref.js";
 
 /** A call to a connection's tool that is not listed as read-only. */
 export const OutsideCall = z.object({
