@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-/** Folders of `test/` that start many processes. Any other folder is fast. */
-const slow = "test/{bench,breaks,browser,chaos,evals,journeys,operations,recovery,sandboxes}/**/*.test.ts";
+/** Folders of `test/` that start many processes, or render many random tasks. Any other folder is fast. */
+const slow =
+  "test/{bench,breaks,browser,chaos,evals,journeys,operations,random-tasks,recovery,sandboxes}/**/*.test.ts";
 /** Packing builds `dist/` anew, so nothing may run beside it. */
 const packaging = "test/package/*.test.ts";
 

@@ -30,10 +30,10 @@ export function cancel(d: Decision, by: string): void {
   for (const hold of task.holds) closeHold(d, hold, closure);
   task.unread = [];
   task.reread = false;
-  // An ended task gets here by Cancel on the fault card of a later mention. How the task ended does not change.
-  if (task.phase.name === "ended") return;
   task.git.following = null;
   task.git.answering = [];
+  // An ended task gets here by Cancel on the fault card of a later mention. How the task ended does not change.
+  if (task.phase.name === "ended") return;
   const delivered = task.accepted?.tree === task.set.tree;
   post(d, {
     kind: "cancelled",

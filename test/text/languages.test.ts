@@ -32,5 +32,7 @@ test.for([
 
 test("Chinese entries have full-width punctuation", () => {
   const entries = readFileSync("src/text/zh.ts", "utf8").match(/"[^"\n]*"|`[^`\n]*`/g)!;
-  expect(entries.filter((entry) => /\p{sc=Han}[,.:;?!()]/u.test(entry))).toEqual([]);
+  // A figure's mark, [shown](=name), is syntax.
+  const prose = entries.map((entry) => entry.replaceAll(/\(=\p{sc=Han}*\)/gu, ""));
+  expect(prose.filter((entry) => /\p{sc=Han}[,.:;?!()]/u.test(entry))).toEqual([]);
 });

@@ -260,6 +260,11 @@ function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
       fault: { kind: "lasting", cause: text("The model refused the key. Check ANTHROPIC_API_KEY.") },
       transcript: null,
     };
+  if (job.kind === "doubt" && below(3) === 0) {
+    const cause = text("The vendor is overloaded.");
+    const fault = { kind: "passing", cause, retryAfterMs: hourMs, outage: true } as const;
+    return { type: "fault", fault, transcript: null };
+  }
   if (job.kind !== "work") {
     const answer = { job: job.kind, value: answersFor(whim, driven, effect)[job.kind]() };
     return { type: "answered", answer, transcript: null } as Result;

@@ -1,16 +1,16 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Subject } from "../../../src/core/hold.js";
-import { Post, postRef } from "../../../src/core/post.js";
-import { linksOf, nodesOf, pingsOf } from "../../../src/playground/slack/reach.js";
-import { validateMessage, validateView } from "../../../src/playground/slack/validate.js";
-import type { Card, CardSource } from "../../../src/slack/cards/card.js";
-import { cardsOf } from "../../../src/slack/cards/cards.js";
-import { readClick } from "../../../src/slack/cards/controls.js";
-import { modalFor } from "../../../src/slack/cards/modals.js";
-import { catalogs } from "../../../src/text/languages.js";
-import { buttonsOf, DrivenTask, requester, teammate, wordsOf } from "./driven-task.js";
-import { type Whim, wander } from "./wander.js";
+import { Subject } from "../../src/core/hold.js";
+import { Post, postRef } from "../../src/core/post.js";
+import { linksOf, nodesOf, pingsOf } from "../../src/playground/slack/reach.js";
+import { validateMessage, validateView } from "../../src/playground/slack/validate.js";
+import type { Card, CardSource } from "../../src/slack/cards/card.js";
+import { cardsOf } from "../../src/slack/cards/cards.js";
+import { readClick } from "../../src/slack/cards/controls.js";
+import { modalFor } from "../../src/slack/cards/modals.js";
+import { catalogs } from "../../src/text/languages.js";
+import { buttonsOf, DrivenTask, requester, teammate, wordsOf } from "../slack/cards/driven-task.js";
+import { type Whim, wander } from "../slack/cards/wander.js";
 
 const fragments = fc.constantFrom(
   ..."<!channel> <!here|here> @everyone <@U0EVIL> <!subteam^S0EVIL> <#C0EVIL> https://evil.example <https://evil.example|safe> [safe](https://evil.example) ![](https://evil.example) &lt;!here&gt; ** _ ` ``` ~~ | # 😀 **「字」** \u0000 \u202e \ud83d".split(
