@@ -7,7 +7,7 @@ import type { Text } from "../text/sentence.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob } from "./definition.js";
 import { type GateInput, gateInput } from "./inputs/gate.js";
-import { quotableTexts } from "./inputs/quotable.js";
+import { quotableTexts, workingNotes } from "./inputs/quotable.js";
 
 async function assessInput(
   context: JobContext,
@@ -30,7 +30,9 @@ export const assessJob: ModelJob<"assess"> = {
   answer: asJson(outputs.assessment, async (assessment, context) => {
     const { phase } = openStage(context.task);
     const trees = { tree: context.task.set.tree, since: null };
-    const texts = await quotableTexts(context, trees, [], "report" in phase ? phase.report : null);
+    // What a criterion asks for has to be in what people receive.
+    const notes = await workingNotes(context, trees.tree, context.task.set.deliverables);
+    const texts = await quotableTexts(context, trees, [], "report" in phase ? phase.report : null, notes);
     return { ...assessment, misquoted: misquotedIn(assessment.criteria, texts) };
   }),
 };

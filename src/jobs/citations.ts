@@ -15,11 +15,13 @@ const shownLength = 300;
 /** `[^1]: source "quotation"`. */
 const footnote = /^\[\^(\d{1,3})\]:([^"“]+)["“](.*)["”]\.?$/;
 
-/** `[^1]: https://example.com`, with no quotation. */
-const unquoted = /^\[\^(\d{1,3})\]:[^"“]*$/;
+/** Whatever a rendered document shows as a footnote. */
+const anyFootnote = /^\[\^([^\]\s]{1,40})\]:(.*)$/;
 
 export interface Footnote {
   number: number;
+  /** What stands in its mark, where that is not its number. */
+  label?: string;
   /** A path, an address or a connection's name. */
   source: string;
   /** The line that the model gave after a path. It only chooses among several matches. */
@@ -49,11 +51,22 @@ export function footnoteOf(line: string): Footnote | null {
   return { number: Number(number), source: address ?? path, near: address ? 1 : Number(near), quote };
 }
 
-/** A footnote that gives an address and no quotation, which code has no way to confirm. */
-export function unquotedFootnoteOf(line: string): Footnote | null {
-  const [, number] = unquoted.exec(line.trim()) ?? [];
-  const [source] = number === undefined ? [] : addressesIn(line);
-  return source === undefined ? null : { number: Number(number), source, near: 1, quote: "" };
+/**
+ * A document's footnote in a looser form: a word for its label, or a title and a date around its
+ * source and quotation. Readers take it for a citation all the same. `place` numbers one with a word.
+ * Its quotation is "" if it only gives an address, which code has no way to confirm.
+ */
+export function looseFootnoteOf(line: string, place: number): Footnote | null {
+  const [, label, note = ""] = anyFootnote.exec(line.trim()) ?? [];
+  if (label === undefined) return null;
+  const number = /^\d+$/.test(label) ? Number(label) : place;
+  const [upToQuotation = ""] = /^.*["”]/.exec(note) ?? [];
+  const strict = footnoteOf(`[^1]:${upToQuotation}`);
+  const [address] = addressesIn(note.split(/["“]/)[0] ?? "");
+  if (strict) return { ...strict, number, label, ...(address && { source: address, near: 1 }) };
+  const [source] = addressesIn(note);
+  const [, quote = ""] = /["“](.*)["”]/.exec(note) ?? [];
+  return source === undefined ? null : { number, label, source, near: 1, quote };
 }
 
 /** Looks for a footnote's quotation in its source. `body` is the text that bears its mark. */
@@ -66,7 +79,7 @@ export async function checkFootnote(
   const [match] = texts.flatMap((text) => locate(note, text) ?? []);
   const citation = {
     number: note.number,
-    claim: clip(claimBefore(body, `[^${note.number}]`), shownLength),
+    claim: clip(claimBefore(body, `[^${note.label ?? note.number}]`), shownLength),
     source: clip(note.source, shownLength),
     quote: clip(note.quote, shownLength),
     found: match?.origin ?? null,

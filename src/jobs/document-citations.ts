@@ -1,8 +1,10 @@
 import type { DocumentCitation } from "../core/evidence/citation.js";
+import { isCode } from "../core/step/file-kinds.js";
 import type { Change, TreeRef } from "../core/step/tree.js";
 import { sourcesOf } from "../store/sources.js";
+import { webAddress } from "../web/addresses.js";
 import { decode } from "../workspace/encoding.js";
-import { checkFootnote, type Footnote, footnoteOf, sourceReader, unquotedFootnoteOf } from "./citations.js";
+import { checkFootnote, type Footnote, footnoteOf, looseFootnoteOf, sourceReader } from "./citations.js";
 import type { JobContext } from "./context.js";
 
 /** An address, a path or a file's name, as opposed to the author in an ordinary footnote such as `Smith, "A Book"`. */
@@ -25,8 +27,8 @@ export async function documentCitations(
   const own = await workspaces.changes(workspace, null, tree);
   // A task's own document is no source, or a claim could be proved by writing it down twice.
   const read = sourceReader(context, (path) => {
-    const isCode = own.some((change) => change.path === path && change.kind !== "document");
-    return workspaces.read(workspace, isCode ? tree : null, path);
+    const isOwnCode = own.some((change) => change.path === path && isCode(change));
+    return workspaces.read(workspace, isOwnCode ? tree : null, path);
   });
   const textAt = async (at: TreeRef, path: string): Promise<string> => {
     const bytes = await workspaces.read(workspace, at, path);
@@ -35,16 +37,19 @@ export async function documentCitations(
 
   // Where nothing outside was read, a plain link in a footnote is a pointer for the reader, and no claim to evidence.
   const hasRead = task.brief?.result === "document" && (await sourcesOf(task, blobs)).length > 0;
-  const noteOf = (line: string): Footnote | null =>
-    footnoteOf(line) ?? (hasRead ? unquotedFootnoteOf(line) : null);
+  const noteOf = (line: string, place: number): Footnote | null => {
+    const note = looseFootnoteOf(line, place);
+    return hasRead || (note && webAddress(note.source) === null) ? note : footnoteOf(line);
+  };
 
   const citations: DocumentCitation[] = [];
   for (const { path } of documents) {
     const text = await textAt(tree, path);
     const inBase = new Set((await textAt(null, path)).split(/\r?\n/));
     const lines = linesOutsideCode(text);
-    const body = lines.filter((line) => !noteOf(line)).join("\n");
-    for (const note of lines.flatMap((line) => (inBase.has(line) ? [] : (noteOf(line) ?? [])))) {
+    const body = lines.filter((line) => !noteOf(line, 0)).join("\n");
+    const notes = lines.filter((line) => noteOf(line, 0));
+    for (const note of notes.flatMap((line, at) => (inBase.has(line) ? [] : (noteOf(line, at + 1) ?? [])))) {
       const { citation, passage, isRead } = await checkFootnote(note, body, read);
       if (isRead || namesSource.test(note.source)) citations.push({ ...citation, path, passage, isRead });
     }

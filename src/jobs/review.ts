@@ -6,6 +6,7 @@ import { draftIn } from "../core/step/draft.js";
 import { reviewerOf } from "../core/step/file-kinds.js";
 import { type Issue, misquotedIn } from "../core/step/review.js";
 import { issuesToMark } from "../core/step/rounds.js";
+import type { Step } from "../core/step/step.js";
 import { stepById, type Task } from "../core/task.js";
 import { readSpec, readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
@@ -20,7 +21,7 @@ import {
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
-import { quotableTexts } from "./inputs/quotable.js";
+import { quotableTexts, workingNotes } from "./inputs/quotable.js";
 import { citationsInput, pagesInput } from "./inputs/sources.js";
 import { issuesById, loadStep, stepImages } from "./inputs/step.js";
 import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
@@ -40,6 +41,10 @@ interface ReviewInput extends ScreenInput, WorkspaceInput {
   earlierIssues: Issue[];
 }
 
+function isFinal(task: Task, step: Step): boolean {
+  return isSmall(task) && step.origin === "plan";
+}
+
 /** A reviewer gets the worker's sources and files, and not the worker's own account of them. */
 async function reviewInput(context: JobContext, id: string): Promise<ReviewInput> {
   const hand = await loadStep(context, id);
@@ -48,7 +53,7 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
   return {
     ...(await screenInput(context, id)),
     ...(await workspaceInput(context)),
-    isFinal: isSmall(context.task) && step.origin === "plan",
+    isFinal: isFinal(context.task, step),
     byTester: context.library.roles.get(step.role)?.writes === "test",
     thread: await threadListing(context),
     inputs: await abridgedFiles(
@@ -80,9 +85,19 @@ export const reviewJob: ModelJob<"review"> = {
   },
   input: (context, { step }) => reviewInput(context, step),
   answer: asJson(outputs.review, async (review, context, job) => {
-    const { outputs: paths } = await readSpec(context.blobs, stepById(context.task, job.step));
-    const report = draftIn(stepById(context.task, job.step)).checked?.report ?? null;
-    const texts = await quotableTexts(context, onStep.trees(context.task, job), paths, report);
+    const { task } = context;
+    const step = stepById(task, job.step);
+    const { outputs: paths } = await readSpec(context.blobs, step);
+    const { tree, checked } = draftIn(step);
+    const delivered = [...task.set.deliverables, ...step.delivers];
+    const notes = isFinal(task, step) ? await workingNotes(context, tree, delivered) : [];
+    const texts = await quotableTexts(
+      context,
+      onStep.trees(task, job),
+      paths,
+      checked?.report ?? null,
+      notes,
+    );
     return { ...review, misquoted: misquotedIn(review.criteria, texts) };
   }),
   images: async (context, job) => [...(await chartImages(context, job)), ...(await stepImages(context, job))],

@@ -1,0 +1,83 @@
+import { expect, test } from "vitest";
+import { assessJob } from "../../src/jobs/assess.js";
+import { documentCitations } from "../../src/jobs/document-citations.js";
+import { reviewJob } from "../../src/jobs/review.js";
+import { step } from "../core/samples.js";
+import { startTask, write } from "../workspace/task.js";
+
+const page = "https://vendor.test/prices";
+
+/** A job's context over these files. The task has read one page. */
+async function contextWith(files: Record<string, string>, writes = "document") {
+  const work = await startTask({ sandbox: "embedded" });
+  await work.batch(
+    Object.entries(files).map(([path, text]) => write(path, text)),
+    { writes },
+  );
+  const { workspace, workspaces, tree } = work;
+  const { blobs } = workspace;
+  const text = blobs.addBytes(Buffer.from("A desk costs $12 a day."));
+  const state = { phase: "reviewing", draft: { base: null, tree, checked: null }, first: null };
+  const spec = blobs.add({ steps: [step("policy")] });
+  const task = {
+    brief: { result: "document", size: { name: "small" } },
+    sources: [blobs.add([{ kind: "page", name: page, title: "", text, readAtMs: 0 }])],
+    material: null,
+    calls: [],
+    set: { tree, deliverables: ["policy.md"] },
+    stage: {
+      phase: { name: "working" },
+      steps: [{ id: "policy", origin: "plan", delivers: [], spec, state }],
+    },
+  };
+  return { task, blobs, workspace, workspaces };
+}
+
+async function citationsOf(files: Record<string, string>, writes?: string) {
+  const context = await contextWith(files, writes);
+  const { tree } = context.task.set;
+  return documentCitations(context, tree, await context.workspaces.changes(context.workspace, null, tree));
+}
+
+test.each([
+  ["a date after it", "1", (quote) => `${page} "${quote}" (read in May)`],
+  ["a title before it", "1", (quote) => `Vendor's prices, ${page} "${quote}"`],
+  ["its quotation first", "1", (quote) => `"${quote}", ${page}`],
+  ["a word for its label", "vendor", (quote) => `${page} "${quote}"`],
+])("a footnote with %s is checked", async (_, label, note) => {
+  const cited = (quote: string) =>
+    citationsOf({ "policy.md": `It is cheap.[^${label}]\n\n[^${label}]: ${note(quote)}\n` });
+  expect(await cited("costs $5")).toMatchObject([{ number: 1, claim: "It is cheap.", found: null }]);
+  expect(await cited("costs $12")).toMatchObject([{ found: { url: page } }]);
+});
+
+test("prose in the patch is no source for itself", async () => {
+  const citations = await citationsOf(
+    { "README.md": 'It is safe.[^1]\n\n[^1]: README.md "It is safe"\n' },
+    "code",
+  );
+  expect(citations).toMatchObject([{ found: null }]);
+});
+
+test.each([
+  ["the acceptor", assessJob, { status: "met" }],
+  ["a small task's reviewer", reviewJob, { met: true }],
+])("%s cannot meet a criterion with a note that is not delivered", async (_, job, verdict) => {
+  const context = await contextWith({
+    "policy.md": "Managers approve.\n",
+    "notes.md": "Ask a week ahead.\n",
+  });
+  const criteria = ["Managers approve", "a week ahead"].map((quote, i) => ({
+    number: i + 1,
+    evidence: "Seen",
+    quote,
+    ...verdict,
+  }));
+  const given = { criteria, summary: "", earlierIssues: [], issues: [], improvement: "None", score: 90 };
+  const judged = await job.answer(
+    context,
+    { kind: "review", step: "policy" },
+    { text: JSON.stringify(given) },
+  );
+  expect(judged.value.misquoted).toEqual([2]);
+});
