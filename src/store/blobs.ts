@@ -34,6 +34,13 @@ export class Blobs {
     this.#owner = owner;
   }
 
+  /** Reads all that this one does. What is added to it is never saved. */
+  scratch(): Blobs {
+    const copy = new Blobs(this.#store, this.#owner);
+    for (const [ref, blob] of this.#added) copy.#added.set(ref, blob);
+    return copy;
+  }
+
   /** Equal values get equal references. */
   add<T>(value: T): Ref<T> {
     // Trees compare files by reference, so a binary file is named as format 1 named it.

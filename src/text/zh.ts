@@ -1188,7 +1188,8 @@ const recomputing: Catalog["recomputing"] = {
   recomputed: (found) => `✓ 文中 ${found.count} 个数字与复算结果一致：${listed(found)}`,
   tables: (found) => `✓ 以下表格及据此绘制的图表均出自复算：${listed(found)}`,
   typed: (found) => `○ 未复算：${listed(found)}`,
-  ignoresData: ({ path }) => `去掉附件后，${path} 得出的数字不变，说明这些数字并非根据附件算出。`,
+  ignoresData: ({ path }) =>
+    `去掉附件中一半的数据后，${path} 得出的数字不变，因此无法证明这些数字是根据附件算出的。`,
   scriptFailed: ({ said }) =>
     `Tiller 在工作目录的根目录下运行此脚本时失败（只提供附件，不含其他文件）：${said}`,
   wroteNothing:

@@ -88,8 +88,37 @@ test("a script cannot read back a typed figure, and one that ignores the data is
   const made = await check(write("a.figures.mjs", constant));
   expect(made.failed).toBe("");
   expect(reservations(made).map((text) => say(text))).toEqual([
-    expect.stringContaining("not computed from them"),
+    expect.stringContaining("nothing shows that it computes them"),
   ]);
+});
+
+test("a script that reads the data and prints constants recomputes nothing", async () => {
+  const printing = `import fs from "node:fs"; fs.readFileSync("_thread/sales.csv");
+    fs.writeFileSync("a.figures.json", '{"total":9000}');`;
+  const made = await (await writer())(
+    write("a.figures.mjs", printing),
+    run("node a.figures.mjs"),
+    write("report.md", "[9,000](=total)\n"),
+  );
+  expect(made.figures).toMatchObject({ recomputed: { count: 0 }, typed: { first: ["9,000"] } });
+  expect(reservations(made)).toHaveLength(1);
+});
+
+test("a constant among computed figures is not listed as recomputed, and a largest value is", async () => {
+  const mixed = script.replace(
+    "{ total,",
+    "{ total, goal: 9000, most: Math.max(...rows.map((row) => row[1])),",
+  );
+  const made = await (await writer())(
+    write("sales.figures.mjs", mixed),
+    run("node sales.figures.mjs"),
+    write("report.md", "[2,000.5](=total), [9,000](=goal), [1,200.5](=most)\n"),
+  );
+  expect([made.failed, reservations(made)]).toEqual(["", []]);
+  expect(made.figures).toMatchObject({
+    recomputed: { first: ["2,000.5 (total)", "1,200.5 (most)"] },
+    typed: { first: ["9,000"] },
+  });
 });
 
 test("a file that does not render is a failed check", async () => {

@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { FigureValue } from "../../core/evidence/figures.js";
+import { sure } from "../../core/kernel/decision.js";
 import { isFigureScript, isFigureValues } from "../../core/step/file-kinds.js";
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Copies } from "../copies/copies.js";
 import { cutMiddle } from "../cut.js";
 import { FileSet } from "../file-set.js";
+import { messagesFile } from "../task-workspace.js";
 
 /** What a figures script gave when Tiller ran it. */
 export interface Computation {
@@ -13,6 +15,9 @@ export interface Computation {
   /** The files of the tree that are exactly what it wrote. */
   confirmed: string[];
   values: Map<string, FigureValue>;
+  /** The files, and the names of the values, that are the same from either half of the attached data. */
+  constant: { files: string[]; names: string[] };
+  /** All that it writes is constant. */
   ignoresData: boolean;
 }
 
@@ -60,7 +65,14 @@ export async function recompute(
   const inputs = new FileSet(files.workspace, files.base, entries);
   const command = `node './${path.replaceAll("'", "'\\''")}'`;
   const { exitCode, output, written } = await run(copies, inputs, command, signal);
-  const result: Computation = { path, problem: null, confirmed: [], values: new Map(), ignoresData: false };
+  const result: Computation = {
+    path,
+    problem: null,
+    confirmed: [],
+    values: new Map(),
+    constant: { files: [], names: [] },
+    ignoresData: false,
+  };
   if (exitCode !== 0) {
     const said = cutMiddle(output.trim(), outputCharacters);
     return { ...result, problem: sentence("recomputing.scriptFailed", { said }) };
@@ -76,12 +88,39 @@ export async function recompute(
       result.problem ??= unreadable;
     }
   }
-  if (hasTables && result.problem === null) {
-    const withoutThread = inputs.only(() => true);
-    const blind = await run(copies, withoutThread, command, signal);
-    result.ignoresData = [...written].every(([file, bytes]) => blind.written.get(file)?.equals(bytes));
+  if (!hasTables || result.problem !== null) return result;
+
+  // Taking the data away would not do: a script that reads it and prints constants fails without it too.
+  const { constant } = result;
+  constant.files = [...written.keys()];
+  // The name of the largest region may well be the same in each half.
+  constant.names = [...result.values].flatMap(([name, value]) => (/\d/.test(String(value)) ? name : []));
+  for (const half of [0, 1]) {
+    if (constant.files.length + constant.names.length === 0) break;
+    const other = (await run(copies, await withHalfOfData(inputs, half), command, signal)).written;
+    const values: Computation["values"] = new Map();
+    for (const [file, bytes] of other) if (isFigureValues(file)) readValues(file, bytes, values);
+    constant.files = constant.files.filter((file) =>
+      other.get(file)?.equals(written.get(file) ?? Buffer.of()),
+    );
+    constant.names = constant.names.filter((name) => values.get(name) === result.values.get(name));
   }
-  return result;
+  return { ...result, ignoresData: constant.files.length === written.size };
+}
+
+/** Each attached text keeps its first line, and every second one of the rest. */
+async function withHalfOfData(files: FileSet, half: number): Promise<FileSet> {
+  const blobs = sure(files.workspace.blobs, "a task's blobs").scratch();
+  const threadFiles = { ...files.workspace.threadFiles };
+  for (const [name, ref] of Object.entries(threadFiles)) {
+    const bytes = await blobs.readBytes(ref);
+    if (name === messagesFile || bytes.includes(0)) continue;
+    // Latin-1 gives back the same bytes, whatever the encoding is.
+    const lines = bytes.toString("latin1").split(/(?<=\n)/);
+    const kept = lines.filter((_, at) => at === 0 || at % 2 === half);
+    threadFiles[name] = blobs.addBytes(Buffer.from(kept.join(""), "latin1"));
+  }
+  return new FileSet({ ...files.workspace, blobs, threadFiles }, files.base, files.entries());
 }
 
 function difference(path: string, fresh: Buffer, kept: Buffer | null): Text | null {

@@ -22,7 +22,9 @@ export async function checkFigures(
   rules: DocumentRules,
 ): Promise<{ files: CheckReport["files"]; figures: Figures | undefined }> {
   // A text can have a number typed into it even if a script puts it together, so only tables are taken whole.
-  const confirmed = computations.flatMap((computation) => computation.confirmed).filter(isCsv);
+  const confirmed = computations
+    .flatMap(({ confirmed: own, constant }) => own.filter((path) => !constant.files.includes(path)))
+    .filter(isCsv);
   const check = new FigureCheck(computations, rules.language, () => givenNumbers(files, rules.said));
   const results: CheckReport["files"] = [];
   for (const path of documents.filter((each) => !confirmed.includes(each))) {
@@ -103,7 +105,8 @@ class FigureCheck {
     const other = values.find((value) => !agrees(shown, value, this.#language));
     if (other !== undefined)
       return sentence("recomputing.wrongFigure", { shown, name, value: String(other) });
-    if (values.length > 0) this.recomputed.push(`${shown} (${name})`);
+    if (this.#computations.some(({ constant }) => constant.names.includes(name))) this.typed.push(shown);
+    else if (values.length > 0) this.recomputed.push(`${shown} (${name})`);
     // A script that failed gave no names, and its own problem says why.
     else if (this.#computations.every(({ problem }) => problem === null))
       return sentence("recomputing.unknownFigure", { name });
