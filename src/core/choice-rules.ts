@@ -20,7 +20,7 @@ import { planChosen } from "./plan/approval.js";
 import { noPlanChosen } from "./plan/no-plan.js";
 import { riskyChosen } from "./step/progress.js";
 import { diagnosisChosen } from "./step/stuck.js";
-import { assume } from "./thread/discussion.js";
+import { assume, keepAnswers } from "./thread/discussion.js";
 import { holdBackClick } from "./thread/waiting-clicks.js";
 import type { Person } from "./kernel/person.js";
 
@@ -58,6 +58,7 @@ function settle(d: Decision, hold: Hold, choice: Choice, by: Person): Refusal | 
   // A task that paused because nobody decided resumes now that someone has.
   if (d.task.paused?.why === "expired") unpause(d);
   if (choice.name === "cancel") return cancel(d, by.id);
+  if (choice.name === "sendBack" || choice.name === "replan") keepAnswers(d);
   if (choice.name === "sendBack") return sendBack(d, hold.subject, choice, by.id);
   return applyChoice(d, hold, choice, by.id);
 }

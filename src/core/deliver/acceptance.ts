@@ -87,7 +87,13 @@ function offerResult(
     overrules: [...task.overrules],
     final,
     pullRequest,
-    delivery: { kind: "result", tree, documents: deliverables, report, changed: stage.changing },
+    delivery: {
+      kind: "result",
+      tree,
+      documents: deliverables,
+      report,
+      changed: stage.changing && { from: stage.changing.from },
+    },
   };
   const proven = subject.notShown.length === 0 && !subject.overrules.some(({ what }) => what !== "criteria");
   // After Accept anyway, the pull request is asked for on a card of its own.

@@ -29,9 +29,9 @@ export function requestChange(d: Decision, change: string, by: string): void {
     secondReview: false,
     deliver: false,
   };
-  constrain(d, { source: "change", about: "", text: change, by });
+  const request = constrain(d, { source: "change", about: "", text: change, by });
   stage.steps.push(toStep(task, spec, storeBlob(d, { steps: [spec] }), "change"));
-  stage.changing = { from: task.set.tree };
+  stage.changing = { from: task.set.tree, request };
   stage.phase = { name: "working" };
 }
 

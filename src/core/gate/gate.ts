@@ -1,7 +1,7 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
 import { ciVerdict } from "../branches/ci.js";
 import type { CheckReport } from "../evidence/check.js";
-import { failedChecks, reservations } from "../evidence/verdict.js";
+import { failedChecks } from "../evidence/verdict.js";
 import type { Choice } from "../hold.js";
 import type { Answers } from "../jobs.js";
 import { clip, clipText, type Decision, storeBlob, sure } from "../kernel/decision.js";
@@ -13,7 +13,7 @@ import { logDecision } from "../plan/decision-log.js";
 import { replan } from "../plan/replan.js";
 import { isSmall, needsSceptic } from "../plan/rigour.js";
 import type { Stage, StageSummary } from "../plan/stage.js";
-import { brokenEarlierChecks } from "../step/checked-files.js";
+import { allReservations, brokenEarlierChecks } from "../step/checked-files.js";
 import { isCode } from "../step/file-kinds.js";
 import { type Finding, type Problem, worstFirst } from "../step/review.js";
 import { isOver } from "../step/step.js";
@@ -50,7 +50,7 @@ export function tested(d: Decision, checked: Answers["test"]): void {
   openStage(d.task).notShown = [
     ...failures,
     ...ci.notShown,
-    ...reservations(report),
+    ...allReservations(checked),
     ...brokenEarlierChecks(checked).map((problem) =>
       sentence("rules.earlierCheckFails", { failure: located(problem) }),
     ),

@@ -10,6 +10,7 @@ import { approveSchedule, capFor } from "../schedule/proposal.js";
 import { standingApprover } from "../schedule/run.js";
 import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
+import { checkEarlierWork } from "../thread/recheck.js";
 import { logDecision } from "./decision-log.js";
 import { estimateRemainder, stageEstimate } from "./estimate.js";
 import { isGrantedInAdvance } from "./grant.js";
@@ -30,7 +31,9 @@ export function planned(d: Decision, plan: PlanRecord): Fault | void {
   logDecision(d, `Proposed plan ${stage.version + 1}: ${plan.summary}`);
   const hold = propose(d, plan);
   const proposed = stage.phase.name === "proposed" ? stage.phase.steps : [];
-  if (inAdvance === null || !isGrantedInAdvance(d, proposed)) return;
+  // The result says nothing of a test that its plan named as changing, so a person must have seen that plan.
+  const letsTestsGo = plan.steps.some(({ tests }) => tests.changing.length > 0);
+  if (inAdvance === null || letsTestsGo || !isGrantedInAdvance(d, proposed)) return;
   closeHold(d, hold, { how: "inAdvance", by: inAdvance });
   approve(d, null);
 }
@@ -137,7 +140,7 @@ function approve(d: Decision, grant: SubjectOf<"plan">["grant"]): void {
 
 function reject(d: Decision, subject: SubjectOf<"plan">, reason: string, by: string): void {
   const stage = openStage(d.task);
-  constrain(d, { source: "rejection", about: "", text: reason, by });
+  checkEarlierWork(d, constrain(d, { source: "rejection", about: "", text: reason, by }));
   logDecision(d, `Plan ${stage.version} was rejected: ${reason}`);
   d.task.approvedAllBy = null;
   stage.rejections += 1;

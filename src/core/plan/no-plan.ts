@@ -9,6 +9,7 @@ import { openStage } from "../task.js";
 import { constrain } from "../thread/constraints.js";
 import { ask, questionProblems } from "../thread/discussion.js";
 import type { Question } from "../thread/question.js";
+import { checkEarlierWork } from "../thread/recheck.js";
 import { logDecision } from "./decision-log.js";
 import type { NoPlan } from "./plan.js";
 import { replan, returnToIntake } from "./replan.js";
@@ -42,7 +43,7 @@ export function noPlanChosen(d: Decision, choice: Choice, by: string): void {
     openStage(d.task).phase = { name: "working" };
     return;
   }
-  constrain(d, { source: "rejection", about: "", text: choice.reason, by });
+  checkEarlierWork(d, constrain(d, { source: "rejection", about: "", text: choice.reason, by }));
   replan(d, "rejected");
   // Nobody has approved the brief yet, and the guidance may be about it.
   if (!d.task.brief?.approved) returnToIntake(d);

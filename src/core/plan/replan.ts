@@ -45,6 +45,10 @@ export function replan(d: Decision, cause: PlanCause): void {
     ({ subject }) => subject.kind === "greenGate" && subject.stages.length <= task.closed.length,
   );
   if (cause === "stuck" || cause === "redGate") task.mayReuse = false;
+  // A requested change is its step's criterion. With that step gone, no review would ask for it.
+  const request = stage.changing?.request;
+  if (request && stage.steps.some(({ origin, state }) => origin === "change" && state.phase !== "passed"))
+    task.recheck = { constraints: [request, ...(task.recheck?.constraints ?? [])], conflicts: null };
   stage.phase = { name: "planning", cause };
   stage.steps = stage.steps.filter(({ state }) => state.phase === "passed");
   stage.bugs = [];

@@ -7,6 +7,7 @@ import { Spend } from "../kernel/spend.js";
 import { Assessment, Finding } from "../step/review.js";
 import { Step } from "../step/step.js";
 import { TreeRef } from "../step/tree.js";
+import type { Constraint } from "../thread/constraints.js";
 import { PlanRecord } from "./plan.js";
 
 /** Everything that has passed so far. Sending back restores an earlier one. */
@@ -96,7 +97,7 @@ export const Stage = z.object({
   /** The `StageSummary` of its last gate, if that was red. The log has too little room for every reason. */
   redGate: refTo<StageSummary>().nullable(),
   /** The last result that was shown, once a person has asked for changes to it. */
-  changing: z.object({ from: TreeRef }).nullable(),
+  changing: z.object({ from: TreeRef, request: refTo<Constraint>().optional() }).nullable(),
   /** What the checks at its last gate failed on or left unproven, for the result to list. */
   notShown: z.array(Text).default([]),
   /** Its gate before any requested change. The sceptic does not look again, so those risks still stand. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { say, type Text } from "../../text/sentence.js";
 import { CheckReport } from "../evidence/check.js";
-import { failedChecks } from "../evidence/verdict.js";
+import { failedChecks, reservations } from "../evidence/verdict.js";
 import { Problem } from "./review.js";
 import { Change } from "./tree.js";
 
@@ -18,6 +19,12 @@ export const CheckedFiles = z.object({
   earlier: CheckReport,
 });
 export type CheckedFiles = z.infer<typeof CheckedFiles>;
+
+/** A step's own command runs among the earlier checks at a gate, and may be one of the repository's as well. */
+export function allReservations({ report, earlier }: Record<"report" | "earlier", CheckReport>): Text[] {
+  const all = [...reservations(report), ...reservations(earlier)];
+  return [...new Map(all.map((text) => [say(text), text])).values()];
+}
 
 export function brokenEarlierChecks({ earlier }: CheckedFiles): Problem[] {
   return failedChecks(earlier, { byTester: false });

@@ -1,6 +1,7 @@
 import type { Check } from "../evidence/check.js";
 import type { StepSpec } from "../plan/plan.js";
 import { isPatched } from "./file-kinds.js";
+import type { Step } from "./step.js";
 import type { Change } from "./tree.js";
 
 type FileCheck = Extract<Check, { path: string }>;
@@ -34,24 +35,24 @@ function subjectOf(check: Check): string {
  * that run anyway. Test commands are left out, since every gate runs them all.
  */
 export function earlierChecks(
-  passed: StepSpec[],
+  passed: (StepSpec & Pick<Step, "origin">)[],
   own: Check[],
   changes: Change[],
   deliverables: string[],
 ): EarlierChecks {
   const present = new Set(changes.filter(({ status }) => status !== "removed").map(({ path }) => path));
   const bySubject = new Map<string, Check[]>();
-  for (const { checks, outputs } of passed) {
+  for (const { checks, outputs, origin } of passed) {
     // A command names no file, so it goes with those of its step: any code, if the step named none.
     const touched = outputs.length > 0 ? outputs.some((path) => present.has(path)) : changes.some(isPatched);
     const due = checks.filter((check) =>
       onFile(check) ? present.has(check.path) : touched && check.kind === "command",
     );
-    for (const check of due)
-      bySubject.set(
-        subjectOf(check),
-        due.filter((other) => subjectOf(other) === subjectOf(check)),
-      );
+    for (const subject of new Set(due.map(subjectOf))) {
+      // Nobody approved the checks of a step that was added later, so they loosen none.
+      const kept = origin === "growth" ? (bySubject.get(subject) ?? []) : [];
+      bySubject.set(subject, [...kept, ...due.filter((check) => subjectOf(check) === subject)]);
+    }
   }
   for (const check of own) bySubject.delete(subjectOf(check));
   const checks = [...bySubject.values()].flat();

@@ -30,7 +30,7 @@ import type { Change, TreeRef } from "./tree.js";
 const maxIssuesPerRound = 30;
 
 export function rememberKey({ task }: Decision, job: Job, cacheKey: string): void {
-  if (job.kind === "work") draftIn(stepById(task, job.step)).cacheKey = cacheKey;
+  if (job.kind === "work" && task.mayReuse) draftIn(stepById(task, job.step)).cacheKey = cacheKey;
 }
 
 /** A reused result was reviewed when it was made. It keeps that review's open issues, and its checks run again. */
@@ -58,7 +58,7 @@ export function recalled(d: Decision, job: Job, result: Extract<Result, { type: 
     draft.rounds = [storeBlob(d, record)];
     draft.open = issues.map(({ id, severity }) => ({ id, severity, from: "review", fingerprint: "" }));
   }
-  step.state = { phase: "checking", draft, recalledScore: result.score };
+  step.state = { phase: "checking", draft, recalledScore: d.task.mayReuse ? result.score : null };
 }
 
 export function workDone(d: Decision, step: Step, summary: string, reasons: TestReason[] = []): void {
@@ -245,7 +245,7 @@ function failRound(d: Decision, step: Step, verdict: Verdict): void {
   const score = recordRound(d, step, verdict);
   if (score !== null && score > (draft.best?.score ?? -1)) {
     const { base, tree, summary, checked } = draft;
-    draft.best = { base, tree, summary, checked, score };
+    draft.best = { base, tree, summary, checked, score, open: [...draft.open] };
     draft.roundsSinceBest = 0;
   } else if (draft.best) {
     draft.roundsSinceBest += 1;

@@ -67,7 +67,8 @@ export const Draft = Version.extend({
   open: z.array(OpenIssue),
   /** Ids of the issues that this round's worker was asked to fix. */
   handed: z.array(z.string()),
-  best: Version.extend({ score: z.number() }).nullable(),
+  /** Its `open` are the issues of that version, some of which a later one may have fixed. */
+  best: Version.extend({ score: z.number(), open: z.array(OpenIssue).optional() }).nullable(),
   roundsSinceBest: z.number(),
   /** The worker has been told once that it broke an earlier step's check. */
   toldOfEarlierChecks: z.boolean().default(false),

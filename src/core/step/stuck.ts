@@ -85,7 +85,7 @@ export function diagnosisChosen(
   if (choice.name === "replan") return replan(d, "stuck");
 
   const draft = sure(draftOf(step), "a draft");
-  const { score, ...version } = draft.best ?? { score: null };
+  const { score, open = draft.open, ...version } = draft.best ?? { score: null, open: draft.open };
   overrule(d, { by, what: "step", subject: step.title, reason: null });
-  step.state = { phase: "merging", draft: { ...draft, ...version }, pass: { how: "overruled", score } };
+  step.state = { phase: "merging", draft: { ...draft, ...version, open }, pass: { how: "overruled", score } };
 }

@@ -171,7 +171,9 @@ function updateQuestion(
   const clicked = state.status === "answered" && state.message === null;
   // Only a decider can settle a disagreement, or replace an answer that a decider clicked.
   const reserved = state.status === "disputed" || (clicked && state.decides);
-  if (status === "answered" && source && (source.decides || !reserved)) {
+  // One that a decider typed can be disputed or taken back, but only a decider can replace it.
+  const isDeciders = state.status === "answered" && state.decides;
+  if (status === "answered" && source && (source.decides || !(reserved || isDeciders))) {
     question.state = {
       status,
       answer: clip(answer, 3000),

@@ -4,6 +4,7 @@ import type { Answers } from "../jobs.js";
 import { clip, type Decision, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
 import { dropJobs, need } from "../kernel/scheduling.js";
+import type { StepState } from "../step/step.js";
 import type { Task } from "../task.js";
 import type { Constraint } from "./constraints.js";
 
@@ -22,9 +23,16 @@ export function checkEarlierWork(d: Decision, constraint: Ref<Constraint>): void
     if (state.phase === "reviewing") state.first = null;
     if (state.phase === "checking") state.recalledScore = null;
   }
-  const pastReview = states.some(({ phase }) => phase === "merging" || phase === "passed");
-  if (!pastReview && task.closed.length === 0) return;
+  // A worker's first turn may be about to answer with a result from before the constraint.
+  if (states.some(({ phase }) => phase === "working")) task.mayReuse = false;
+  if (!states.some(mayPassAsItIs) && task.closed.length === 0) return;
   task.recheck = { constraints: [...(task.recheck?.constraints ?? []), constraint], conflicts: null };
+}
+
+/** With no further review. A person can accept a stuck step's best version, from whichever round. */
+function mayPassAsItIs(state: StepState): boolean {
+  if (state.phase === "merging" || state.phase === "passed" || state.phase === "stuck") return true;
+  return "draft" in state && Boolean(state.draft?.best);
 }
 
 /** Asked once a stage's steps are over. True when the gate has nothing to wait for. */
@@ -40,7 +48,7 @@ export function advanceRecheck(d: Decision): boolean {
 
 export function rechecked({ task }: Decision, { risks }: Answers["recheck"]): void {
   const found = risks
-    .filter(({ severity }) => severity === "high")
+    .filter(({ severity }) => severity !== "low")
     .slice(0, maxConflicts)
     .map(({ location, problem }) =>
       sentence("talk.againstChange", { location: clip(location, 200), problem: clip(problem, 300) }),

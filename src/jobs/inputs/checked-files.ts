@@ -26,7 +26,12 @@ export async function checkWithEarlier(
 ): Promise<Answers["check"]> {
   const { task, blobs, workspaces, workspace } = context;
   const changes = await workspaces.changes(workspace, since, request.tree);
-  const passed = await Promise.all((await passedSteps(task, blobs)).map((step) => readSpec(blobs, step)));
+  const passed = await Promise.all(
+    (await passedSteps(task, blobs)).map(async (step) => ({
+      ...(await readSpec(blobs, step)),
+      origin: step.origin,
+    })),
+  );
   const { firm, soft, kept } = earlierChecks(passed, request.checks, changes, task.set.deliverables);
   // A step answers only for the deliverables that it touched, and a gate for them all.
   const outputs =
