@@ -8,7 +8,7 @@ import { type Issue, misquotedIn } from "../core/step/review.js";
 import { issuesToMark } from "../core/step/rounds.js";
 import type { Step } from "../core/step/step.js";
 import { stepById, type Task } from "../core/task.js";
-import { readSpec, readText } from "../store/read-blobs.js";
+import { readSpec } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob, onStep } from "./definition.js";
 import { chartImages, documentsInput, type DocumentsInput } from "./inputs/documents.js";
@@ -23,7 +23,7 @@ import {
 } from "./inputs/files.js";
 import { quotableTexts, workingNotes } from "./inputs/quotable.js";
 import { citationsInput, pagesInput } from "./inputs/sources.js";
-import { issuesById, loadStep, stepImages } from "./inputs/step.js";
+import { guidanceOf, issuesById, loadStep, stepImages } from "./inputs/step.js";
 import { workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 import { screenInput, type ScreenInput } from "./screen.js";
 
@@ -62,7 +62,7 @@ async function reviewInput(context: JobContext, id: string): Promise<ReviewInput
       spec.inputs.filter((path) => !own.includes(path)),
       "",
     ),
-    guidance: await readText(context.blobs, draft.guidance),
+    guidance: await guidanceOf(context, draft),
     checks: await checksInput(context, draft.checked?.report ?? null),
     documents: await documentsInput(context, draft.tree),
     citations: await citationsInput(context, draft.checked?.report ?? null),

@@ -1,7 +1,6 @@
 import type { StepSpec } from "../core/plan/plan.js";
 import type { Issue, Review } from "../core/step/review.js";
 import { stepById } from "../core/task.js";
-import { readText } from "../store/read-blobs.js";
 import type { JobContext } from "./context.js";
 import { type ModelJob, onStep } from "./definition.js";
 import { documentsInput, type DocumentsInput } from "./inputs/documents.js";
@@ -15,7 +14,15 @@ import {
   threadListing,
 } from "./inputs/files.js";
 import { mustCite, pagesInput } from "./inputs/sources.js";
-import { historyOf, issuesById, type RoundLine, loadStep, stepImages, unmetOf } from "./inputs/step.js";
+import {
+  guidanceOf,
+  historyOf,
+  issuesById,
+  type RoundLine,
+  loadStep,
+  stepImages,
+  unmetOf,
+} from "./inputs/step.js";
 import { type Earlier, earlierInput, workspaceInput, type WorkspaceInput } from "./inputs/task.js";
 
 interface WorkInput extends WorkspaceInput {
@@ -66,7 +73,7 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
     ),
     current: await abridgedFiles(context, draft.tree, own, spec.action),
     roundsLeft: draft.lastRound - draft.round,
-    guidance: await readText(context.blobs, draft.guidance),
+    guidance: await guidanceOf(context, draft),
     issues: issuesById(hand, draft.handed),
     unmet: await unmetOf(context, hand),
     failedRuns: runs.filter(({ verdict }) => verdict === "broken" || verdict === "testsFailed"),

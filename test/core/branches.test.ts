@@ -6,6 +6,7 @@ import { comment, failure, forkAt, found, moved, poll, prepared, pullRequestAt }
 import {
   answer,
   brief,
+  fault,
   goodResult,
   plan,
   report,
@@ -94,6 +95,7 @@ describe("a push", () => {
     const firstResult = t.task.accepted!.result;
     t.script("locate", found(pullRequestAt("teammate's", "tiller/T", 1))).steer("More", "brief");
     expect([t.task.base?.commit, t.task.set.tree]).toEqual(["teammate's", null]);
+    expect(t.task.git.pushedStages).toBe(1);
     expect(asItWasAt(t.task, firstResult).base?.commit).toBe("abc123");
     expect(t.click("approve").hold("result").choices.slice(0, 2)).toEqual(["accept", "acceptAndPush"]);
     expect(t.click("acceptAndPush").ending).toBe("accepted");
@@ -263,6 +265,13 @@ describe("feedback on its own pull request", () => {
 
   it("takes no poll from before its last push for a person's push", () => {
     expect(send(opened(), [failure("1")], { head: "older", pushed: "older" })?.reason).toBe("ignored");
+  });
+
+  it("starts nothing once a later mention's fault card is cancelled", () => {
+    const t = opened({ always: { mention: fault("lasting") } });
+    t.say("Where are we?", teammate, true);
+    t.send(poll(t.task, [comment("1")]));
+    expect(t.click("cancel").task.holds).toEqual([]);
   });
 
   it("leaves alone what fails on the base too, and ends on a merge or a cancel", () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { earlierChecks } from "../../src/core/step/earlier-checks.js";
+import { guidanceOf } from "../../src/jobs/inputs/step.js";
 import {
   answer,
   brief,
@@ -66,6 +67,13 @@ describe("a correction", () => {
   it("is held against a best version that predates it", () => {
     const t = given({ always: { review: neverPasses, recheck: conflict("high") } }).click("approve");
     expect(t.steer("Until the 14th", "nothing").click("acceptBest").waitingOn).toEqual(["redGate"]);
+  });
+
+  it("given to a stuck step outlives the navigator's next guidance", async () => {
+    const t = given({ always: { review: neverPasses } }).click("approve");
+    t.script("tools", gap).click({ name: "guide", reason: "Until the 14th" });
+    const context = { blobs: { read: async (ref) => t.read(ref) } };
+    expect(await guidanceOf(context, t.task.stage.steps[0].state.draft)).toBe("Until the 14th\n\nGo on");
   });
 
   it("given as the reason to reject a plan is held against the stages before it", () => {

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { assessJob } from "../../src/jobs/assess.js";
 import { documentCitations } from "../../src/jobs/document-citations.js";
+import { expectationsOfGate } from "../../src/jobs/inputs/expectations.js";
 import { reviewJob } from "../../src/jobs/review.js";
 import { step } from "../core/samples.js";
+import { given } from "../core/scenario.js";
 import { startTask, write } from "../workspace/task.js";
 
 const page = "https://vendor.test/prices";
@@ -73,11 +75,28 @@ test.each([
     quote,
     ...verdict,
   }));
-  const given = { criteria, summary: "", earlierIssues: [], issues: [], improvement: "None", score: 90 };
+  const verdicts = { criteria, summary: "", earlierIssues: [], issues: [], improvement: "None", score: 90 };
   const judged = await job.answer(
     context,
     { kind: "review", step: "policy" },
-    { text: JSON.stringify(given) },
+    { text: JSON.stringify(verdicts) },
   );
   expect(judged.value.misquoted).toEqual([2]);
+});
+
+test("a follow-up keeps the tests that pushed work promised, and none of its excuses", async () => {
+  const { blobs } = (await startTask({ sandbox: "embedded" })).workspace;
+  const tests = { mustPass: ["evicts"], changing: ["cache"], fixesBug: true };
+  const record = blobs.add({ base: null, tree: null, summary: null, checked: null, rounds: [] });
+  const t = given().click("approve").click("accept");
+  const gate = t.read(t.task.closed[0].summary);
+  const [passed] = gate.steps;
+  const steps = [
+    { ...passed, spec: blobs.add({ steps: [step("a", { tests })] }), state: { ...passed.state, record } },
+  ];
+  const closed = [{ summary: blobs.add({ ...gate, steps }) }];
+  const after = (pushedStages: number) =>
+    expectationsOfGate({ blobs, task: { closed, stage: null, git: { pushedStages } } });
+  expect(await after(0)).toMatchObject({ mustPass: ["evicts"], changing: ["cache"], beforeFixes: [null] });
+  expect(await after(1)).toMatchObject({ mustPass: ["evicts"], changing: [], beforeFixes: [] });
 });

@@ -15,6 +15,8 @@ export const GitState = z.object({
   trusted: z.string().nullable(),
   /** The last push. `tree` is the part of the working set that it carried, and null once the base holds that. */
   pushed: z.object({ commit: z.string(), tree: TreeRef, pullRequest: z.number() }).nullable(),
+  /** How many closed stages have been pushed. Their work is part of any follow-up's base. */
+  pushedStages: z.number().default(0),
   /** Files that could not be merged with what people pushed. No gate passes while one holds markers. */
   conflicts: z.array(z.string()),
   /** The bases that the task has left, each with the first id that was taken after it. */
@@ -33,6 +35,7 @@ export const newGitState = (): GitState => ({
   against: null,
   trusted: null,
   pushed: null,
+  pushedStages: 0,
   conflicts: [],
   earlierBases: [],
   opened: 0,

@@ -120,6 +120,7 @@ function recordPush(
   const branch = target?.kind === "push" ? target.branch : ownBranch(d.task);
   if (branch === ownBranch(d.task)) git.opened += 1;
   git.pushed = { ...pushed, tree };
+  git.pushedStages = d.task.closed.length;
   git.answering = [];
   const isCancelled = phase.name === "ended" && phase.ending === "cancelled";
   if (isOwnBranch(d.task, branch) && !isCancelled) follow(d, pushed.pullRequest, url);

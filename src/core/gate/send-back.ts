@@ -20,6 +20,7 @@ export function sendBack(
   constrain(d, { source: "sendBack", about: "", text: reason, by });
   task.set = (task.closed[stage] ?? openStage(task)).before;
   task.closed = task.closed.slice(0, stage);
+  task.git.pushedStages = Math.min(task.git.pushedStages, stage);
   task.overrules = task.overrules.filter((overrule) => overrule.stage < stage);
   task.accepted = null;
   task.approvedAllBy = null;

@@ -20,6 +20,7 @@ export function beginDraft({ task, policy }: Decision, earlier: Draft | null): D
     toldOfEarlierChecks: false,
     caught: earlier?.caught ?? 0,
     guidance: earlier?.guidance ?? null,
+    directions: earlier?.directions ?? [],
     cacheKey: null,
   };
 }

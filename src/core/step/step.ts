@@ -76,6 +76,8 @@ export const Draft = Version.extend({
   caught: z.number(),
   /** What the navigator or a person said to do differently. */
   guidance: TextRef.nullable(),
+  /** All that people have said to do differently, which no later guidance replaces. */
+  directions: z.array(TextRef).default([]),
   /** The key to cache a passed result under. Null once a gap, a constraint or a conflict has shaped the work. */
   cacheKey: z.string().nullable(),
 });

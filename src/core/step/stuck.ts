@@ -13,7 +13,7 @@ import { additionProblems, addSteps } from "../plan/new-steps.js";
 import { replan } from "../plan/replan.js";
 import { named } from "../policy.js";
 import { openStage, stepById } from "../task.js";
-import { rework } from "./draft.js";
+import { draftIn, rework } from "./draft.js";
 import { dependantsOf, skip } from "./give-up.js";
 import { worstFirst } from "./review.js";
 import { draftOf, type Step } from "./step.js";
@@ -80,7 +80,12 @@ export function diagnosisChosen(
 ): void {
   const { task } = d;
   const step = stepById(task, subject.step);
-  if (choice.name === "guide") return tryAgain(d, step, choice.reason);
+  if (choice.name === "guide") {
+    tryAgain(d, step, choice.reason);
+    const { directions, guidance } = draftIn(step);
+    directions.push(sure(guidance, "guidance"));
+    return;
+  }
   if (choice.name === "skip") return skip(d, step, by);
   if (choice.name === "replan") return replan(d, "stuck");
 

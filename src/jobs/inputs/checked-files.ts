@@ -59,7 +59,10 @@ export async function checkWithEarlier(
 }
 
 /** Of every stage so far, oldest first. */
-export async function passedSteps({ closed, stage }: Task, blobs: Blobs): Promise<Step[]> {
+export async function passedSteps(
+  { closed, stage }: Pick<Task, "closed" | "stage">,
+  blobs: Blobs,
+): Promise<Step[]> {
   const summaries = await Promise.all(closed.map(({ summary }) => blobs.read(summary, StageSummary)));
   const steps = [...summaries.flatMap((summary) => summary.steps), ...(stage?.steps ?? [])];
   return steps.filter(({ state }) => state.phase === "passed");

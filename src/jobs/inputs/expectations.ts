@@ -1,15 +1,30 @@
 import { z } from "zod";
-import { type Expectations, mergeExpectations, TestReason } from "../../core/evidence/expectations.js";
+import {
+  type Expectations,
+  mergeExpectations,
+  noExpectations,
+  TestReason,
+} from "../../core/evidence/expectations.js";
 import { draftIn } from "../../core/step/draft.js";
 import { type Step, StepRecord } from "../../core/step/step.js";
+import type { Task } from "../../core/task.js";
 import { readSpec } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 import { passedSteps } from "./checked-files.js";
 
-/** What every passed step promised or explained. */
+/**
+ * What every passed step promised or explained. Work that has been pushed is now the base: its bug
+ * is gone from there, and what it was allowed to change excuses nothing more.
+ */
 export async function expectationsOfGate(context: JobContext): Promise<Expectations> {
-  const steps = await passedSteps(context.task, context.blobs);
-  return mergeExpectations(await Promise.all(steps.map((step) => ownExpectations(context, step))));
+  const { task, blobs } = context;
+  const of = async (part: Pick<Task, "closed" | "stage">): Promise<Expectations> => {
+    const steps = await passedSteps(part, blobs);
+    return mergeExpectations(await Promise.all(steps.map((step) => ownExpectations(context, step))));
+  };
+  const { mustPass } = await of({ closed: task.closed.slice(0, task.git.pushedStages), stage: null });
+  const since = await of({ closed: task.closed.slice(task.git.pushedStages), stage: task.stage });
+  return mergeExpectations([{ ...noExpectations, mustPass }, since]);
 }
 
 /** A step inherits the tests that earlier steps let go, but answers only for its own promises. */

@@ -3,7 +3,7 @@ import type { StepSpec } from "../../core/plan/plan.js";
 import { type Issue, Review } from "../../core/step/review.js";
 import { type Draft, draftOf, RoundRecord, type Step } from "../../core/step/step.js";
 import { stepById } from "../../core/task.js";
-import { readAll, readSpec } from "../../store/read-blobs.js";
+import { readAll, readSpec, readText } from "../../store/read-blobs.js";
 import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
 import { type Image, imagesOf } from "./files.js";
@@ -57,4 +57,10 @@ export async function unmetOf({ blobs }: JobContext, { rounds }: LoadedStep): Pr
 export async function stepImages(context: JobContext, job: { step: string }): Promise<Image[]> {
   const { inputs } = await readSpec(context.blobs, stepById(context.task, job.step));
   return (await imagesOf(context)).filter(({ path }) => inputs.includes(path));
+}
+
+/** What people said to do differently, then any newer guidance of the navigator's. */
+export async function guidanceOf({ blobs }: JobContext, { directions, guidance }: Draft): Promise<string> {
+  const refs = [...new Set([...directions, guidance])];
+  return (await Promise.all(refs.map((ref) => readText(blobs, ref)))).join("\n\n");
 }
