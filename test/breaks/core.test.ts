@@ -7,7 +7,7 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
     1,
     "a plan runs unapproved",
     "approval.ts",
-    "if (inAdvance === null || !isGrantedInAdvance(d, proposed)) return;",
+    "if (inAdvance === null || letsTestsGo || !isGrantedInAdvance(d, proposed)) return;",
     "",
   ],
   [1, "a risky step does not wait", "progress.ts", "awaitsOwnApproval(step)", "false"],
@@ -34,7 +34,7 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [3, "any review is a pass", "rounds.ts", "!passes(review, [...draft.open, ...findings])", "false"],
   [3, "failed checks are ignored", "rounds.ts", "failures.length > 0", "false"],
   [3, "a gate checks only at the end", "gate.ts", "task.set.tree !== stage.before.tree ||", ""],
-  [3, "a failure of the base is a pass", "gate.ts", "...reservations(report),", ""],
+  [3, "a failure of the base is a pass", "gate.ts", "...allReservations(checked),", ""],
   [3, "code with no tests is proven", "gate.ts", "changes.some(isCode) &&", "false &&"],
 
   [
@@ -115,7 +115,13 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [7, "a click waits in silence", "waiting-clicks.ts", "!cannotRead(d.task)", "true"],
   [7, "a second click waits too", "waiting-clicks.ts", "earlier?.warned &&", "false &&"],
   [7, "a review outlives a change", "recheck.ts", 'kind === "review" ||', ""],
-  [7, "passed work is not rechecked", "recheck.ts", "!pastReview && task.closed.length === 0", "true"],
+  [
+    7,
+    "passed work is not rechecked",
+    "recheck.ts",
+    "!states.some(mayPassAsItIs) && task.closed.length === 0",
+    "true",
+  ],
   [7, "a conflict leaves the gate green", "recheck.ts", "recheck?.conflicts?.found ?? []", "[]"],
   [7, "a teammate overrides the brief", "discussion.ts", "!given.decides &&", "false &&"],
   [
