@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { assessJob } from "../../src/jobs/assess.js";
 import { documentCitations } from "../../src/jobs/document-citations.js";
+import { checkWithEarlier } from "../../src/jobs/inputs/checked-files.js";
 import { expectationsOfGate } from "../../src/jobs/inputs/expectations.js";
 import { reviewJob } from "../../src/jobs/review.js";
 import { step } from "../core/samples.js";
 import { given } from "../core/scenario.js";
-import { startTask, write } from "../workspace/task.js";
+import { remove, signal, startTask, write } from "../workspace/task.js";
 
 const page = "https://vendor.test/prices";
 
@@ -99,4 +100,30 @@ test("a follow-up keeps the tests that pushed work promised, and none of its exc
     expectationsOfGate({ blobs, task: { closed, stage: null, git: { pushedStages } } });
   expect(await after(0)).toMatchObject({ mustPass: ["evicts"], changing: ["cache"], beforeFixes: [null] });
   expect(await after(1)).toMatchObject({ mustPass: ["evicts"], changing: [], beforeFixes: [] });
+});
+
+test("a later step can neither break a checked file nor remove a delivered one unnoticed", async () => {
+  const work = await startTask({ sandbox: "embedded" });
+  const { workspace, workspaces } = work;
+  const { blobs } = workspace;
+  await work.batch([write("a.json", "{}"), write("a.md", "Rules\n")], { writes: "document" });
+  const before = work.tree;
+  await work.batch([write("a.json", "{"), remove("a.md")], { writes: "document" });
+  const spec = blobs.add({
+    steps: [step("a", { checks: [{ kind: "format", path: "a.json", format: "json" }] })],
+  });
+  const task = {
+    ...given().task,
+    ...{ brief: null, material: null, requests: [], set: { tree: before, deliverables: ["a.md"] } },
+    stage: { steps: [{ id: "a", origin: "plan", spec, state: { phase: "passed" } }] },
+  };
+  const request = { tree: work.tree, outputs: [], checks: [], operatorChecks: false };
+  const { report, earlier } = await checkWithEarlier(
+    { task, blobs, workspace, workspaces },
+    request,
+    before,
+    signal,
+  );
+  const failed = ({ files }) => files.filter(({ problem }) => problem).map(({ path }) => path);
+  expect([failed(report), failed(earlier)]).toEqual([["a.json"], ["a.md"]]);
 });
