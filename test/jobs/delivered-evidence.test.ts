@@ -4,8 +4,11 @@ import { documentCitations } from "../../src/jobs/document-citations.js";
 import { checkWithEarlier } from "../../src/jobs/inputs/checked-files.js";
 import { expectationsOfGate } from "../../src/jobs/inputs/expectations.js";
 import { reviewJob } from "../../src/jobs/review.js";
-import { step } from "../core/samples.js";
-import { given } from "../core/scenario.js";
+import { Observer } from "../../src/workspace/checks/observer.js";
+import { FileSet } from "../../src/workspace/file-set.js";
+import { pullRequestBody } from "../../src/workspace/reports.js";
+import { assessment, finding, step } from "../core/samples.js";
+import { given, reviews } from "../core/scenario.js";
 import { remove, signal, startTask, write } from "../workspace/task.js";
 
 const page = "https://vendor.test/prices";
@@ -126,4 +129,32 @@ test("a later step can neither break a checked file nor remove a delivered one u
   );
   const failed = ({ files }) => files.filter(({ problem }) => problem).map(({ path }) => path);
   expect([failed(report), failed(earlier)]).toEqual([["a.json"], ["a.md"]]);
+});
+
+test("what changed is shown without a binary file's bytes", async () => {
+  const work = await startTask({ sandbox: "embedded" });
+  const { files } = await work.workspaces.checkOut(work.workspace, null);
+  files.write("logo.png", Buffer.of(137, 0, 1, 2), "document", false);
+  const diff = await work.workspaces.diff(work.workspace, null, files.save(), ["document"]);
+  expect([diff.includes("logo.png"), diff.includes("GIT binary patch")]).toEqual([true, false]);
+});
+
+test("a failure on the base excuses only the task that saw it", async () => {
+  const exitCodes = [1, 0];
+  const observer = new Observer({
+    runFresh: async () => ({ exitCode: exitCodes.shift(), output: "", reports: [] }),
+  });
+  const seenBy = async (taskId: string) => {
+    const files = new FileSet({ taskId, base: null, sandbox: "embedded", threadFiles: {} }, null, []);
+    return (await observer.onBase(files, { command: "npm test" }, signal)).exitCode;
+  };
+  expect([await seenBy("A"), await seenBy("A"), await seenBy("B"), await seenBy("C")]).toEqual([1, 1, 0, 0]);
+});
+
+test("a pull request holds each open finding, and what was not shown", async () => {
+  const issues = [finding("low", "res.redirect has the same bug")];
+  const t = given({ always: { review: reviews({ issues }), assess: assessment(1, "unverified") } });
+  t.click("approve").click("acceptAnyway");
+  const body = await pullRequestBody(t.task, { read: async (ref) => t.read(ref) });
+  expect(body).toMatch(/Criterion 1 could not be verified[^]*res\.redirect has the same bug/);
 });
