@@ -117,7 +117,10 @@ test("a later step can neither break a checked file nor remove a delivered one u
   });
   const task = {
     ...given().task,
-    ...{ brief: null, material: null, requests: [], set: { tree: before, deliverables: ["a.md"] } },
+    brief: null,
+    material: null,
+    requests: [],
+    set: { tree: before, deliverables: ["a.md"] },
     stage: { steps: [{ id: "a", origin: "plan", spec, state: { phase: "passed" } }] },
   };
   const request = { tree: work.tree, outputs: [], checks: [], operatorChecks: false };
