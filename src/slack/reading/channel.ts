@@ -16,6 +16,8 @@ import { permalink, transcript } from "./transcript.js";
 /** More than fit in one result, so a second page is never needed. */
 const pageSize = 200;
 const maxThreads = 10;
+/** Slack lists a reply only under its parent, so parents from before a period are searched too, this far. */
+const lookBack = { days: 30, messages: 500, threads: 5 };
 const maxMessageBytes = 6000;
 /** Kept free for saying what was left out. */
 const noteBytes = 300;
@@ -24,6 +26,7 @@ const Listed = SlackMessage.extend({
   subtype: z.string().catch(""),
   thread_ts: z.string().catch(""),
   reply_count: z.number().catch(0),
+  latest_reply: z.string().catch(""),
   reply_users: z.array(z.string()).nullable().catch(null),
 });
 type Listed = z.infer<typeof Listed>;
@@ -43,6 +46,12 @@ interface Shown {
   cited: ChannelReading["messages"][number];
 }
 
+/** As Slack's timestamps. */
+interface Period {
+  oldest: string;
+  latest: string;
+}
+
 interface Page {
   messages: Listed[];
   hasMore: boolean;
@@ -55,48 +64,95 @@ export function readChannel(reader: ChannelReader, query: ChannelQuery): Promise
 
 /** Slack lists the newest first, so what does not fit is the oldest. Each message is followed by its thread. */
 async function readPeriod(reader: ChannelReader, query: ChannelQuery): Promise<ChannelReading> {
-  const { api, channel, signal } = reader;
   // Given only `oldest`, Slack would list from that end.
   const period = { oldest: stamp(query.fromMs ?? 0), latest: stamp(query.toMs ?? Date.now() + 60_000) };
-  const args = { channel, ...period, limit: pageSize };
-  const page = pageOf(
-    await patiently(() => api.call("conversations.history", args, { progress: true }), signal),
-  );
+  const page = await history(reader, { ...period, limit: pageSize });
   if (!page.ok) return unread(page);
 
-  const groups: Shown[][] = [];
   const { messages, hasMore } = page.value;
-  let room = query.maxBytes - noteBytes;
-  let threadsLeft = maxThreads;
+  const room = query.maxBytes - 2 * noteBytes;
+  const older = await olderThreads(reader, query, period, room / 2);
+  const share = { room: room - sizeOf(older.shown), threads: maxThreads };
+  const { shown, reached } = await withThreads(reader, query, period, messages, share);
+  const isCut = reached !== undefined && (hasMore || reached !== messages.at(-1));
+  const note = isCut
+    ? `Older messages are not shown. For them, call again with to ${isoOf(reached?.ts)}.`
+    : "";
+  const once = new Map([...older.shown, ...shown].map((each) => [each.ts, each]));
+  return reading([...once.values()], `${note} ${older.note}`.trim());
+}
+
+/** The period's replies to threads that began before it, with a note of how far back those were looked for. */
+async function olderThreads(
+  reader: ChannelReader,
+  query: ChannelQuery,
+  period: Period,
+  room: number,
+): Promise<{ shown: Shown[]; note: string }> {
+  if (!query.fromMs) return { shown: [], note: "" };
+  const oldest = stamp(Math.max(0, query.fromMs - lookBack.days * 86_400_000));
+  const page = await history(reader, {
+    oldest,
+    latest: period.oldest,
+    inclusive: true,
+    limit: lookBack.messages,
+  });
+  if (!page.ok)
+    return {
+      shown: [],
+      note: "Threads that began before this period could not be searched for replies in it.",
+    };
+
+  const { messages, hasMore } = page.value;
+  // A thread whose last reply came after the period may have others within it.
+  const roots = messages.filter((root) => Number(root.latest_reply) > Number(period.oldest));
+  const { shown, reached } = await withThreads(reader, query, period, roots, {
+    room,
+    threads: lookBack.threads,
+  });
+  const since = isoOf(hasMore ? messages.at(-1)?.ts : oldest);
+  const bound = `Replies to threads that began before ${since} were not looked for.`;
+  const rest = `More threads from before this period have new replies. To find them, give from ${since} and to ${isoOf(reached?.ts)}.`;
+  return { shown, note: reached === roots.at(-1) ? bound : `${bound} ${rest}` };
+}
+
+/** As many of `roots` as fit, each with its replies in the period. `reached` is the last that was dealt with. */
+async function withThreads(
+  reader: ChannelReader,
+  query: ChannelQuery,
+  period: Period,
+  roots: Listed[],
+  { room, threads }: { room: number; threads: number },
+): Promise<{ shown: Shown[]; reached: Listed | undefined }> {
+  const groups: Shown[][] = [];
   let reached: Listed | undefined;
-  for (const root of messages) {
+  for (const root of roots) {
     const hasTalk =
-      root.reply_count > 0 && (root.reply_users ?? [""]).some((user) => user !== api.identity.botUser);
-    const isWorthReading = hasTalk || !isOwn(reader, root);
+      root.reply_count > 0 && (root.reply_users ?? [""]).some((user) => user !== reader.api.identity.botUser);
+    const thread = hasTalk && threads-- > 0 ? await replies(reader, root.ts, period) : null;
+    const said = thread?.ok
+      ? thread.value.messages.filter((each) => each.ts !== root.ts && !isOwn(reader, each))
+      : [];
+    const hasUnread = hasTalk && (!thread?.ok || thread.value.hasMore);
+    const isOlder = Number(root.ts) <= Number(period.oldest);
+    const isWorthReading = isOlder ? said.length > 0 || hasUnread : hasTalk || !isOwn(reader, root);
     // A reply that was also sent to the channel is listed here as well as in its thread.
     if (isWorthReading && !/^(channel|group)_(join|leave)$/.test(root.subtype)) {
-      const thread =
-        hasTalk && threadsLeft-- > 0 ? await replies(reader, root.ts, { latest: period.latest }) : null;
-      const said = thread?.ok
-        ? thread.value.messages.filter((each) => each.ts !== root.ts && !isOwn(reader, each))
-        : [];
       const all = await show(reader, [root, ...said], query);
       if (groups.length > 0 && sizeOf(all.slice(0, 1)) + noteBytes > room) break;
       const group = fitting(all, room - noteBytes);
-      const isWhole = !hasTalk || (thread?.ok && !thread.value.hasMore && group.length === all.length);
-      const last = group.at(-1);
-      if (last && !isWhole)
+      const [first, last] = [group[0], group.at(-1)];
+      if (first && isOlder) first.block += "\n\nThis message is from before the period.";
+      // Reading on moves the period's end back, past replies that the caller still wants.
+      const goesOn = hasTalk && Number(root.latest_reply) >= Number(period.latest);
+      if (last && (hasUnread || goesOn || group.length < all.length))
         last.block += "\n\nThis thread has replies that are not shown. Read them by its link.";
       groups.unshift(group);
       room -= sizeOf(group);
     }
     reached = root;
   }
-  const isCut = reached !== undefined && (hasMore || reached !== messages.at(-1));
-  const note = isCut
-    ? `Older messages are not shown. For them, call again with to ${isoOf(reached?.ts)}.`
-    : "";
-  return reading([...new Map(groups.flat().map((each) => [each.ts, each])).values()], note);
+  return { shown: groups.flat(), reached };
 }
 
 async function readLinked(
@@ -142,6 +198,18 @@ async function readLinked(
     hasMore && `Later replies are not shown. For them, call again with from ${isoOf(end?.ts)}.`,
   ];
   return reading(shown, notes.filter((note) => note !== false).join(" "));
+}
+
+async function history(
+  { api, channel, signal }: ChannelReader,
+  args: Period & { limit: number; inclusive?: boolean },
+): Promise<Outcome<Page>> {
+  return pageOf(
+    await patiently(
+      () => api.call("conversations.history", { channel, ...args }, { progress: true }),
+      signal,
+    ),
+  );
 }
 
 async function replies(

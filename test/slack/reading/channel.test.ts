@@ -56,7 +56,42 @@ test("a period is read in order, with its threads and each message's link, and w
     linkTo(later),
   ]);
   expect((await read({})).output).not.toMatch(/A card|A secret/);
-  expect((await read({ from: "2026-04-01", to: "2026-04-02" })).output).toBe("No messages were found.");
+  expect((await read({ from: "2026-04-01", to: "2026-04-02" })).output).toMatch(/^No messages were found/);
+});
+
+test("a period has its replies to threads of the 30 days before, and says how far back it looked", async () => {
+  const { read, sayAt } = await start();
+  const [ancient, old, quiet, resumed] = ["01-15", "02-10", "02-11", "02-12"].map((day) =>
+    sayAt(`2026-${day}T10:00Z`, `Began ${day}`),
+  );
+  for (const root of [old, quiet]) sayAt("2026-02-20T10:00Z", "An old reply", root);
+  sayAt("2026-03-03T10:00Z", "Out of reach", ancient);
+  sayAt("2026-03-04T10:00Z", "Fixed at last", old);
+  sayAt("2026-03-05T10:00Z", "News");
+  for (const root of [old, resumed]) sayAt("2026-03-10T10:00Z", "A late reply", root);
+
+  const week = await read({ from: "2026-03-02", to: "2026-03-09" });
+  expect(said(week)).toEqual(["Began 02-10", "Fixed at last", "News"]);
+  expect(week.output).toMatch(/Began 02-10\s+This message is from before the period/);
+  expect(week.output).toMatch(/began before 2026-01-31T00:00\S+ were not looked for\.$/);
+});
+
+test("looking back is bounded in messages, calls and bytes, and says what it left", async () => {
+  const { slack, read, sayAt, calls } = await start();
+  const minute = (i: number) => new Date(Date.parse("2026-02-20") + i * 60_000).toISOString();
+  const roots = Array.from({ length: 510 }, (_, i) => sayAt(minute(i), `Root ${i} ${"x".repeat(900)}`));
+  roots.slice(-40).forEach((root, i) => sayAt(minute(20_000 + i), `Reply ${i}`, root));
+  sayAt("2026-03-07T10:00Z", "News");
+  const { output } = await read({ from: "2026-03-02" });
+  expect([calls("conversations.history").length, calls("conversations.replies").length]).toEqual([2, 5]);
+  expect(Buffer.byteLength(output)).toBeLessThanOrEqual(24_000);
+  expect(output).toMatch(/not shown[^]*Reply 39[^]*News[^]*before 2026-02-20T.*More threads/);
+
+  let asked = 0;
+  slack.setFaults({
+    call: ({ method }) => (method === "conversations.history" && asked++ > 0 ? "500" : undefined),
+  });
+  expect((await read({ from: "2026-03-02" })).output).toMatch(/News[^]*could not be searched/);
 });
 
 test("a link gives its whole thread, whether or not it names the thread", async () => {
