@@ -26,6 +26,19 @@ const Status = z.object({
   target_url: z.string().nullable(),
 });
 
+const CheckRun = z.object({
+  id: z.number(),
+  name: z.string(),
+  conclusion: z.string().nullable(),
+  html_url: z.string().nullable(),
+  app: z.object({ id: z.number(), slug: z.string().optional() }).nullable(),
+  output: z.object({
+    title: z.string().nullable(),
+    summary: z.string().nullable(),
+    text: z.string().nullable(),
+  }),
+});
+
 interface Failure {
   id: string;
   name: string;
@@ -40,7 +53,31 @@ function endOfLog(log: string): string {
   return (lineEnd < 0 ? plain : plain.slice(0, lineEnd)).slice(-maxLogCharacters).toWellFormed();
 }
 
-/** Workflow runs and commit statuses. Check runs are left out, since GitHub refuses them to a fine-grained token. */
+/** Those of apps other than Actions, whose jobs are check runs too. GitHub refuses them to a fine-grained token. */
+async function failedCheckRuns(github: GitHubClient, commit: string): Promise<Failure[]> {
+  const runs = await github.listIfPermitted(`/commits/${commit}/check-runs`, CheckRun, "check_runs");
+  const newest = new Map(
+    runs.toSorted((a, b) => a.id - b.id).map((run) => [`${run.app?.id} ${run.name}`, run]),
+  );
+  return [...newest.values()]
+    .filter(({ app, conclusion }) => app?.slug !== "github-actions" && failed.has(conclusion ?? ""))
+    .map(({ id, name, html_url, output: { title, summary, text } }) => ({
+      id: `check-${id}`,
+      name,
+      url: html_url ?? "",
+      readLog: async () =>
+        cutMiddle(stripVTControlCharacters([title, summary, text].filter(Boolean).join("\n\n"))),
+    }));
+}
+
+/** A report opens with its verdict, and often ends with a log. */
+function cutMiddle(report: string): string {
+  const half = maxLogCharacters / 2;
+  if (report.length <= maxLogCharacters) return report;
+  return `${report.slice(0, half)}\n…\n${report.slice(3 - half)}`.toWellFormed();
+}
+
+/** Workflow runs, check runs and commit statuses. */
 async function failuresOf(github: GitHubClient, commit: string): Promise<Failure[]> {
   const runs = await github.list(`/actions/runs?head_sha=${commit}`, Run, "workflow_runs");
   const newest = new Map(runs.toSorted((a, b) => a.id - b.id).map((run) => [run.workflow_id, run]));
@@ -57,6 +94,7 @@ async function failuresOf(github: GitHubClient, commit: string): Promise<Failure
       });
     }
   }
+  failures.push(...(await failedCheckRuns(github, commit)));
   const statuses = await github.list(`/commits/${commit}/status`, Status, "statuses");
   for (const { id, context, target_url, description } of statuses.filter(({ state }) => failed.has(state)))
     failures.push({

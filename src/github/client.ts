@@ -10,6 +10,7 @@ import { type GitHubSettings, publicApiUrl } from "./settings.js";
 
 const timeoutMs = 30_000;
 const maxPages = 30;
+const refusalKeptMs = 10 * 60_000;
 
 const Installation = z.object({ id: z.number(), permissions: z.record(z.string(), z.string()) });
 
@@ -34,6 +35,8 @@ export class GitHubClient {
     maxSize: 16 * 2 ** 20,
     sizeCalculation: ({ data }) => JSON.stringify(data).length,
   });
+  /** Every refusal counts against the rate limit, so polling does not ask again at once. */
+  readonly #refused = new LRUCache<string, true>({ max: 1000, ttl: refusalKeptMs });
   #installationId: number | null = null;
   #blockedUntilMs = 0;
 
@@ -84,12 +87,31 @@ export class GitHubClient {
   }
 
   /** Every page of a list. `field` names the list where GitHub wraps it in an object. */
-  async list<T>(path: string, item: z.ZodType<T>, field?: string): Promise<T[]> {
+  list<T>(path: string, item: z.ZodType<T>, field?: string): Promise<T[]> {
+    return this.#list(path, item, field, []);
+  }
+
+  /** Empty if the token may not read the list. */
+  async listIfPermitted<T>(path: string, item: z.ZodType<T>, field?: string): Promise<T[]> {
+    return this.#refused.has(path) ? [] : this.#list(path, item, field, [403, 404]);
+  }
+
+  async #list<T>(
+    path: string,
+    item: z.ZodType<T>,
+    field: string | undefined,
+    refusals: number[],
+  ): Promise<T[]> {
     const items: T[] = [];
     const first = this.#url(`${path}${path.includes("?") ? "&" : "?"}per_page=100`);
     for (let number = 1; number <= maxPages; number++) {
       // The address is built here and not taken from the Link header, so the token goes nowhere else.
-      const { data, headers } = (await this.#read(`${first}&page=${number}`, [])) as Page;
+      const answer = await this.#read(`${first}&page=${number}`, refusals);
+      if (typeof answer === "number") {
+        this.#refused.set(path, true);
+        return [];
+      }
+      const { data, headers } = answer;
       const page = z.array(item).parse(field ? (data as Record<string, unknown>)[field] : data);
       items.push(...page);
       // A full page that is unchanged may since have gained a successor, which its kept header cannot show.

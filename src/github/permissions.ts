@@ -31,6 +31,13 @@ const permissions = [
     use: "read the results of other CI",
     probe: "/commits/HEAD/status",
   },
+  {
+    name: "checks",
+    label: "Checks",
+    level: "read",
+    use: "see CI that reports through check runs",
+    probe: "/commits/HEAD/check-runs?per_page=1",
+  },
 ] as const;
 
 export interface Permission {

@@ -98,6 +98,39 @@ it("reads the newest run's failed jobs, and knows those that fail on the base to
   ]);
 });
 
+async function withCheckRuns(options: Partial<LocalGitHubOptions>) {
+  const github = await withPullRequest(options);
+  const { client, hosted, head, first } = github;
+  const job = (name: string, passed = false) => ({ name, passed, log: `${name} says no` });
+  hosted.addRun(first, [job("scan")], "other-ci");
+  hosted.addRun(head, [job("test")]);
+  hosted.addRun(head, [job("flaky")], "other-ci");
+  hosted.addRun(head, [job("flaky", true), job("scan"), job("build")], "other-ci");
+  const failures = (seen: string[] = []) => failedJobs(client, { commit: head, base: first, seen, limit: 5 });
+  return { ...github, failures };
+}
+
+it("reads other apps' newest check runs, and counts a job of Actions once", async () => {
+  const { failures } = await withCheckRuns({ scopes: ["repo"] });
+  const found = await failures();
+  expect(found).toMatchObject([
+    { from: "CI / test" },
+    { from: "scan", failsOnBase: true },
+    { from: "build", failsOnBase: false, text: "build\n\nbuild says no" },
+  ]);
+  expect(await failures(found.map(({ id }) => id))).toEqual([]);
+});
+
+it("goes on without check runs for a fine-grained token, and does not pay for the refusal at each poll", async () => {
+  const { failures, access, requests } = await withCheckRuns({});
+  expect(await failures()).toMatchObject([{ from: "CI / test" }]);
+  const seen = (await failures()).map(({ id }) => id);
+  const { remaining } = access.rate;
+  expect([await failures(seen), access.rate.remaining]).toEqual([[], remaining]);
+  const asked = requests.filter(({ path }) => path.endsWith("/check-runs"));
+  expect(asked.map(({ status }) => status)).toEqual([403, 403]);
+});
+
 it("signs in as an App, and doctor names each permission that it or a token lacks", async () => {
   const { publicKey, privateKey } = appKeys();
   const permissions = { contents: "write", pull_requests: "read", statuses: "read" } as const;
@@ -120,8 +153,9 @@ it("signs in as an App, and doctor names each permission that it or a token lack
     "FAIL Pull requests",
     "note Workflows",
     "note Actions",
+    "note Checks",
   ]);
-  expect(await lacks(client)).toEqual(["FAIL Pull requests", "note Actions"]);
+  expect(await lacks(client)).toEqual(["FAIL Pull requests", "note Actions", "note Checks"]);
   expect(await lacks((await withPullRequest({ scopes: ["repo"] })).client)).toEqual(["note Workflows"]);
   await expect(readPull(asApp(appKeys().privateKey), 1)).rejects.toThrow("GITHUB_APP_PRIVATE_KEY");
   await expect(readPull(asApp(privateKey, "acme/other"), 1)).rejects.toThrow("not installed on acme/other");

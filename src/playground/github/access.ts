@@ -14,6 +14,7 @@ export const allPermissions: Permissions = {
   workflows: "write",
   actions: "read",
   statuses: "read",
+  checks: "read",
 };
 
 export interface Caller {
@@ -89,8 +90,11 @@ export class Access {
   }
 
   demand({ login }: Caller, permission: string, level: "read" | "write"): void {
-    if (permission === "metadata" || this.has(permission, level)) return;
-    const by = login.endsWith("[bot]") ? "integration" : "personal access token";
+    const isApp = login.endsWith("[bot]");
+    // No fine-grained token can be given Checks.
+    const isOffered = permission !== "checks" || isApp || this.scopes !== undefined;
+    if (permission === "metadata" || (isOffered && this.has(permission, level))) return;
+    const by = isApp ? "integration" : "personal access token";
     const headers = { "x-accepted-github-permissions": `${permission}=${level}` };
     throw new Refusal(403, `Resource not accessible by ${by}`, { headers });
   }

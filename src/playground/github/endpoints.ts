@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Comment, found, invalid, type Pull, type Review, type Run } from "./records.js";
+import { type Comment, found, invalid, type Pull, Refusal, type Review, type Run } from "./records.js";
 import type { HostedRepository } from "./repository.js";
 
 export interface Call {
@@ -168,12 +168,14 @@ function readPermission({ repository, path: [login = ""] }: Call): Answer {
 }
 
 function listRuns({ repository, query }: Call): Answer {
-  const runs = repository.records.runs.filter(({ commit }) => commit === (query.get("head_sha") ?? commit));
+  const runs = repository.records.runs.filter(
+    ({ commit, app }) => !app && commit === (query.get("head_sha") ?? commit),
+  );
   return { list: runs.map(shownRun).reverse(), field: "workflow_runs" };
 }
 
 function listJobs({ repository, path, page }: Call): Answer {
-  const run = found(repository.records.runs.find(({ id }) => id === Number(path[0])));
+  const run = found(repository.records.runs.find(({ id, app }) => !app && id === Number(path[0])));
   const list = run.jobs.map(({ id, name, passed }) => ({
     id,
     name,
@@ -185,12 +187,35 @@ function listJobs({ repository, path, page }: Call): Answer {
 
 function readLog({ repository, path }: Call): Answer {
   const { log } = found(
-    repository.records.runs.flatMap(({ jobs }) => jobs).find(({ id }) => id === Number(path[0])),
+    repository.records.runs
+      .flatMap(({ jobs, app }) => (app ? [] : jobs))
+      .find(({ id }) => id === Number(path[0])),
   );
   return { log: log.replaceAll(/^/gm, `${new Date(0).toISOString()} `) };
 }
 
-/** Only Actions runs here, and GitHub calls a commit with no statuses pending. */
+/** Each job of Actions is a check run too, with no output. Every run is a suite of its own, so older ones stay listed. */
+function listCheckRuns({ repository, path, page }: Call): Answer {
+  const sha = repository.commitOf(path[0] ?? "");
+  if (!sha) throw new Refusal(422, `No commit found for SHA: ${path[0]}`);
+  const { runs } = repository.records;
+  const list = runs
+    .filter(({ commit }) => commit === sha)
+    .flatMap(({ app, jobs }) =>
+      jobs.map(({ id, name, passed, log }) => ({
+        id,
+        name,
+        head_sha: sha,
+        html_url: `${page}/runs/${id}`,
+        app: { id: runs.find((run) => run.app === app)?.id, slug: app ?? "github-actions" },
+        output: { title: app ? name : null, summary: app ? log : null, text: null },
+        ...conclusion(passed),
+      })),
+    );
+  return { list: list.reverse(), field: "check_runs" };
+}
+
+/** Nothing here sets a status, and GitHub calls a commit with no statuses pending. */
 function readStatus({ repository, path }: Call): Answer {
   return {
     list: [],
@@ -228,5 +253,6 @@ export const endpoints: Endpoint[] = [
   ["GET", /^\/actions\/runs$/, "actions", listRuns],
   ["GET", /^\/actions\/runs\/(\d+)\/jobs$/, "actions", listJobs],
   ["GET", /^\/actions\/jobs\/(\d+)\/logs$/, "actions", readLog],
+  ["GET", /^\/commits\/(.+)\/check-runs$/, "checks", listCheckRuns],
   ["GET", /^\/commits\/(.+)\/status$/, "statuses", readStatus],
 ];

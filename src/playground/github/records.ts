@@ -51,6 +51,8 @@ export interface Run {
   id: number;
   commit: string;
   jobs: (Job & { id: number })[];
+  /** The slug of an app other than Actions, whose jobs show only as check runs. */
+  app?: string | undefined;
 }
 
 export const newRecords = (): Records => ({

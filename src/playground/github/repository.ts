@@ -163,11 +163,12 @@ export class HostedRepository {
   }
 
   /** Records a finished run of the repository's one workflow. */
-  addRun(commit: string, jobs: Job[]): void {
+  addRun(commit: string, jobs: Job[], app?: string): void {
     const { records } = this;
     records.runs.push({
       id: records.nextId++,
       commit,
+      app,
       jobs: jobs.map((job) => ({ ...job, id: records.nextId++ })),
     });
   }

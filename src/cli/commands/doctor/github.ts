@@ -14,7 +14,11 @@ export async function checkGitHub(github: GitHubClient): Promise<Finding[]> {
     if (has === null) return [note(`GitHub does not say whether ${who} has ${needed}.`)];
     // Work goes on without these, in all but the tasks that need them.
     const report = label === "Contents" || label === "Pull requests" ? fail : note;
-    return has ? [] : [report(`${who} lacks ${needed}. Grant it for ${github.repository} on GitHub.`)];
+    const remedy =
+      label === "Checks" && !github.settings.app
+        ? "A fine-grained token cannot have it. If your CI needs it, use a GitHub App or a classic token."
+        : `Grant it for ${github.repository} on GitHub.`;
+    return has ? [] : [report(`${who} lacks ${needed}. ${remedy}`)];
   });
   return [
     ok(`${who} reaches ${github.repository}, with: ${granted.join(", ") || "nothing else"}.`),
