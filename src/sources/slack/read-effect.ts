@@ -39,7 +39,7 @@ export async function readEffect(
     throw new JobFault({ kind: "passing", cause, retryAfterMs });
   }
 
-  const material = await withScheduleFiles(api, task, reading.material, blobs, signal);
+  const material = await withScheduleFiles(api, task, reading.material, earlier, blobs, signal);
   const thread = await blobs.readBytes(material.thread);
   const bytes = thread.length;
   return {
@@ -59,19 +59,25 @@ async function withScheduleFiles(
   api: SlackApi,
   { run, channel }: Task,
   own: Material,
+  earlier: Material | null,
   blobs: Blobs,
   signal: AbortSignal,
 ): Promise<Material> {
   if (!run?.origin) return own;
-  const origin = await readThread(api, { channel: channel.id, thread: run.origin }, blobs, signal);
+  const origin = await readThread(api, { channel: channel.id, thread: run.origin, earlier }, blobs, signal);
   if (!origin.ok && origin.fault.kind === "passing") throw new JobFault(origin.fault);
   // The schedule outlives that thread.
   if (!origin.ok) return own;
   const others = origin.material.attachments.filter(
     ({ name }) => !own.attachments.some((file) => file.name === name),
   );
+  // A file is found again by its name, so one that is left out for its name must not be remembered.
+  const kept = Object.entries(origin.material.fetched).filter(
+    ([, name]) => others.some((file) => file.name === name) && !Object.values(own.fetched).includes(name),
+  );
   return {
     ...own,
+    fetched: { ...own.fetched, ...Object.fromEntries(kept) },
     attachments: [...own.attachments, ...others],
     links: [...origin.material.links, ...own.links],
   };

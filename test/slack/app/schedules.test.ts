@@ -1,5 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import type { Attachment } from "../../../src/playground/slack/files.js";
 import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
+import { Material } from "../../../src/core/thread/material.js";
 import { bringForward } from "../../../src/runtime/clock-changes.js";
 import { runningCounter } from "../../../src/runtime/counters.js";
 import { dueIndex } from "../../../src/runtime/work.js";
@@ -8,7 +10,7 @@ import { lacksRedis, startRedis } from "../../support/redis.js";
 import { runningApp } from "./running-app.js";
 
 /** Tiller with an approved schedule for 9:00 in Berlin, whose clocks go forward on 30 March 2031. Every run's work fails. */
-async function scheduled(options: Parameters<typeof runningApp>[0] = {}) {
+async function scheduled(options: Parameters<typeof runningApp>[0] = {}, files: Attachment[] = []) {
   const realNow = Date.now;
   let offsetMs = 0;
   const setClock = (time: string) => void (offsetMs = Date.parse(time) - realNow());
@@ -18,7 +20,7 @@ async function scheduled(options: Parameters<typeof runningApp>[0] = {}) {
 
   // Over HTTP, since the socket client takes a jump of the clock for a lost connection, and would miss a command.
   const t = await runningApp({ http: true, timeScale: 0.01, pollMs: 50, ...options });
-  const origin = t.slack.say({ text: "@Tiller a daily report" });
+  const origin = t.slack.say({ text: "@Tiller a daily report", files });
   const card = await t.cardWith("Approve");
   await t.slack.click(card, "Approve");
   const { id } = await t.task();
@@ -87,6 +89,19 @@ test("each time is run once, in a thread of its own, through daylight saving and
     expect(brief!.approved).toBe(true);
   }
   expect(t.posted().flatMap(buttonsOf)).not.toContain("Approve");
+});
+
+test("a run downloads the files of its schedule's thread once", async () => {
+  const t = await scheduled({}, [{ name: "template.md", content: "# First" }]);
+  await t.at("2031-03-29T08:00Z");
+  const [run] = await t.runs();
+  // Only a second download could see this.
+  t.slack.team.contents.set(t.origin.files![0]!.id, Buffer.from("# Again").toString("base64"));
+  const blobs = t.live.blobs(run!.id);
+  const { material } = await t.app.readEffect(run!, blobs, new AbortController().signal);
+  const { attachments, fetched } = await blobs.read(material, Material);
+  expect(String(await blobs.readBytes(attachments[0]!.original))).toBe("# First");
+  expect(Object.values(fetched)).toEqual(["template.md"]);
 });
 
 test("after a week's downtime it catches up once, and says so", async () => {
