@@ -42,7 +42,11 @@ async function decode(bytes: Buffer): Promise<{ text: string | null; encoding: s
     .filter((line) => /[\x80-\xff]/.test(line));
   const sample = [...new Set(lines.map((line) => line.replaceAll(/\d+/g, "")))].join("\n");
   const options = { includeEncodings: Object.keys(encodings), compatNames: false };
-  const { encoding, confidence } = chardet.detect(Buffer.from(sample, "latin1"), options);
+  // UTF-16 has two bytes a character, so cutting it into lines of single bytes would garble it.
+  const isUtf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
+  const { encoding, confidence } = isUtf16
+    ? { encoding: "utf-16", confidence: 1 }
+    : chardet.detect(Buffer.from(sample, "latin1"), options);
   const text = encoding && confidence >= minConfidence ? iconv.decode(bytes, encoding) : null;
   // Bytes that the encoding lacks show that it is the wrong one.
   return { text: text?.includes("\ufffd") ? null : text, encoding: encodings[encoding ?? ""] ?? "" };
