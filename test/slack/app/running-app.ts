@@ -113,6 +113,8 @@ export async function runningApp(options: Options = {}) {
     });
     const inbox = openInbox(context, [app, scheduleSource(context), ...(options.sources ?? [])]);
     const server = createServer(app.requestListener);
+    // Otherwise an idle connection can be closed just as a click is sent on it.
+    server.keepAliveTimeout = 0;
     await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`;
     if (options.http) slack.deliverTo(url);

@@ -19,7 +19,8 @@ async function scheduled(options: Parameters<typeof runningApp>[0] = {}, files: 
   setClock("2031-03-28T12:00Z");
 
   // Over HTTP, since the socket client takes a jump of the clock for a lost connection, and would miss a command.
-  const t = await runningApp({ http: true, timeScale: 0.01, pollMs: 50, ...options });
+  // Slack never sends a click again, so one that a busy machine holds past the usual three seconds would be lost.
+  const t = await runningApp({ http: true, timeScale: 0.01, pollMs: 50, deadlineMs: 60_000, ...options });
   const origin = t.slack.say({ text: "@Tiller a daily report", files });
   const card = await t.cardWith("Approve");
   await t.slack.click(card, "Approve");
@@ -132,7 +133,8 @@ test("it stops after three failed runs, says so once, and can be resumed", async
   expect(await t.at("2031-04-02T08:00Z")).toBe(3);
   expect(t.notices()).toEqual([expect.stringContaining("last three runs")]);
 
-  await t.slack.click(await t.list(), "Resume");
+  expect(await t.slack.click(await t.list(), "Resume")).toMatchObject({ acknowledged: true });
+  await t.settled();
   expect(await t.at("2031-04-02T09:00Z")).toBe(3);
   expect(await t.at("2031-04-03T07:00Z")).toBe(4);
 });
@@ -217,7 +219,7 @@ test("the list and Home run, pause, resume and delete it, for those who may", as
 
   await t.slack.openHome();
   await t.settled();
-  await t.slack.click(t.slack.home()!, "Resume");
+  expect(await t.slack.click(t.slack.home()!, "Resume")).toMatchObject({ acknowledged: true });
   await t.settled();
   expect(textOf(t.slack.home()!)).toMatch(/Next run: Monday.* 31 March/);
   expect(await t.at("2031-03-31T07:00Z")).toBe(2);
