@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { decode } from "../workspace/encoding.js";
 import { tryGit } from "../workspace/git/git.js";
@@ -53,8 +54,23 @@ function blame(commit: string, lines: string): string[] | null {
   return range && ["blame", "--date=short", "--root", `-L${range[1]},${range[2] ?? range[1]}`, commit];
 }
 
-/** Line by line, since one commit can hold files in several encodings. */
+/** One commit can hold files in several encodings, and its headings are UTF-8. A line alone is too short to detect. */
 function readable(output: Buffer): string {
-  const lines = output.toString("latin1").replace(/\n$/, "").split("\n");
-  return lines.map((line) => decode(Buffer.from(line, "latin1"))?.text ?? "[binary]").join("\n");
+  const bytesOf = (line: string): Buffer => Buffer.from(line, "latin1");
+  const files = output
+    .toString("latin1")
+    .replace(/\n$/, "")
+    .split(/\n(?=diff --git )/);
+  return files
+    .flatMap((file) => {
+      const lines = file.split("\n");
+      const others = lines.filter((line) => !isUtf8(bytesOf(line)));
+      const decoded = decode(bytesOf(others.join("\n")))
+        ?.text.split("\n")
+        .values();
+      return lines.map(
+        (line) => (isUtf8(bytesOf(line)) ? decode(bytesOf(line))?.text : decoded?.next().value) ?? "[binary]",
+      );
+    })
+    .join("\n");
 }

@@ -1,3 +1,4 @@
+import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { decode, encode } from "../../src/workspace/encoding.js";
 import { temporaryRepository } from "../support/repository.js";
@@ -48,12 +49,11 @@ describe("a file that is not plain UTF-8", () => {
   });
 
   it("in an unknown encoding takes only edits in ASCII", async () => {
-    const gbk = (code: string) =>
-      Buffer.concat([Buffer.from("2f2fd6d0cec4d7a2cacd0a", "hex"), Buffer.from(code)]);
-    const task = await taskWith({ a: gbk("x = 1\n") });
+    const eucJp = (code: string) => iconv.encode(`// 注文の合計金額を計算する\n${code}`, "euc-jp");
+    const task = await taskWith({ a: eucJp("x = 1\n") });
     const { results } = await task.batch([write("a", "x = 2\n"), edit("a", "1", "é"), edit("a", "1", "2")]);
     expect(results.map(({ failed }) => failed)).toEqual([true, true, false]);
-    expect(await task.bytes("a")).toEqual(gbk("x = 2\n"));
+    expect(await task.bytes("a")).toEqual(eucJp("x = 2\n"));
   });
 
   it("gives back the same bytes, whatever follows each kind of opening", () => {
@@ -68,6 +68,67 @@ describe("a file that is not plain UTF-8", () => {
     }
     expect(changed).toEqual([]);
   });
+});
+
+describe("a double-byte file", () => {
+  it.each([
+    ["GBK", "计算订单的总价，包括税费", "总价", "金额"],
+    ["Big5", "計算訂單的總價，包括稅費", "總價", "功能"],
+    ["Shift_JIS", "注文の合計金額を計算する", "計算", "表示"],
+    ["EUC-KR", "주문의 총 금액을 계산한다", "금액", "가격"],
+  ])("in %s is read, searched, edited and rewritten as itself", async (encoding, comment, word, other) => {
+    const text = `// ${comment}\r\nx = 1\r\n`;
+    const task = await taskWith({ a: iconv.encode(text, encoding) });
+    const { results } = await task.batch([
+      read("a"),
+      ["search", { pattern: word, path: "." }],
+      ["history", { view: "blame", path: "a", at: "" }],
+      edit("a", "x = 1", "x = 😀"),
+      edit("a", word, other),
+    ]);
+    expect(results.slice(0, 4).map(({ output }) => output)).toEqual([
+      expect.stringMatching(`Detected as ${encoding}.*\n1\t// ${comment}\n`),
+      `a:1:// ${comment}`,
+      expect.stringContaining(comment),
+      expect.stringContaining('no "😀"'),
+    ]);
+    expect(await task.bytes("a")).toEqual(iconv.encode(text.replace(word, other), encoding));
+    expect((await task.call(["diff", { path: "." }])).output).toContain(`-// ${comment}`);
+    expect((await task.batch([write("a", `// ${comment}\nx = 1\n`)])).tree).toBeNull();
+  });
+
+  it("that re-encoding would change is read, and keeps its bytes through edits in ASCII", async () => {
+    // The second code of ≒, which is otherwise 81e0. The last byte of 表 is a backslash.
+    const twin = Buffer.from("8790", "hex");
+    const file = (code: string) =>
+      Buffer.concat([twin, iconv.encode(` 注文の合計金額を表示する\n${code}\n`, "cp932"), twin]);
+    const task = await taskWith({ a: file("x = \\") });
+    const { results } = await task.batch([
+      read("a"),
+      write("a", "x\n"),
+      edit("a", "x", "合計"),
+      edit("a", "\\", "12"),
+    ]);
+    expect(results[0].output).toContain("≒ 注文");
+    expect(results.map(({ failed }) => failed)).toEqual([false, true, true, false]);
+    expect(await task.bytes("a")).toEqual(file("x = 12"));
+  });
+
+  it.each([
+    "l’été",
+    "don’t",
+    "// Größe",
+    "São João",
+    "año",
+    "© Müller",
+    "élève",
+    "Ångström",
+    "it’s “ok”",
+    "°C",
+    "µs",
+  ])("is not seen in the Western %s", (text) =>
+    expect(decode(iconv.encode(`${text}\n`, "cp1252"))?.text).toBe(`${text}\n`),
+  );
 });
 
 it("keeps mixed line endings through an edit, and refuses to rewrite them", async () => {

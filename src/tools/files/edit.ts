@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { looksGarbled } from "../../workspace/encoding.js";
+import { takesOnlyAscii } from "../../workspace/encoding.js";
 import { permission } from "../../workspace/permission.js";
+import { sharedEnds } from "../../workspace/shared-ends.js";
 import { answer, defineTool, refusal, workspacePath } from "../tool.js";
 import { put, textFile } from "./access.js";
 
@@ -32,9 +33,9 @@ export const editTool = defineTool({
     // The text that was quoted only to find the place is left as it is, whatever its line ends.
     const { before, after } = sharedEnds(oldText, newText);
     const added = newText.slice(before, newText.length - after);
-    if (looksGarbled(file) && /\P{ASCII}/u.test(added)) {
+    if (takesOnlyAscii(file) && /\P{ASCII}/u.test(added)) {
       return refusal(
-        `The encoding of ${path} is unknown, so only ASCII can be put in it. Edit a shorter passage, or use a command.`,
+        `The encoding of ${path} is uncertain, so only ASCII can be put in it. Edit a shorter passage, or use a command.`,
       );
     }
     const [from, to] = [offsetIn(text, start + before), offsetIn(text, start + oldText.length - after)];
@@ -46,15 +47,6 @@ export const editTool = defineTool({
     return written.failed ? written : answer(`Edited ${path} at line ${lineAt(shown, start)}.`);
   },
 });
-
-/** How many characters two texts have in common at their start, and at their end. */
-function sharedEnds(a: string, b: string): { before: number; after: number } {
-  const shortest = Math.min(a.length, b.length);
-  let [before, after] = [0, 0];
-  while (before < shortest && a[before] === b[before]) before++;
-  while (before + after < shortest && a.at(-1 - after) === b.at(-1 - after)) after++;
-  return { before, after };
-}
 
 function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split("\n").length;

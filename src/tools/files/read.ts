@@ -24,7 +24,9 @@ export const readTool = defineTool({
     let shown = "";
     const notice = looksGarbled(file)
       ? "[Its encoding is unknown, so all but ASCII is garbled here. edit keeps those bytes.]\n"
-      : "";
+      : file.doubleByte
+        ? `[Detected as ${file.encoding}. If it reads as nonsense, add only ASCII.]\n`
+        : "";
     for (let number = first; number <= last; number++) {
       const line = `${number}\t${cutMiddle(lines[number - 1] ?? "", room - 200)}\n`;
       if (shown !== "" && shown.length + line.length > room) {

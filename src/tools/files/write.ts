@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { looksGarbled } from "../../workspace/encoding.js";
+import { takesOnlyAscii } from "../../workspace/encoding.js";
 import { defineTool, refusal, workspacePath } from "../tool.js";
 import { put, textFile } from "./access.js";
 
@@ -15,9 +15,9 @@ export const writeTool = defineTool({
     }
     const hasCrlf = old.text.includes("\r\n");
     const isMixed = hasCrlf && /(?<!\r)\n/.test(old.text);
-    if (isMixed || looksGarbled(old)) {
+    if (isMixed || takesOnlyAscii(old)) {
       return refusal(
-        `${path} has ${isMixed ? "mixed line endings" : "an unknown encoding"}, which rewriting it would change. Use edit, or remove it first if nothing of it is to stay.`,
+        `${path} has ${isMixed ? "mixed line endings" : "an uncertain encoding"}, which rewriting it would change. Use edit, or remove it first if nothing of it is to stay.`,
       );
     }
     const text = old.hasByteOrderMark ? content.replace(/^\ufeff/, "") : content;
