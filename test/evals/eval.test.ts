@@ -42,7 +42,7 @@ test("the arms differ in who is called, and only review catches a missed edge", 
   expect(again.stdout).toMatch(/^full +100% \(1 of 1\) +21% to 100% +2\.0 /m);
   expect(again.stdout).toMatch(/^feed-paging +0 of 1 +0 of 1 +1 of 1$/m);
   expect(again.stdout).toMatch(/^coder +mid +anthropic:/m);
-  expect(vendor.requests).toHaveLength(13);
+  expect(vendor.requests).toHaveLength(11);
 });
 
 test("answers and late constraints reach every arm, and hidden checks reach none", async () => {
