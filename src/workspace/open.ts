@@ -16,7 +16,7 @@ import { passToGit } from "./git/git.js";
 import { hunksBetween } from "./git/hunks.js";
 import { locate } from "./git/locate.js";
 import { Mirror } from "./git/mirror.js";
-import { type Comparison, exactPatch, readableDiff } from "./git/patch.js";
+import { type Comparison, diffBytes, exactPatch, readableDiff } from "./git/patch.js";
 import { withGrantedSubmodules } from "./git/submodules.js";
 import { mergeInto } from "./merge.js";
 import { parsePath } from "./paths.js";
@@ -124,6 +124,8 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
     patch: async (...compared) => exactPatch(folder, await comparison(...compared)),
 
     diff: async (...compared) => readableDiff(folder, await comparison(...compared)),
+
+    diffBytes: async (...compared) => diffBytes(folder, await comparison(...compared)),
 
     async checkOut(workspace, tree) {
       const files = await open(workspace, tree);

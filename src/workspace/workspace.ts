@@ -114,6 +114,7 @@ export interface Workspaces {
   patch(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
   /** The same for reading: a binary file is only named, and a rename is shown as one. */
   diff(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<string>;
+  diffBytes(workspace: TaskWorkspace, from: TreeRef, to: TreeRef, kinds: FileKind[]): Promise<number>;
   checkOut(workspace: TaskWorkspace, tree: TreeRef): Promise<Checkout>;
   runChecks(workspace: TaskWorkspace, request: CheckRequest, signal: AbortSignal): Promise<CheckReport>;
   /** A three-way merge. Files in conflict carry git's markers in the tree that is returned. */

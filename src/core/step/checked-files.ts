@@ -9,7 +9,7 @@ import { Change } from "./tree.js";
 export const CheckedFiles = z.object({
   /** What a draft changes; at a gate, all that the task has changed. */
   changes: z.array(Change),
-  /** The length of those changes as a diff. */
+  /** The length of those changes as a diff, or of their text if all the files are new. */
   diffBytes: z.number(),
   /** They include a script, a CI file or a build setting of the repository. */
   automation: z.boolean(),

@@ -40,7 +40,6 @@ export async function checkWithEarlier(
       : kept.filter((path) => changes.some((change) => change.path === path));
   const run = (rest: Partial<CheckRequest>): Promise<CheckReport> =>
     workspaces.runChecks(workspace, { ...request, operatorChecks: false, ...rest }, signal);
-  const diff = await workspaces.diff(workspace, since, request.tree, FileKind.options);
   const report = await run({
     checks: [...request.checks, ...firm],
     operatorChecks: request.operatorChecks || changes.some(isPatched),
@@ -49,7 +48,7 @@ export async function checkWithEarlier(
   const citations = await documentCitations(context, request.tree, changes);
   return {
     changes,
-    diffBytes: Buffer.byteLength(diff),
+    diffBytes: await workspaces.diffBytes(workspace, since, request.tree, FileKind.options),
     automation:
       workspace.base !== null && changes.some((change) => isCode(change) && isAutomation(change.path)),
     approvedPaths: [...request.outputs, ...passed.flatMap((spec) => spec.outputs)],

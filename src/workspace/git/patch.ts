@@ -60,6 +60,20 @@ export async function readableDiff(
   );
 }
 
+/** How much there is to read. New files need no comparing, which spares most drafts the start of git. */
+export async function diffBytes(folder: string, comparison: Comparison): Promise<number> {
+  const { from, to, paths } = comparison;
+  if (paths.some((path) => from.version(path)))
+    return Buffer.byteLength(await readableDiff(folder, comparison));
+  let total = 0;
+  for (const path of paths) {
+    const bytes = await to.read(path);
+    // As in a diff, a binary file is only named.
+    total += bytes && !bytes.includes(0) ? bytes.length : path.length;
+  }
+  return total;
+}
+
 /** For `git apply`. */
 export function exactPatch(folder: string, comparison: Comparison): Promise<string> {
   return compare(folder, comparison, async (gitFolder) => {
