@@ -11,6 +11,8 @@ export function checkCancel(): Check {
     // A later mention is answered, and a change that it asks for continues the task.
     if (state === "cancelled" && event.type === "said" && event.mentionsTiller) state = "spokenTo";
     if (changedCourse && !click) state = "going";
+    // So does Redo as a full task, on the answer to that mention.
+    if (state === "spokenTo" && click?.choice.name === "redo") state = "going";
     const over = event.type === "effectFinished" || event.type === "effectLost";
     if (over && before.effects.some(({ id, job }) => id === event.effectId && job.kind === "act")) {
       const asked = after.holds.some(({ subject }) => subject.kind === "action" && subject.earlier);
