@@ -20,11 +20,12 @@ function remembered(convert: (schema: z.ZodType) => JsonSchema): (schema: z.ZodT
 export const anthropicSchema = remembered((schema) => zodOutputFormat(schema).schema);
 export const openAiSchema = remembered((schema) => zodTextFormat(schema, "answer").schema);
 
-const answerFormat = readFileSync(new URL("../../prompts/answer-format.md", import.meta.url), "utf8");
+const answerFormat = (): string =>
+  readFileSync(new URL("../../prompts/answer-format.md", import.meta.url), "utf8");
 
 /** The system text for a server that may not enforce the schema, and then does not show it to the model either. */
 export const withSchema = (system: string, schema: z.ZodType): string =>
-  `${system}\n\n${answerFormat}\n${JSON.stringify(openAiSchema(schema))}`;
+  `${system}\n\n${answerFormat()}\n${JSON.stringify(openAiSchema(schema))}`;
 
 /** OpenAI takes only these characters in a format's name. */
 export const formatName = (name: string): string => name.replace(/[^\w-]/g, "_").slice(0, 64);

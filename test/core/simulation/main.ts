@@ -8,7 +8,7 @@ function wholeNumber(text: string): number {
 }
 
 const { tasks, seed } = new Command("npm run simulate --")
-  .description("Runs random tasks through the core, and checks the six rules after every event.")
+  .description("Runs random tasks through the core, and checks the rules after every event.")
   .option("--tasks <count>", "how many tasks to run", wholeNumber, 10_000)
   .option("--seed <number>", "the first task's seed; each later task takes the next", wholeNumber, 1)
   .parse()
