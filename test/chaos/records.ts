@@ -60,7 +60,7 @@ const Pressed = z.object({
   actions: z.tuple([z.object({ action_id: z.string() })]),
 });
 
-export function recordsOf({ slack, vendor, target, desk }: Installation): Records {
+export function recordsOf({ slack, vendor, target, desk, callerOf }: Installation): Records {
   return {
     cards: slack.team.messages
       .all()
@@ -80,7 +80,7 @@ export function recordsOf({ slack, vendor, target, desk }: Installation): Record
     })),
     sayings: sayingsOf(slack),
     clicks: clicksOf(slack),
-    bills: billsOf(vendor.calls),
+    bills: billsOf(vendor.calls, callerOf),
     deploys: [...target.runs],
     comments: desk.comments.map(({ id }) => id),
   };
@@ -89,8 +89,13 @@ export function recordsOf({ slack, vendor, target, desk }: Installation): Record
 /** What a model writes in the second or less that a call lasts here. */
 const outputOfLostCall = 100;
 
-/** A costly answer stands for minutes of reasoning. One that was lost, and so asked for again, never got that far. */
-function billsOf(calls: ModelCall[]): Records["bills"] {
+const callLastsMs = 1000;
+
+/**
+ * A costly answer stands for minutes of reasoning, and a call that was lost never got that far.
+ * It was lost if it was made again, or if its process was killed or frozen during it.
+ */
+function billsOf(calls: ModelCall[], callerOf: Installation["callerOf"]): Records["bills"] {
   const keyOf = ({ task, role, stage, step, round, turn }: ModelCall) =>
     [task, role, stage, step, round, turn].join(" ");
   const last = new Map(calls.map((call) => [keyOf(call), call]));
@@ -98,10 +103,10 @@ function billsOf(calls: ModelCall[]): Records["bills"] {
     const { task, role, atMs, request } = call;
     const { usage } = request;
     const prompt = usage ? usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens : 0;
-    const output = Math.min(
-      usage?.outputTokens ?? 0,
-      last.get(keyOf(call)) === call ? Infinity : outputOfLostCall,
-    );
+    const isLost =
+      last.get(keyOf(call)) !== call ||
+      callerOf(call).stoppedAtMs.some((stopMs) => Math.abs(stopMs - atMs) <= callLastsMs);
+    const output = Math.min(usage?.outputTokens ?? 0, isLost ? outputOfLostCall : Infinity);
     return { task, role, atMs, usd: (prompt * price.input + output * price.output) / 1e6 };
   });
 }

@@ -24,7 +24,14 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     }
     child.on("close", () => resolve(false));
   });
+  /** When it was killed or frozen. */
+  const stoppedAtMs: number[] = [];
+  function stop(signal: NodeJS.Signals) {
+    stoppedAtMs.push(Date.now());
+    child.kill(signal);
+  }
   return {
+    stoppedAtMs,
     key,
     log,
     connected,
@@ -33,8 +40,8 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     port: () =>
       Number(/"port":(\d+)/.exec(log.find((line) => line.includes("connected to Slack")) ?? "")?.[1]),
     isRunning: () => child.exitCode === null && child.signalCode === null,
-    kill: (signal: "SIGKILL" | "SIGTERM" = "SIGKILL") => (child.kill(signal), exited),
-    freeze: () => void child.kill("SIGSTOP"),
+    kill: (signal: "SIGKILL" | "SIGTERM" = "SIGKILL") => (stop(signal), exited),
+    freeze: () => stop("SIGSTOP"),
     thaw: () => void child.kill("SIGCONT"),
   };
 }

@@ -21,6 +21,9 @@ export function checkBounds(limits: Limits): Check {
     if (click?.hold.subject.kind === "fault") forget(`faults ${JSON.stringify(click.hold.subject.job)}`);
     // These drop jobs, and one that is needed again starts afresh.
     if (changedCourse || cancelled || answer?.job === "read" || "messageId" in event) forget("faults");
+    // So does a new constraint, which starts a review again.
+    if (after.constraints.at(-1) !== before.constraints.at(-1))
+      for (const kind of ["review", "recheck"]) forget(`faults {"kind":"${kind}"`);
     if (!ended) return;
     const job = JSON.stringify(ended.job);
     const result = event.type === "effectFinished" ? event.result : null;
