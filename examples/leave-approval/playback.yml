@@ -229,7 +229,7 @@ answers:
     stage: build
     json:
       risks:
-        - severity: medium
+        - severity: low
           location: src/routing.js
           problem: A public holiday counts as a working day, so some short leave will go to the director.
           suggestion: Say so in the user guide.
