@@ -188,7 +188,8 @@ describe.each(adapters)("$name", ({ name, keySetting }) => {
   });
 
   it("charges a call that broke off no less than its bill, and far less than its worst case", async () => {
-    const server = await vendor(() => ({ fault: "dropped", text: "Half of it" }));
+    // The charge follows the time that a call ran, and no model writes its words in no time at all.
+    const server = await vendor(() => ({ fault: "dropped", text: "Half of it", delayMs: 100 }));
     const model = modelAt(server.url, name);
     const changes = { turns: [user(long)], maxOutputTokens: 64_000 };
     const { cost } = await ask(model, changes);
