@@ -15,12 +15,14 @@ import { openStage } from "./task.js";
 import { advanceQuestions } from "./thread/discussion.js";
 import { advanceReading } from "./thread/reading.js";
 import { advanceUnread, cannotRead } from "./thread/unread.js";
+import { advanceUploads } from "./thread/uploads.js";
 import { advanceWaitingClicks } from "./thread/waiting-clicks.js";
 
 /** Runs after every event, and alone starts work: it looks at the task and states what is needed now. */
 export function advance(d: Decision): void {
   advanceQuestions(d);
   const read = advanceReading(d);
+  advanceUploads(d);
   advanceUnread(d);
   if (d.task.phase.name === "staged") advanceStage(d, read);
   // Closing the last stage changes the phase, so it is read afresh.

@@ -37,8 +37,16 @@ export type PersonEvent =
   | { type: "holdSettled"; holdId: number; choice: Choice; by: Person }
   /** Both are counted from 0. */
   | { type: "suggestionPicked"; holdId: number; question: number; suggestion: number; by: Person }
-  /** `files` are the ids of those that came with it. */
-  | { type: "said"; messageId: string; text: string; mentionsTiller: boolean; files: string[]; by: Person }
+  /** `files` are the ids of those that came with it. With `onlyFiles`, its text does no more than name them. */
+  | {
+      type: "said";
+      messageId: string;
+      text: string;
+      mentionsTiller: boolean;
+      files: string[];
+      onlyFiles?: boolean;
+      by: Person;
+    }
   /** A null text is a deletion, which has no author. */
   | { type: "messageChanged"; messageId: string; text: string | null; author: Person | null }
   | { type: "paused" | "resumed" | "cancelled"; by: Person }

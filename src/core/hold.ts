@@ -28,6 +28,8 @@ export const ThreadMessage = z.object({
   text: TextRef,
   /** The ids of the files that came with it. */
   files: z.array(z.string()).default([]),
+  /** A decider sent those files to an open task, with no words. */
+  onlyFiles: z.boolean().default(false),
   edited: z.boolean().default(false),
 });
 export type ThreadMessage = z.infer<typeof ThreadMessage>;

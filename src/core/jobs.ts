@@ -39,6 +39,7 @@ export const jobs = {
       parts: z.number(),
       unreadable: z.array(Unreadable),
       noticed: z.array(FileNotices).optional(),
+      names: z.record(z.string(), z.string()).optional(),
       /** Judged from the thread, for a task whose request has no words to go by. */
       language: z.string().optional(),
       channel: Channel,

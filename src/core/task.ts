@@ -7,7 +7,7 @@ import { GitState, newGitState } from "./branches/state.js";
 import { Action } from "./deliver/delivery.js";
 import { SourcesRef } from "./evidence/source.js";
 import { Hold, Overrule, ThreadMessage } from "./hold.js";
-import { Brief, Purpose, StageName } from "./intake/brief.js";
+import { Brief, Format, Purpose, StageName } from "./intake/brief.js";
 import { Survey } from "./intake/survey.js";
 import { sure } from "./kernel/decision.js";
 import { Effect } from "./kernel/effect.js";
@@ -92,6 +92,8 @@ export const Task = z.object({
       reported: z.array(z.string()),
       /** Ids of the unreadable files. */
       unreadable: z.array(z.string()).default([]),
+      /** The name under which each readable file is kept, by its id. */
+      names: z.record(z.string(), z.string()).default({}),
     })
     .nullable(),
   /** The thread has changed in a way that the next call should see. */
@@ -118,6 +120,7 @@ export const Task = z.object({
       ref: refTo<Brief>(),
       criteria: z.number(),
       result: z.enum(["document", "code"]),
+      formats: z.array(Format).default([]),
       actions: z.array(z.string()),
       startFrom: z.string().default(""),
       purpose: Purpose.default("change"),

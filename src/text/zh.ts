@@ -785,7 +785,7 @@ const modals: Catalog["modals"] = {
       title: "要求修改",
       submit: "提交",
       label: "需要修改什么？",
-      hint: "Tiller 会修改一次，经评审后给出前后差异。",
+      hint: "Tiller 会修改一次，经评审后给出前后差异。改用其他格式（如 Word）需要批准新计划。",
     },
     sendBack: {
       title: "退回",
@@ -1376,6 +1376,7 @@ const steps: Catalog["steps"] = {
 const talk: Catalog["talk"] = {
   unfoundedChange: ({ count }) => `每项修改都要写明约束条件，以及对应回复的编号（1～${count}）。`,
   againstChange: ({ location, problem }) => `已有成果不符合后来提出的要求。${location}：${problem}`,
+  useFiles: ({ names }) => `请使用新上传的 ${list(names)}；如有旧版本，以新文件为准。`,
   answerBudgetUsed: ({ setting }) =>
     `费用可能超出单条消息的上限。请分几次问，或请管理员调高 limits.answerBudget${setting}。`,
   hint: ({ person }) => rich`${person}，文字回复不算作决定，请点击卡片上的按钮。`,

@@ -115,7 +115,13 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
     "true",
   ],
   [7, "bystanders' talk is paid for", "messages.ts", "(decides && isOpen &&", "(isOpen &&"],
-  [7, "a reply that is no answer is dropped", "discussion.ts", "(mentionsTiller || answers)", "true"],
+  [
+    7,
+    "a reply that is no answer is dropped",
+    "discussion.ts",
+    "((mentionsTiller && !onlyFiles) || answers)",
+    "true",
+  ],
   [7, "Approve overtakes a reply", "waiting-clicks.ts", "behind.length === 0", "true"],
   [7, "every click waits", "waiting-clicks.ts", "!approves(choice.name) ||", ""],
   [7, "a click waits in silence", "waiting-clicks.ts", "!cannotRead(d.task)", "true"],
@@ -129,6 +135,8 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
     "true",
   ],
   [7, "a conflict leaves the gate green", "recheck.ts", "recheck?.conflicts?.found ?? []", "[]"],
+  [7, "a slight conflict is dropped", "gate.ts", ", ...stage.lesserConflicts", ""],
+  [7, "an upload changes nothing", "uploads.ts", "task.brief ||", ""],
   [7, "a teammate overrides the brief", "discussion.ts", "!given.decides &&", "false &&"],
   [
     7,

@@ -1,7 +1,20 @@
 import { describe, expect, it } from "vitest";
+import type { Brief } from "../../src/core/intake/brief.js";
 import type { Answers } from "../../src/core/jobs.js";
+import type { StageSummary } from "../../src/core/plan/stage.js";
 import type { Constraint } from "../../src/core/thread/constraints.js";
-import { answer, channel, fault, question, requester, step, teammate, usd } from "./samples.js";
+import {
+  answer,
+  brief,
+  channel,
+  fault,
+  finding,
+  question,
+  requester,
+  step,
+  teammate,
+  usd,
+} from "./samples.js";
 import { asks, doubts, gap, given, grows, hears, type Scenario } from "./scenario.js";
 
 const finds = (rest: Partial<Answers["replies"]>) =>
@@ -122,6 +135,92 @@ describe("work that predates a change", () => {
     expect(t.click("approve").steer("British spelling", "nothing").release().waitingOn).toEqual(["redGate"]);
     t.click("replan").click("approve");
     expect([t.begun("recheck").length, t.waitingOn]).toEqual([2, ["result"]]);
+  });
+
+  it("shows a slight conflict among the result's open findings", () => {
+    const t = given({ ...two, first: { recheck: [answer("recheck", { risks: [finding("low")] })] } });
+    const { subject } = t.click("approve").steer("British spelling", "nothing").release().hold("result");
+    expect(subject.gates.flatMap((gate) => t.read<StageSummary>(gate).risks)).toEqual([finding("low")]);
+  });
+});
+
+describe("a decider's upload", () => {
+  const read = { material: "with the file", parts: 0, unreadable: [], names: { F1: "sales-2.csv" }, channel };
+  const naming = [expect.stringContaining("sales-2.csv")];
+  function upload(t: Scenario, rest: object = {}, found: object = {}) {
+    t.script("read", answer("read", { ...read, ...found } as never));
+    t.send(said("up", "[File: sales.csv]", { files: ["F1"], onlyFiles: true, ...rest }));
+    return t;
+  }
+
+  it.each([false, true])(
+    "with no words is a change that passed work is held to (mention: %s)",
+    (mentionsTiller) => {
+      const t = given({ plans: [[step("a"), step("b")]], stalled: ["work b"] }).click("approve");
+      upload(t.script("recheck", answer("recheck", { risks: [finding("high")] })), {
+        mentionsTiller,
+      }).release();
+      expect([t.constraints, t.waitingOn, counts(t), t.begun("mention")]).toEqual([
+        naming,
+        ["redGate"],
+        [],
+        [],
+      ]);
+    },
+  );
+
+  it("withdraws a result, so that the click behind it accepts nothing", () => {
+    const t = given().click("approve");
+    t.stall("read");
+    upload(t).click("accept").release();
+    expect([t.ending, t.waitingOn, t.constraints]).toEqual([null, ["plan"], naming]);
+  });
+
+  it("before there is a brief only has the request read again", () => {
+    const t = upload(given({ stalled: ["intake"] })).release();
+    expect([t.begun("intake").length, t.posts("steered"), t.waitingOn]).toEqual([2, [], ["plan"]]);
+  });
+
+  it("changes nothing if it cannot be read, or is a bystander's", () => {
+    const unreadable = [{ id: "F1", name: "scan.tiff", reason: "Not a known format." }];
+    const t = upload(given().click("approve"), {}, { names: {}, unreadable });
+    expect([t.waitingOn, t.constraints, t.posts("unreadable").length]).toEqual([["result"], [], 1]);
+    expect(upload(given().click("approve"), { by: teammate }).waitingOn).toEqual(["result"]);
+  });
+
+  it("with words is named in their change as it is kept, which is not always as it was sent", () => {
+    const t = given({ first: { replies: [change("Use the corrected sales.csv.")] } });
+    expect(upload(t, { onlyFiles: false }).constraints).toEqual(naming);
+  });
+});
+
+describe("Request changes", () => {
+  const asking = (reason: string, formats: Brief["formats"]) =>
+    given({ brief: brief(["build"], { formats }) })
+      .click("approve")
+      .click({ name: "requestChanges", reason });
+
+  it.each<[string, Brief["formats"]]>([
+    ["Make it a Word file instead", []],
+    ["can i have this in word", []],
+    ["改成word文档", ["xlsx"]],
+    ["Send report.docx", []],
+    ["As a spreadsheet, please", ["docx"]],
+    ["Markdown is enough", ["docx"]],
+    ["CSV, not Excel", ["xlsx"]],
+  ])("has the brief written again for another format: %s", (reason, formats) => {
+    const t = asking(reason, formats);
+    expect([t.begun("intake").length, t.constraints, t.waitingOn]).toEqual([2, [reason], ["plan"]]);
+  });
+
+  it.each<[string, Brief["formats"]]>([
+    ["Drop the word 'very', and excellent too", []],
+    ["Word the opening more kindly", []],
+    ["Shorten the Word report", ["docx"]],
+    ["Add a total to the CSV", []],
+  ])("stays one edit otherwise: %s", (reason, formats) => {
+    const t = asking(reason, formats);
+    expect([t.begun("intake").length, t.waitingOn]).toEqual([1, ["result"]]);
   });
 });
 

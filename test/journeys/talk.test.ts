@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { press } from "../support/cards.js";
 import { example, startTiller, threadOf, unpaced, until } from "../support/tiller.js";
-import { json, reading, tool } from "./scripted-model.js";
+import { brief, json, plan, reading, step, tool, work } from "./scripted-model.js";
 import { team } from "./team.js";
 
 const answers = (text: string) => json({ decision: { kind: "answer", text } });
@@ -27,6 +27,37 @@ describe.concurrent("talk", () => {
     await task.click("choose:approve");
     await task.accept();
     expect(task.calls("writer")[0]?.prompt).toContain("放假到 14 日。");
+  });
+
+  test("a corrected file with no words withdraws the result, and earlier work is checked against it", async (t) => {
+    const desks = (count: number) => [{ name: "desks.txt", content: `There are ${count} desks.` }];
+    const task = await ask(t, { "navigator-plan": ({ nth }) => plan([step(`rules-${nth}`)]) }, [
+      { text: "The count.", files: desks(12) },
+    ]);
+    await task.click("choose:approve");
+    await task.card("choose:accept");
+    task.slack.say({ user: task.user, thread: task.root, text: "", files: desks(40) });
+    expect(textOf(await task.posted("steered"))).toContain("Use the newly attached desks-2.txt");
+    await task.posted("plan", 2);
+    await task.click("choose:approve");
+    await task.posted("result", 2);
+    expect(task.calls("sceptic")[0]?.prompt).toMatch(/had passed review\s+- Use the newly attached desks-2/);
+    expect(task.calls("reply-reader")).toEqual([]);
+  });
+
+  test("Request changes switches the format, though no file needs an edit", async (t) => {
+    const task = await ask(t, {
+      "navigator-intake": ({ prompt }) =>
+        brief(["build"], { formats: /a Word file/.test(prompt) ? ["docx"] : [] }),
+      writer: ({ nth }) => work(nth === 1 ? { "rules.md": "# Rules\n\nBook a desk.\n" } : {}),
+    });
+    await task.click("choose:approve");
+    await task.fill("choose:requestChanges", { reason: "Make it a Word file instead." });
+    expect(textOf(await task.posted("plan", 2))).toContain("Delivered as: Word");
+    await task.click("choose:approve");
+    expect(await task.file(/^rules\.docx$/)).toMatch(/^PK/);
+    expect(task.calls("sceptic")[0]?.prompt).toContain("Code renders the files to: docx.\n\nThe task's");
+    await task.accept();
   });
 
   test("replies that cannot be read are reported, and a second click goes ahead", async (t) => {

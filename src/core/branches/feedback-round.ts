@@ -91,6 +91,7 @@ function beginRound(d: Decision, { feedback, pullRequest }: SubjectOf<"feedback"
     ref: storeBlob(d, brief),
     criteria: feedback.length,
     result: "code",
+    formats: [],
     actions: [],
     startFrom: "",
     purpose: "change",

@@ -118,10 +118,7 @@ export function resultChosen(
   const { task } = d;
   const { phase } = openStage(task);
   if (phase.name !== "accepting") throw new Error("This stage has no result to accept.");
-  if (choice.name === "requestChanges") {
-    openStage(task).beforeChanges ??= phase.summary;
-    return requestChange(d, choice.reason, by);
-  }
+  if (choice.name === "requestChanges") return requestChange(d, choice.reason, by, phase.summary);
 
   if (subject.unmet > 0) {
     const name = sure(stageName(task), "a stage");

@@ -88,8 +88,8 @@ export function doubted(d: Decision, found: Finding[]): void {
   const stage = openStage(task);
   if (stage.phase.name !== "doubting") throw new Error("This stage is not at its gate.");
   const { report } = stage.phase;
-  const risks = worstFirst(found);
-  const serious = risks.filter(({ severity }) => severity === "high").map(({ problem }) => problem);
+  const risks = worstFirst([...found, ...stage.lesserConflicts]);
+  const serious = found.filter(({ severity }) => severity === "high").map(({ problem }) => problem);
   const failures = [...stage.phase.failures, ...serious];
   const files = { from: stage.before.tree, to: task.set.tree };
   const summary = storeBlob(d, {

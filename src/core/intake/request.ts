@@ -151,6 +151,7 @@ export function takeBrief(
     ref: storeBlob(d, brief),
     criteria: brief.criteria.length,
     result: brief.result,
+    formats: [...new Set(brief.formats)],
     actions: [...new Set(brief.actions)],
     startFrom: clip(brief.startFrom, 400),
     purpose: brief.purpose,

@@ -19,6 +19,7 @@ export function enterStage(d: Decision): void {
     redGate: null,
     changing: null,
     notShown: [],
+    lesserConflicts: [],
     beforeChanges: null,
     reviewed: null,
     workedMs: 0,

@@ -100,6 +100,8 @@ export const Stage = z.object({
   changing: z.object({ from: TreeRef, request: refTo<Constraint>().optional() }).nullable(),
   /** What the checks at its last gate failed on or left unproven, for the result to list. */
   notShown: z.array(Text).default([]),
+  /** What rechecks found that does not turn its gate red. Its gate lists them with the sceptic's risks. */
+  lesserConflicts: z.array(Finding).default([]),
   /** Its gate before any requested change. The sceptic does not look again, so those risks still stand. */
   beforeChanges: refTo<StageSummary>().nullable().default(null),
   /** A small task's passing review, as the table of criteria for the files that it saw. */

@@ -148,11 +148,11 @@ export function heard(
   if (hearing.reply.trim() !== "")
     post(d, { kind: "reply", text: hearing.reply, citations: [], unreviewed: false });
   // The rest stays unread: a mention that asks for something else, and a decider's reply that is no answer.
-  for (const [i, { id, mentionsTiller }] of subject.replies.entries()) {
+  for (const [i, { id, mentionsTiller, onlyFiles }] of subject.replies.entries()) {
     const answers = subject.questions.some(
       ({ state }) => state.status === "answered" && state.message === id,
     );
-    const dealtWith = (mentionsTiller || answers) && !hearing.otherRequests.includes(i + 1);
+    const dealtWith = ((mentionsTiller && !onlyFiles) || answers) && !hearing.otherRequests.includes(i + 1);
     if (subject.read.includes(id)) continue;
     if (dealtWith) removeUnread(d, id);
     else if (d.task.unread.some((message) => message.id === id)) d.task.reread = true;

@@ -22,7 +22,9 @@ export function said(d: Decision, event: EventOf<"said">): Refusal | void {
 
   const decides = mayDecide(task, by);
   const isOpen = task.phase.name !== "ended";
-  const mustBeRead = mentionsTiller || (decides && isOpen && event.text.trim() !== "");
+  const hasWords = !event.onlyFiles && event.text.trim() !== "";
+  const onlyFiles = decides && isOpen && !hasWords && files.length > 0;
+  const mustBeRead = mentionsTiller || (decides && isOpen && hasWords) || onlyFiles;
   // A slash command cannot carry files, so people add them, and their afterthoughts, just after it.
   const addsMaterial = task.phase.name === "intake" || (files.length > 0 && isOpen);
   if (!mustBeRead && !addsMaterial && !asking) return ignored;
@@ -32,7 +34,7 @@ export function said(d: Decision, event: EventOf<"said">): Refusal | void {
   if (!mustBeRead && !asking) return;
 
   const text = storeBlob(d, event.text);
-  const message = { id, by: by.id, decides, mentionsTiller, text, files, edited: false };
+  const message = { id, by: by.id, decides, mentionsTiller, text, files, onlyFiles, edited: false };
   return addReply(d, message) ?? (mustBeRead ? addUnread(d, message) : undefined);
 }
 
@@ -55,6 +57,7 @@ export function messageChanged(d: Decision, event: EventOf<"messageChanged">): R
     ...before,
     decides: before.decides || decides,
     text: storeBlob(d, event.text),
+    onlyFiles: false,
     edited: true,
   };
   changeReply(d, id, message);

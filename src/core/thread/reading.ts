@@ -21,7 +21,7 @@ export function advanceReading(d: Decision): boolean {
 }
 
 export function threadRead(d: Decision, answer: Answers["read"]): void {
-  const { material, parts, unreadable, noticed = [], channel } = answer;
+  const { material, parts, unreadable, noticed = [], names = {}, channel } = answer;
   const { task } = d;
   task.channel = channel;
   task.language ||= answer.language ?? "";
@@ -42,6 +42,7 @@ export function threadRead(d: Decision, answer: Answers["read"]): void {
     digests: Array.from({ length: parts }, (_, part) => kept[part] ?? null),
     reported: [...unreadable, ...noticed].map(({ name }) => name),
     unreadable: unreadable.flatMap(({ id }) => id ?? []),
+    names,
   };
 }
 

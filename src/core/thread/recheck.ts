@@ -5,10 +5,11 @@ import { clip, type Decision, sure } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
 import { dropJobs, need } from "../kernel/scheduling.js";
 import type { StepState } from "../step/step.js";
-import type { Task } from "../task.js";
+import { openStage, type Task } from "../task.js";
 import type { Constraint } from "./constraints.js";
 
 const maxConflicts = 5;
+const maxLesserConflicts = 10;
 
 /**
  * Has all work that predates a new constraint checked against it. A draft meets it in its review,
@@ -47,6 +48,19 @@ export function advanceRecheck(d: Decision): boolean {
 }
 
 export function rechecked({ task }: Decision, { risks }: Answers["recheck"]): void {
+  const stage = openStage(task);
+  const lesser = risks
+    .filter(({ severity }) => severity === "low")
+    .map((risk) => ({
+      ...risk,
+      location: clip(risk.location, 200),
+      problem: clip(risk.problem, 300),
+      suggestion: clip(risk.suggestion, 300),
+    }));
+  const earlier = stage.lesserConflicts.filter(
+    ({ problem }) => !lesser.some((risk) => risk.problem === problem),
+  );
+  stage.lesserConflicts = [...lesser, ...earlier].slice(0, maxLesserConflicts);
   const found = risks
     .filter(({ severity }) => severity !== "low")
     .slice(0, maxConflicts)

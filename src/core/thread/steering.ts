@@ -1,4 +1,5 @@
-import { sentence } from "../../text/sentence.js";
+import { catalogFor } from "../../text/languages.js";
+import { say, sentence } from "../../text/sentence.js";
 import { lookUp, replyTo } from "../answer/answer.js";
 import { closeStage } from "../gate/close-stage.js";
 import { isWaitedOn, type ThreadMessage } from "../hold.js";
@@ -60,9 +61,21 @@ function reach({ phase, stage, brief }: Task, claimed: Change["alters"]): Change
   return claimed === "nothing" && stage.phase.name !== "working" ? "plan" : claimed;
 }
 
-function steer(d: Decision, message: ThreadMessage, change: Change): void {
+/** The names of those of a message's files that could be read. */
+export function filesNamed({ material }: Task, { files }: Pick<ThreadMessage, "files">): string[] {
+  return files.flatMap((id) => material?.names[id] ?? []);
+}
+
+export function steer(
+  d: Decision,
+  message: Pick<ThreadMessage, "by" | "text" | "files">,
+  change: Change,
+): void {
   const { task } = d;
-  const { constraint } = change;
+  // A corrected file is kept beside the first under another name, which people's own words would not give.
+  const names = filesNamed(task, message);
+  const useFiles = names.length > 0 && say(sentence("talk.useFiles", { names }), catalogFor(task.language));
+  const constraint = [change.constraint, useFiles].filter(Boolean).join(" ");
   const alters = reach(task, change.alters);
   const isFollowUp = task.phase.name === "ended" || task.phase.name === "acting";
   if (alters !== "nothing") keepAnswers(d);
@@ -84,7 +97,7 @@ function steer(d: Decision, message: ThreadMessage, change: Change): void {
   returnToIntake(d);
 }
 
-function followUp({ task, policy }: Decision, message: ThreadMessage): void {
+function followUp({ task, policy }: Decision, message: Pick<ThreadMessage, "text">): void {
   task.requests.push(message.text);
   task.questionRounds = 0;
   task.clock.allowanceMs = task.clock.workedMs + policy.limits.taskMinutes * minuteMs;

@@ -39,7 +39,7 @@ export function removeUnread(d: Decision, id: string): void {
 }
 
 /** A reply under a questions card is first read as a possible answer. */
-function awaitsListening(task: Task, { id }: ThreadMessage): boolean {
+export function awaitsListening(task: Task, { id }: ThreadMessage): boolean {
   return holdsOf(task, "questions").some(
     ({ subject }) => subject.replies.some((reply) => reply.id === id) && !subject.read.includes(id),
   );
@@ -53,7 +53,9 @@ export function advanceUnread(d: Decision): void {
   const free = !isUnderWay(task, "mention") && !isUnderWay(task, "replies");
   if (first && free && threadIsRead && !awaitsListening(task, first)) {
     if (first.mentionsTiller) return need(d, { kind: "mention" });
-    const end = task.unread.findIndex((message) => message.mentionsTiller || awaitsListening(task, message));
+    const end = task.unread.findIndex(
+      (message) => message.mentionsTiller || message.onlyFiles || awaitsListening(task, message),
+    );
     const job = { kind: "replies", count: end < 0 ? task.unread.length : end } as const;
     addEffect(d, { job, loop: newLoop, dueAtMs: atMs + burstPauseMs, faults: null, state: { phase: "due" } });
   }

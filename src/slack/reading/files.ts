@@ -57,6 +57,14 @@ export async function readFiles(
   return files;
 }
 
+/** The name under which each readable file is kept. A file's version starts with its id. */
+export function namesById({ fetched, attachments }: Material): Record<string, string> {
+  const readable = Object.entries(fetched).filter(([, name]) =>
+    attachments.some((file) => file.name === name),
+  );
+  return Object.fromEntries(readable.map(([version, name]) => [version.replace(/ .*/, ""), name]));
+}
+
 function readEarlier(earlier: Material | null, version: string): Outcome | undefined {
   const name = earlier?.fetched[version];
   const attachment = earlier?.attachments.find((each) => each.name === name);

@@ -5,6 +5,7 @@ import { digestAboveBytes, Material, partsOf } from "../../core/thread/material.
 import type { SlackApi } from "../../slack/api.js";
 import { Channels } from "../../slack/channels.js";
 import { failureText } from "../../slack/failure-text.js";
+import { namesById } from "../../slack/reading/files.js";
 import { readThread } from "../../slack/reading/thread.js";
 import { writtenIn } from "../../slack/reading/transcript.js";
 import type { Blobs } from "../../store/blobs.js";
@@ -49,6 +50,7 @@ export async function readEffect(
     noticed: material.attachments.flatMap(({ name, notices }) =>
       notices.length > 0 ? { name, notices } : [],
     ),
+    names: namesById(material),
     ...(task.language === "" && { language: languageOf(writtenIn(thread.toString())) }),
     channel: info?.ok ? taskChannel(info.value) : task.channel,
   };

@@ -31,13 +31,18 @@ export async function handleMessage(handling: Handling, input: InputOf<"message"
   const { afterTs } = await beginningOf(tasks.store, taskId);
   if (!mentionsTiller && Number(ts) <= Number(afterTs)) return finish(handling, null);
   const text = (await textOf(handling, content)) || (mentionsTiller ? handling.t.replies.takeUpThread : "");
-  const files = filesOf(SlackMessage.parse(content)).map(({ id }) => id);
+  const message = SlackMessage.parse(content);
+  const files = filesOf(message).map(({ id }) => id);
+  // A forwarded email comes as a file, but is read as part of its message.
+  const emails = message.files.filter(({ mode }) => mode === "email");
+  const onlyFiles = files.length > 0 && (await textOf(handling, { ...message, files: emails })) === "";
   return applyToTask(handling, taskId, {
     type: "said",
     messageId: ts,
     text,
     mentionsTiller,
     files,
+    onlyFiles,
     by: by.value,
   });
 }

@@ -28,7 +28,7 @@ export const modals = {
       title: "Request changes",
       submit: "Request changes",
       label: "What should change?",
-      hint: "Tiller makes one reviewed edit, and shows the difference.",
+      hint: "Tiller makes one reviewed edit, and shows the difference. Another format, such as Word, needs a new plan.",
     },
     sendBack: {
       title: "Send back",

@@ -10,6 +10,8 @@ export const talk = {
     `Each change needs a constraint, and the number of its reply, from 1 to ${count}.`,
   againstChange: ({ location, problem }: { location: string; problem: string }): string =>
     `Earlier work does not follow what was asked for since. ${location}: ${problem}`,
+  useFiles: ({ names }: { names: string[] }): string =>
+    `Use the newly attached ${names.join(", ")}, in place of any earlier version.`,
   answerBudgetUsed: ({ setting }: { setting: string }): string =>
     `This could cost more than one message may. Ask for less at once, or ask the operator to raise limits.answerBudget${setting}.`,
 

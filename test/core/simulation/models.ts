@@ -152,14 +152,17 @@ export function randomResult(
     ]);
 
   switch (job.kind) {
-    case "read":
+    case "read": {
+      const unreadable = dice.some([{ id: "F1", name: "scan.tiff", reason: "Not a known format." }], 0.2);
       return answer("read", {
         material: `thread-${dice.between(1, 3)}`,
         parts: dice.chance(0.05) ? 2 : 0,
-        unreadable: dice.some([{ id: "F1", name: "scan.tiff", reason: "Not a known format." }], 0.2),
+        unreadable,
+        names: unreadable.length > 0 ? {} : { F1: "sales.csv" },
         noticed: dice.some([{ name: "sales.csv", notices: ["It was read as GBK."] }], 0.1),
         channel: { ...task.channel, shared: garbage && trouble },
       });
+    }
     case "digest":
       return answer(job.kind, { text });
     case "quick":

@@ -23,8 +23,9 @@ function randomChoice(dice: Dice, task: Task, name: ChoiceName): Choice {
     case "reject":
     case "guide":
     case "overrule":
-    case "requestChanges":
       return { name, reason };
+    case "requestChanges":
+      return { name, reason: dice.chance(0.15) ? "As a Word file" : reason };
     case "sendBack":
       return { name, reason, stage: dice.pick([0, 0, 1, 2, -1]) };
     case "edit":
@@ -61,12 +62,14 @@ export function randomMessage(dice: Dice, task: Task, mentionsTiller: boolean): 
   if (dice.chance(0.04)) return { type: "messageChanged", messageId, text: null, author: null };
   if (dice.chance(0.1))
     return { type: "messageChanged", messageId, text: `Edit ${task.nextId}`, author: dice.pick(everyone) };
+  const files = dice.some(["F1"], 0.2);
   return {
     type: "said",
     messageId,
     text: `Approved, go ahead ${task.nextId}`,
     mentionsTiller,
-    files: dice.some(["F1"], 0.2),
+    files,
+    onlyFiles: files.length > 0 && dice.chance(0.5),
     by: dice.pick(everyone),
   };
 }

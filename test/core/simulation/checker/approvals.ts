@@ -26,7 +26,7 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
     }
   }
 
-  function noteClick({ click, read, filed, before }: Sighting) {
+  function noteClick({ click, read, filed, before, editRequested }: Sighting) {
     if (!click) return;
     const { subject } = click.hold;
     const { name } = click.choice;
@@ -39,7 +39,7 @@ export function checkApprovals(steps: StepBook, limits: Limits): Check {
     }
     if (name === "approveAll" || (subject.kind === "feedback" && name === "approve")) inAdvance = true;
     if (name === "sendBack") mayAdd = limits.addedStepsPerStage;
-    if (name === "requestChanges")
+    if (editRequested)
       allow(
         filed.find((blob) => "steps" in Object(blob)),
         { growth: false },

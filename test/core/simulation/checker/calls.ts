@@ -17,7 +17,7 @@ export function checkCalls(steps: StepBook): Check {
   const unseen = new Set<StepSpec>();
   let openInRequest: number | null = null;
 
-  function checkSteps({ click, posts, read, started, before }: Sighting) {
+  function checkSteps({ click, posts, read, started, before, editRequested }: Sighting) {
     const specsIn = (ref: string) => (read(ref) as { steps: StepSpec[] }).steps;
     const subject = click?.hold.subject;
     if (click?.choice.name.startsWith("approve") && subject?.kind === "plan") {
@@ -31,8 +31,7 @@ export function checkCalls(steps: StepBook): Check {
     }
     const isSeen = ({ uses }: StepSpec) =>
       uses.length === 0 || seenUses.some((seen) => uses.every((name) => seen.includes(name)));
-    if (click?.choice.name === "requestChanges")
-      for (const { spec } of steps.values()) if (!isSeen(spec)) unseen.add(spec);
+    if (editRequested) for (const { spec } of steps.values()) if (!isSeen(spec)) unseen.add(spec);
     for (const post of posts) {
       if (post.kind === "growth") for (const spec of specsIn(post.spec)) if (!isSeen(spec)) unseen.add(spec);
       if (post.kind !== "closedHold" || post.closure.how !== "inAdvance") continue;

@@ -95,6 +95,7 @@ export function watch(created: Taken, policy: Policy, standing?: StandingApprova
         choice === "sendBack" ||
         choice === "replan" ||
         posts.some((post) => post.kind === "steered" && post.alters !== "nothing"),
+      editRequested: choice === "requestChanges" && !posts.some(({ kind }) => kind === "steered"),
       cancelled: event.type === "cancelled" || choice === "cancel",
     };
     for (const check of checks) check(sighting);

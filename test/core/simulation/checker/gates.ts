@@ -60,7 +60,7 @@ export function checkGates(steps: StepBook): Check {
     if (answer.job === "review" && approves(answer.value, spec.criteria)) seen.reviews += 1;
   }
 
-  function noteClick({ click, event, before }: Sighting) {
+  function noteClick({ click, event, before, editRequested }: Sighting) {
     if (!click || event.type !== "holdSettled") return;
     const { hold, choice } = click;
     const { subject } = hold;
@@ -70,7 +70,7 @@ export function checkGates(steps: StepBook): Check {
     if (choice.name === "sendBack") overrules = overrules.filter(({ stage }) => stage < choice.stage);
     if (choice.name === "acceptBest" && subject.kind === "diagnosis")
       evidence.set(subject.step, { ...noEvidence, excused: true });
-    if (choice.name === "requestChanges") [changing, merged, gate] = [true, false, { ...shutGate }];
+    if (editRequested) [changing, merged, gate] = [true, false, { ...shutGate }];
     if (choice.name.startsWith("accept") && subject.kind === "result" && subject.delivery.kind === "result") {
       acceptedTree = subject.delivery.tree;
     }

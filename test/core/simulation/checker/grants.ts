@@ -11,7 +11,7 @@ export function checkGrants(): Check {
   let mayChangeCode = false;
   let declined = false;
 
-  function noteClick({ click, read, before, filed }: Sighting) {
+  function noteClick({ click, read, before, filed, editRequested }: Sighting) {
     if (!click) return;
     const [{ subject }, { name }] = [click.hold, click.choice];
     if (subject.kind === "risky" && name === "skip") declined = true;
@@ -21,7 +21,7 @@ export function checkGrants(): Check {
     }
     if (subject.kind === "diagnosis" && name === "acceptBest") strayed.delete(subject.step);
     if (subject.kind === "plan" && name.startsWith("approve")) grant(read(subject.plan), before);
-    if (name === "requestChanges")
+    if (editRequested)
       grant(
         filed.find((blob) => "steps" in Object(blob)),
         before,

@@ -31,6 +31,8 @@ export interface Sighting {
   answer: Answer | null;
   /** Someone replanned, steered the plan or the brief, or sent the work back. */
   changedCourse: boolean;
+  /** Request changes, where it adds a step and leaves the brief as it is. */
+  editRequested: boolean;
   cancelled: boolean;
 }
 

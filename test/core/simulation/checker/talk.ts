@@ -1,5 +1,6 @@
 import type { ThreadMessage } from "../../../../src/core/hold.js";
 import type { Person } from "../../../../src/core/kernel/person.js";
+import type { StageSummary } from "../../../../src/core/plan/stage.js";
 import type { Task } from "../../../../src/core/task.js";
 import type { Event } from "../../../../src/core/events.js";
 import { type Check, demand, isLive, type Sighting } from "./sighting.js";
@@ -8,13 +9,16 @@ const decides = (task: Task, by: Person | null) =>
   by?.standing === "member" && (by.approver || by.id === task.requester);
 const discussed = (task: Task) =>
   task.holds.flatMap(({ subject }) => (subject.kind === "questions" ? subject.replies : []));
+const isUpload = ({ files, onlyFiles, text }: Extract<Event, { type: "said" }>) =>
+  files.length > 0 && (onlyFiles || text === "");
 const isApproval = (name: string) => /^(approve|accept)/.test(name);
 
 /** What a decider wrote in an open task's thread, if that is what this event is. */
 function decidersWords(task: Task, event: Event): { id: string; text: string } | null {
   if (event.type !== "said" && event.type !== "messageChanged") return null;
   const binds = decides(task, event.type === "said" ? event.by : event.author) && task.phase.name !== "ended";
-  return binds && event.text ? { id: event.messageId, text: event.text } : null;
+  const wrote = event.text || (event.type === "said" && isUpload(event));
+  return binds && wrote ? { id: event.messageId, text: event.text ?? "" } : null;
 }
 
 /** Rule 7, for an event that the core passed over in silence. Only a repeat may be. */
@@ -35,6 +39,16 @@ export function checkReading(): Check {
   /** By hold: what was owed when its click was held back, and whether the thread was told that it cannot be read. */
   const waiting = new Map<number, { behind: string[]; warned: boolean; overtaken: boolean }>();
 
+  /** The files of each owed message that has no words. */
+  const uploads = new Map<string, string[]>();
+  let fileNames: Record<string, string> = {};
+
+  /** No model reads an upload. Once there is a brief, each readable file must be named in a change. */
+  function wasTakenUp({ before, posts }: Sighting, files: string[]): boolean {
+    const changes = posts.flatMap((post) => (post.kind === "steered" ? post.constraint : [])).join();
+    return !before.brief || files.every((id) => changes.includes(fileNames[id] ?? ""));
+  }
+
   function noteCall({ started, before }: Sighting) {
     const job = started?.job;
     if (!started || !job) return;
@@ -53,17 +67,23 @@ export function checkReading(): Check {
   }
 
   function checkMessages(sighting: Sighting) {
-    const { event, before, after, cancelled, read } = sighting;
+    const { event, before, after, cancelled, read, answer } = sighting;
+    if (answer?.job === "read" && answer.value.material !== before.material?.ref)
+      fileNames = answer.value.names ?? {};
     if (cancelled) owed.clear();
     if ("messageId" in event) {
       owed.delete(event.messageId);
+      uploads.delete(event.messageId);
+      if (event.type === "said" && isUpload(event)) uploads.set(event.messageId, event.files);
       for (const click of waiting.values()) click.overtaken = true;
     }
     const words = decidersWords(before, event);
     if (words) owed.set(words.id, words.text);
     for (const [id, text] of owed) {
       if (after.unread.some((message) => message.id === id && read(message.text) === text)) continue;
-      demand(7, wasRead(sighting, id), "a decider's words were dropped unread");
+      const files = uploads.get(id);
+      const taken = wasRead(sighting, id) || (files && wasTakenUp(sighting, files));
+      demand(7, taken, "a decider's words were dropped unread");
       owed.delete(id);
     }
     demand(7, owed.size === 0 || after.effects.some(isLive), "nothing is going to read a decider's words");
@@ -87,7 +107,8 @@ export function checkReading(): Check {
       demand(7, !unread, "an approval overtook the replies before it");
     }
     const failed = after.holds.some(
-      ({ subject }) => subject.kind === "fault" && subject.job.kind === "replies",
+      ({ subject }) =>
+        subject.kind === "fault" && ["read", "listen", "mention", "replies"].includes(subject.job.kind),
     );
     for (const { id } of failed ? after.holds : []) {
       const held = waiting.get(id);
@@ -108,6 +129,8 @@ export function checkChanges(): Check {
   /** Effects with lower ids began before the last change. */
   let changedAt = 0;
   let mustRecheck = false;
+  /** Slight conflicts that no gate has listed yet. */
+  let unlisted: string[] = [];
   let unreadable: (string | undefined)[] = [];
 
   function checkAnswers({ posts, before, after, filed, answer }: Sighting) {
@@ -139,12 +162,28 @@ export function checkChanges(): Check {
     }
   }
 
+  function checkSlightConflicts({ answer, filed, click, cancelled }: Sighting) {
+    if (cancelled || click?.choice.name === "sendBack") unlisted = [];
+    if (answer?.job === "recheck")
+      unlisted = answer.value.risks
+        .filter(({ severity }) => severity === "low")
+        .map(({ problem }) => problem);
+    const gate = filed.find((blob) => "failures" in Object(blob) && "risks" in Object(blob)) as
+      | StageSummary
+      | undefined;
+    if (!gate) return;
+    const listed = unlisted.every((problem) => gate.risks.some((risk) => risk.problem === problem));
+    demand(7, listed, "a slight conflict with a change is shown to nobody");
+    unlisted = [];
+  }
+
   return (sighting) => {
     const { posts, before, after, answer, ended, facts } = sighting;
     checkAnswers(sighting);
     if (answer?.job === "review" || answer?.job === "recheck")
       demand(7, ended!.id >= changedAt, "work was judged without a change that had been acknowledged");
     if (answer?.job === "recheck") mustRecheck = false;
+    checkSlightConflicts(sighting);
     if (answer?.job === "recheck" && answer.value.risks.some(({ severity }) => severity === "high"))
       demand(7, after.recheck?.conflicts, "work that goes against a change was let through");
     if (posts.some(({ kind }) => kind === "steered") && before.phase.name === "staged") {
