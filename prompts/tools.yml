@@ -18,8 +18,8 @@ remove: Removes one file.
 diff: Shows what this work has changed in a file or folder ("." for all).
 
 history: >-
-  Git history of the base branch, for a path ("." for all). log and show: at is a commit's hash, or "" for the
-  newest. blame: at is lines, such as "10-40".
+  Git history of the commit in view, for a path ("." for all). log and show: at is a commit's hash, or "" for the
+  newest. diff: the changes since the commit at. blame: at is lines, such as "10-40".
 
 channel: >-
   Reads this Slack channel's messages and threads between from and to (ISO times, UTC unless they say), or the

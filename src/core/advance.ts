@@ -4,6 +4,7 @@ import { advanceLocating } from "./branches/start.js";
 import { advanceAcceptance } from "./deliver/acceptance.js";
 import { advanceActions } from "./deliver/actions.js";
 import { advanceGate } from "./gate/gate.js";
+import type { Job } from "./jobs.js";
 import { advanceBudget } from "./kernel/budget.js";
 import type { Decision } from "./kernel/decision.js";
 import { need } from "./kernel/scheduling.js";
@@ -11,7 +12,7 @@ import { holdsOf } from "./kernel/waiting.js";
 import { advanceAllowances } from "./plan/allowances.js";
 import { estimateUnfinished } from "./plan/estimate.js";
 import { advanceSteps } from "./step/progress.js";
-import { openStage } from "./task.js";
+import { openStage, type Task } from "./task.js";
 import { advanceQuestions } from "./thread/discussion.js";
 import { advanceReading } from "./thread/reading.js";
 import { advanceUnread, cannotRead } from "./thread/unread.js";
@@ -42,7 +43,7 @@ function advancePhase(d: Decision, read: boolean): void {
     case "intake":
     case "quick":
       // A message that is still to be read may change the request.
-      if (read && (d.task.unread.length === 0 || cannotRead(d.task))) need(d, { kind: phase.name });
+      if (read && (d.task.unread.length === 0 || cannotRead(d.task))) need(d, jobOfPhase(phase));
       return;
     case "locating":
       return advanceLocating(d, phase);
@@ -59,6 +60,10 @@ function advancePhase(d: Decision, read: boolean): void {
     case "ended":
       return;
   }
+}
+
+function jobOfPhase(phase: Extract<Task["phase"], { name: "intake" | "quick" }>): Job {
+  return phase.name === "quick" ? { kind: "quick", startFrom: phase.startFrom } : { kind: "intake" };
 }
 
 function advanceStage(d: Decision, read: boolean): void {

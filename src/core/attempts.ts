@@ -2,6 +2,7 @@ import { sentence, type Text } from "../text/sentence.js";
 import { callAsked, callEnded, connectionFault } from "./agent/call-approval.js";
 import { outOfRoom } from "./agent/room.js";
 import { toolsAsked, toolsRan } from "./agent/tool-loop.js";
+import { sought } from "./answer/named-commit.js";
 import { actionEnded } from "./deliver/actions.js";
 import type { EffectEvent, Result } from "./events.js";
 import { repositoryFault } from "./intake/repositories.js";
@@ -31,7 +32,7 @@ export function startEffect(d: Decision, event: EventOf<"effectStarted">): Refus
   if (!effect || !mayStart(task, effect)) return ignored;
   const least = event.call?.least ?? event.worstCase;
   const fault =
-    repositoryFault(d, effect.job) ??
+    repositoryFault(d, effect) ??
     connectionFault(d, effect.job) ??
     ownBudgetFault(d.policy.limits, effect, least) ??
     dailyFault(d.policy.limits, event.today, least);
@@ -119,6 +120,8 @@ function applyResult(d: Decision, effect: Effect, result: Result, wasFree: boole
       return toolsAsked(d, effect, result);
     case "toolsRan":
       return toolsRan(d, effect, result);
+    case "sought":
+      return sought(d, effect, result);
     case "callAsked":
       return callAsked(d, effect, result.call);
     case "outOfRoom":

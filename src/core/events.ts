@@ -5,7 +5,7 @@ import type { RoundEnd } from "./agent/round-end.js";
 import type { Choice } from "./hold.js";
 import type { Answer } from "./jobs.js";
 import type { Reach } from "./kernel/effect.js";
-import type { Browsed } from "./kernel/effect.js";
+import type { Browsed, Sought } from "./browsed.js";
 import type { Fault } from "./kernel/fault.js";
 import type { CallCosts } from "./kernel/meter.js";
 import type { Person } from "./kernel/person.js";
@@ -68,6 +68,7 @@ export type Result =
       sources?: SourcesRead;
       end: RoundEnd | null;
     }
+  | ({ type: "sought" } & Sought)
   /** The batch was this one call, and nothing has been done. */
   | { type: "callAsked"; call: OutsideCall }
   /** The request is too long. `refusedTokens` is its size if a server said so, and `cause` is for when nothing fits. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Browsed } from "./browsed.js";
 import { Text } from "../text/sentence.js";
 import { CallEnding } from "./kernel/outside-call.js";
 import { FeedbackEntry } from "./branches/feedback.js";
@@ -192,6 +193,7 @@ export const Subject = z.discriminatedUnion("kind", [
     citations: refTo<Citation[]>().nullable().default(null),
     /** The mention that it answers; null if it answers the request. */
     question: TextRef.nullable().default(null),
+    browsed: Browsed.optional(),
   }),
 ]);
 export type Subject = z.infer<typeof Subject>;

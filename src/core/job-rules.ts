@@ -1,5 +1,6 @@
 import { callEnded } from "./agent/call-approval.js";
 import { answerRequest, replyTo } from "./answer/answer.js";
+import type { Browsed } from "./browsed.js";
 import { compared, critiqued, proved } from "./branches/review.js";
 import { located, prepared } from "./branches/start.js";
 import { assessed } from "./deliver/acceptance.js";
@@ -29,6 +30,7 @@ type Rule<K extends JobKind> = (
   answer: Answers[K],
   job: JobOf<K>,
   repaired: boolean,
+  browsed: Browsed | null,
 ) => Fault | void;
 
 function onStep<Value>(
@@ -40,9 +42,9 @@ function onStep<Value>(
 const rules: { [K in JobKind]: Rule<K> } = {
   read: threadRead,
   digest: (d, { text }, { part }) => digested(d, part, text),
-  intake: intakeAnswered,
-  quick: answerRequest,
-  answer: (d, answer, { question }) => replyTo(d, question, answer),
+  intake: (d, answer, _job, _repaired, browsed) => intakeAnswered(d, answer, browsed),
+  quick: (d, answer, _job, _repaired, browsed) => answerRequest(d, answer, browsed),
+  answer: (d, answer, { question }, _repaired, browsed) => replyTo(d, question, answer, browsed),
   listen: (d, hearing, job) => heard(d, job, hearing),
   mention: mentionRead,
   replies: (d, reading, { count }) => repliesRead(d, count, reading),
@@ -72,5 +74,5 @@ const rules: { [K in JobKind]: Rule<K> } = {
 /** Hands an answer to the rule that asked for it. */
 export function applyAnswer(d: Decision, { job, loop }: Effect, answer: Answer): Fault | void {
   if (answer.job !== job.kind) throw new Error(`A ${job.kind} job was given a ${answer.job} answer.`);
-  return (rules[job.kind] as Rule<JobKind>)(d, answer.value, job, loop.repair !== null);
+  return (rules[job.kind] as Rule<JobKind>)(d, answer.value, job, loop.repair !== null, loop.browsed);
 }

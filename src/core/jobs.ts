@@ -18,6 +18,8 @@ import { Channel } from "./thread/channel.js";
 import { FileNotices, Material, Unreadable } from "./thread/material.js";
 
 const ofStep = { step: z.string() };
+/** The branch, commit or pull request that a question is about, or "". */
+const startFrom = z.string().default("");
 const { citations } = CitedText.shape;
 const text = z.object({ text: z.string() });
 const checked = CheckedFiles.extend({ report: CheckReport });
@@ -56,8 +58,8 @@ export const jobs = {
       timing: Timing.optional(),
     }),
   },
-  quick: { lane: "model", about: {}, answer: CitedText },
-  answer: { lane: "model", about: { question: TextRef, by: z.string() }, answer: CitedText },
+  quick: { lane: "model", about: { startFrom }, answer: CitedText },
+  answer: { lane: "model", about: { question: TextRef, by: z.string(), startFrom }, answer: CitedText },
   listen: { lane: "model", about: { holdId: z.number(), revision: z.number() }, answer: outputs.hearing },
   mention: { lane: "model", about: {}, answer: outputs.reading.extend({ citations }) },
   replies: { lane: "model", about: { count: z.number() }, answer: outputs.replies },

@@ -5,10 +5,12 @@ import { Planning, SmallStep, StepSpec } from "./plan/plan.js";
 import { Assessment, Finding, Review } from "./step/review.js";
 import { Question } from "./thread/question.js";
 
+const { startFrom } = Brief.shape;
+
 const unbriefed = [
   z.object({ kind: z.literal("questions"), questions: z.array(Question) }),
   z.object({ kind: z.literal("answer"), text: z.string() }),
-  z.object({ kind: z.literal("quick") }),
+  z.object({ kind: z.literal("quick"), startFrom }),
 ] as const;
 
 const Briefed = z.object({
@@ -38,6 +40,7 @@ const change = { constraint: z.string(), alters: z.enum(["nothing", "plan", "bri
 const Reading = z.object({
   intent: z.enum(["question", "lookUp", "courtesy", "change"]),
   reply: z.string(),
+  startFrom,
   ...change,
 });
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Text } from "../text/sentence.js";
+import { Browsed } from "./browsed.js";
 import { CallEnding, OutsideCall } from "./kernel/outside-call.js";
 import { Action, Delivery } from "./deliver/delivery.js";
 import { Citation } from "./evidence/citation.js";
@@ -18,6 +19,7 @@ export const Post = z.discriminatedUnion("kind", [
     citations: z.array(Citation).default([]),
     /** It answers a question, and is labelled as an answer is. */
     unreviewed: z.boolean().default(false),
+    browsed: Browsed.optional(),
   }),
   z.object({ kind: z.literal("unanswered"), by: z.string(), cause: Text }),
   /** This person tried to decide in words. */

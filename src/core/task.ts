@@ -32,7 +32,7 @@ const move = { repository: z.string(), next: AfterMove.default("plan") };
 const Phase = z.discriminatedUnion("name", [
   z.object({ name: z.literal("intake"), mayBeQuick: z.boolean() }),
   z.object({ name: z.literal("asking") }),
-  z.object({ name: z.literal("quick") }),
+  z.object({ name: z.literal("quick"), startFrom: z.string().default("") }),
   z.object({ name: z.literal("choosingRepository") }),
   /** A null name is wherever the task is. `isAsked` says that people have just given the name. */
   z.object({ name: z.literal("locating"), ...move, named: z.string().nullable(), isAsked: z.boolean() }),
@@ -114,6 +114,8 @@ export const Task = z.object({
   quickAnswer: TextRef.nullable(),
   /** The last few questions that Tiller answered here. */
   exchanges: z.array(z.object({ question: TextRef, answer: TextRef })),
+  /** The branch, commit or pull request that the thread's answers were last about, until a brief is written. */
+  answeredAt: z.object({ repository: z.string(), startFrom: z.string() }).nullable().default(null),
 
   brief: z
     .object({

@@ -1,3 +1,4 @@
+import type { Browsed } from "../core/browsed.js";
 import type { Answers } from "../core/jobs.js";
 import type { Spend } from "../core/kernel/spend.js";
 import type { Policy } from "../core/policy.js";
@@ -39,6 +40,8 @@ export interface JobContext extends Services {
   task: Task;
   blobs: Blobs;
   workspace: TaskWorkspace;
+  /** The commit that `workspace` is on, if that is not the task's own. */
+  browsed?: Browsed;
 }
 
 /** Requests to the embedding model that have not been sent yet. `run` never rejects, and gives what they cost. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { grantedRepositories } from "../core/intake/repositories.js";
 import type { Answers } from "../core/jobs.js";
 import { hasWeb } from "../core/plan/web-access.js";
 import { Attachment, Material, type Unreadable } from "../core/thread/material.js";
@@ -6,6 +7,7 @@ import { readText } from "../store/read-blobs.js";
 import { pageFileName, pageSource, storeSource } from "../store/sources.js";
 import { sentence } from "../text/sentence.js";
 import { addressesIn } from "../web/addresses.js";
+import { isLinkInto } from "../workspace/git/locate.js";
 import type { JobContext } from "./context.js";
 
 /** Of a thread with more, the request's and the newest are read. A role with the web can fetch the others. */
@@ -47,7 +49,7 @@ export async function withPastedPages(
   const hasGitHub = Object.values(policy.repositories).some(({ opensPullRequests }) => opensPullRequests);
   const links = (await membersLinks(context, isOn ? material : { ...material, links: [] }))
     .filter((address) => !readElsewhere.test(address) && !bareWord.test(address))
-    .filter((address) => !(hasGitHub && onGitHub.test(address)))
+    .filter((address) => !(hasGitHub && onGitHub.test(address)) && !isRepositoryFile(context, address))
     .filter((address, i) => i < maxPastedPages || pageIn(earlier, address));
   if (links.length === 0) return read;
   const pages = await Promise.all(
@@ -60,6 +62,12 @@ export async function withPastedPages(
   const attachments = [...material.attachments, ...pages.filter((page) => "original" in page)];
   const unreadable = [...material.unreadable, ...pages.filter((page) => "reason" in page)];
   return { ...read, material: blobs.add({ ...material, attachments, unreadable }), unreadable };
+}
+
+function isRepositoryFile({ task, policy, workspaces }: JobContext, address: string): boolean {
+  const link = new URL(address);
+  const isInto = (repository: string): boolean => isLinkInto(workspaces.github(repository), link);
+  return link.pathname.split("/")[3] === "blob" && grantedRepositories(task, policy).some(isInto);
 }
 
 function pageIn(earlier: Material | null, address: string): Attachment | Unreadable | undefined {

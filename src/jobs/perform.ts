@@ -1,5 +1,6 @@
 import type { Result } from "../core/events.js";
 import type { Answer } from "../core/jobs.js";
+import { nameToSeek } from "../core/kernel/effect.js";
 import { JobFault } from "../core/kernel/fault.js";
 import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { sentence } from "../text/sentence.js";
@@ -9,6 +10,7 @@ import { withEmbeddings } from "./agent/embedding.js";
 import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
 import type { Services } from "./context.js";
+import { seek } from "./locate.js";
 import { definitionOf } from "./table.js";
 
 /** Does every effect: a job that code does, one request to a job's model, or one batch of its tools. */
@@ -17,6 +19,8 @@ export function performerOf(services: Services): Performer {
     const workspace = await workspaceOf(task, blobs);
     const { job, loop } = effect;
     const context = browsing(atNamedCommit({ ...services, task, blobs, workspace }, job), loop.browsed);
+    const sought = nameToSeek(effect);
+    if (sought !== null) return freeAttempt((signal) => seek(context, job, sought, signal).catch(asResult));
     const definition = definitionOf(job);
     if ("run" in definition) {
       const answered = (value: Answer["value"]): Result => ({

@@ -1,5 +1,9 @@
+import { Overview } from "../core/browsed.js";
+import { mayRunCommands } from "../core/answer/named-commit.js";
+import type { Place } from "../core/branches/place.js";
 import type { CitedText } from "../core/evidence/citation.js";
 import type { Job } from "../core/jobs.js";
+import { named } from "../core/policy.js";
 import type { Parsed } from "../models/parse-answer.js";
 import { readText } from "../store/read-blobs.js";
 import { repositoryInView } from "./inputs/repository-in-view.js";
@@ -21,24 +25,33 @@ interface AnswerInput extends ConversationInput, WorkspaceInput {
   repositories: string[];
   /** The one that the tools see, or "". */
   repositoryInView: string;
-  /** The commit that the task is on, or "". */
+  /** The commit that the tools see, or "" for the head of the base branch. */
   commit: string;
+  /** Set if the question named that commit. */
+  place: (Place & Overview) | null;
+  mayRun: boolean;
   /** The files that the task has written or changed. */
   made: string[];
 }
 
 async function answerInput(context: JobContext, job: Job): Promise<AnswerInput> {
-  const { task, policy } = context;
+  const { task, policy, blobs } = context;
+  const inView = await repositoryInView(context, job);
+  // A repository's own choice of sandbox holds before any task has taken it on.
+  const sandbox = named(policy.repositories, inView ?? "")?.sandbox ?? task.sandbox;
+  const asked = context.browsed?.named;
   const thread = await threadInput(context, openingLength);
   // Digests are written only for a request. Where a later question finds one missing, the thread's end stands in.
   const end = await recentTalk(context, openingLength);
   return {
     ...(await conversationInput(context)),
-    ...(await workspaceInput(context)),
+    ...(await workspaceInput({ ...context, task: { ...task, sandbox } })),
     thread: { ...thread, digests: [...new Set(thread.digests.map((digest) => digest || end))] },
     repositories: grantedRepositories(task, policy),
-    repositoryInView: (await repositoryInView(context, job)) ?? "",
+    repositoryInView: inView ?? "",
     commit: (task.git.start ?? task.base)?.commit.slice(0, 12) ?? "",
+    place: asked ? { ...asked.place, ...(await blobs.read(asked.overview, Overview)) } : null,
+    mayRun: mayRunCommands(task, job),
     made: (await changedPaths(context, null, task.set.tree)).slice(0, maxMadeFiles),
   };
 }

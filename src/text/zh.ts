@@ -1391,6 +1391,11 @@ const talk: Catalog["talk"] = {
   messageBy: ({ author }) => `${author} 的消息`,
   notFound: ({ source }) => rich`未证实，${code(source)} 中找不到这段内容`,
   citation: ({ number, source, quote }) => rich`[${number}] ${source}：“${quote}”`,
+  noSuchCommit: ({ name, repository, similar }) =>
+    `${repository} 中找不到名为“${name}”的分支、提交或 PR。${similar.length > 0 ? `是指 ${similar.join(" 或 ")} 吗？` : "是否还没推送？"}`,
+  whichRepository: ({ name, repositories }) =>
+    `“${name}”在哪个仓库${repositories.length > 0 ? `：${repositories.join(" 还是 ")}` : ""}？`,
+  forkNotRun: "Tiller 只阅读了代码。回答问题时不会运行复刻仓库的代码。",
   spentOnTalk: ({ spent }) => `消息和问答花费 ${spent}`,
 };
 

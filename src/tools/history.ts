@@ -9,10 +9,10 @@ const maxCommits = 30;
 const maxBlamedLines = 200;
 const limits = { timeoutMs: 20_000, maxBytes: 2 ** 20 };
 
-/** Git's log, show and blame, for the base commit and what led to it. Other branches stay out of reach. */
+/** Git's log, show, diff and blame, for the base commit and what led to it. Other branches stay out of reach. */
 export const historyTool = defineTool({
   name: "history",
-  input: { view: z.enum(["log", "show", "blame"]), path: workspacePath, at: z.string() },
+  input: { view: z.enum(["log", "show", "diff", "blame"]), path: workspacePath, at: z.string() },
   reach: "read",
   async run({ view, path, at }, { files: { base }, scratchFolder, signal }) {
     if (!base) return refusal("There is no repository here, so there is no history.");
@@ -20,11 +20,7 @@ export const historyTool = defineTool({
       const git = (...args: string[]): ReturnType<typeof tryGit> =>
         tryGit(gitFolder, ["--literal-pathspecs", ...args], { ...limits, signal });
       const args =
-        view === "blame"
-          ? blame(base.commit, at)
-          : view === "log"
-            ? log(at || base.commit)
-            : show(at || base.commit);
+        view === "blame" ? blame(base.commit, at) : { log, show, diff }[view](at || base.commit, base.commit);
       if (!args) return refusal('For blame, give the lines in at, such as "10-40".');
       if (view !== "blame" && at !== "") {
         const known =
@@ -47,6 +43,10 @@ function log(commit: string): string[] {
 
 function show(commit: string): string[] {
   return ["show", "--format=%h %as %an%n%n%B", "--stat", "--patch", "--first-parent", commit];
+}
+
+function diff(since: string, commit: string): string[] {
+  return ["diff-tree", "--stat", "--patch", "--find-renames", since, commit];
 }
 
 function blame(commit: string, lines: string): string[] | null {

@@ -16,8 +16,10 @@ import { passToGit } from "./git/git.js";
 import { hunksBetween } from "./git/hunks.js";
 import { locate } from "./git/locate.js";
 import { Mirror } from "./git/mirror.js";
+import { ownChanges } from "./git/own-changes.js";
 import { type Comparison, diffBytes, exactPatch, readableDiff } from "./git/patch.js";
 import { withGrantedSubmodules } from "./git/submodules.js";
+import { instructionsOf } from "./instructions.js";
 import { mergeInto } from "./merge.js";
 import { parsePath } from "./paths.js";
 import { openSandboxes } from "./sandbox/open.js";
@@ -76,6 +78,18 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       Object.hasOwn(options.repositories, repository) ? mirror(repository).remote.github : null,
 
     locate: async (repository, named, signal) => locate(mirror(repository), named, signal),
+
+    async overview(repository, place, signal) {
+      const commit = await mirror(repository).head(signal);
+      const configured = await open(
+        { base: { repository, commit }, sandbox: "embedded", threadFiles: {} },
+        null,
+      );
+      return {
+        instructions: await instructionsOf(configured),
+        changes: await ownChanges(mirror(repository), place, commit, signal),
+      };
+    },
 
     async prepare(repository, sandbox, signal, wanted) {
       const at = (commit: string): Promise<FileSet> =>

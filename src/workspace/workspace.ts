@@ -1,4 +1,5 @@
 import type { Text } from "../text/sentence.js";
+import type { Overview } from "../core/browsed.js";
 import type { Place } from "../core/branches/place.js";
 import type { PushTarget } from "../core/deliver/delivery.js";
 import type { Answers } from "../core/jobs.js";
@@ -88,6 +89,8 @@ export interface Workspaces {
   github(repository: string): GitHubClient | null;
   /** Finds a branch, tag, commit or pull request by its name, number or link. None of its code runs. */
   locate(repository: string, named: string, signal: AbortSignal): Promise<Located>;
+  /** What a place has changed, and the configured base's instruction files. None of its code runs. */
+  overview(repository: string, place: Place, signal: AbortSignal): Promise<Omit<Overview, "description">>;
   /** Lays `work` over another commit, leaving what is in `pushed` as that commit has it. Conflicts carry git's markers. */
   carry(
     workspace: TaskWorkspace,

@@ -1,15 +1,19 @@
 import { describe, expect, it } from "vitest";
-import { answer, fault, teammate, usd } from "./samples.js";
-import { given } from "./scenario.js";
+import { forkAt, notFound, sought } from "./github-samples.js";
+import { answer, brief, fault, teammate, usd, withRepository } from "./samples.js";
+import { type Given, given } from "./scenario.js";
 
 const atOnce = answer("intake", { decision: { kind: "answer", text: "Bonjour" } });
-const lookUp = answer("mention", {
-  intent: "lookUp",
-  reply: "",
-  citations: [],
-  constraint: "",
-  alters: "nothing",
-});
+const lookUpAt = (startFrom: string) =>
+  answer("mention", {
+    intent: "lookUp",
+    reply: "",
+    citations: [],
+    startFrom,
+    constraint: "",
+    alters: "nothing",
+  });
+const lookUp = lookUpAt("");
 const looks = { type: "toolsAsked", transcript: "transcript", reach: "read" } as never;
 
 describe("an answer", () => {
@@ -49,5 +53,52 @@ describe("an answer", () => {
     expect(t.task.holds).toHaveLength(1);
     t.click("redo");
     expect([t.read(t.task.requests.at(-1)!), t.waitingOn]).toEqual(["And in German?", ["plan"]]);
+  });
+});
+
+describe("an answer about a named commit", () => {
+  const quick = answer("intake", { decision: { kind: "quick", startFrom: "#7" } });
+  const asked = (first: Given["first"] = {}, rest: Given = {}) =>
+    given({ policy: withRepository, first: { intake: [quick], ...first }, ...rest });
+
+  it("needs no click for a fork, which a task that grows out of it does", () => {
+    const t = asked({ seek: [sought("#7", forkAt("theirs"))] });
+    expect([t.ending, t.hold("quick").subject]).toMatchObject([
+      "answered",
+      { browsed: { commit: "theirs" } },
+    ]);
+    t.click("redo");
+    expect([t.begun("locate")[0]?.job, t.task.answeredAt]).toMatchObject([{ named: "#7" }, null]);
+  });
+
+  it("leaves a task's start to a brief that names another", () => {
+    const elsewhere = { decision: { kind: "brief", brief: brief(["build"], { startFrom: "HEAD" }) } };
+    const t = asked({ intake: [quick, answer("intake", elsewhere)] }).click("redo");
+    expect(t.begun("locate")[0]?.job).toMatchObject({ named: "HEAD" });
+  });
+
+  it.each([["app"], [null]])("is a question, and no model's call, when %s does not have it", (repository) => {
+    const t = asked({ seek: [notFound(repository)] });
+    expect([t.waitingOn, t.begun("quick")]).toEqual([["questions"], []]);
+  });
+
+  it("that is asked for by mention and not found leaves the task no card", () => {
+    const t = asked({ intake: [], mention: [lookUpAt("nowhere")], seek: [notFound("app")] });
+    t.say("Why?", teammate, true);
+    expect([t.posts("unanswered").length, t.waitingOn, t.begun("answer")]).toEqual([1, ["plan"], []]);
+  });
+
+  it("looks for the commit again when Retry starts it afresh", () => {
+    const t = asked({ quick: [fault("invalid"), fault("invalid")] }).click("retry");
+    expect([t.begun("seek").length, t.hold("quick").subject]).toMatchObject([
+      2,
+      { browsed: { commit: "head" } },
+    ]);
+  });
+
+  it("stops when the repository's grant is withdrawn", () => {
+    const t = asked({}, { stalled: ["seek"], policy: structuredClone(withRepository) });
+    t.policy.repositories = {};
+    expect([t.release().waitingOn, t.ending]).toEqual([["fault"], null]);
   });
 });

@@ -26,6 +26,17 @@ export const forkAt = (commit: string): Place => ({ ...pullRequestAt(commit), br
 export const found = (place: Place | null) =>
   answered({ job: "locate", value: { place, similar: [], failures: [] } });
 
+export const sought = (name: string, place: Place): Result => ({
+  type: "sought",
+  browsed: { repository: "app", commit: place.commit, named: { name, place, overview: "overview" as never } },
+});
+
+export const notFound = (repository: string | null, similar: string[] = []): Result => ({
+  type: "sought",
+  repository,
+  similar,
+});
+
 /** Where nobody else pushes: Tiller's own branch is as it left it, and any other name is an open pull request. */
 export function located({ id, git }: Task, { named }: JobOf<"locate">): Result {
   const { pushed, start } = git;

@@ -2,7 +2,7 @@ import type { Result } from "../../src/core/events.js";
 import type { CheckReport, Run } from "../../src/core/evidence/check.js";
 import type { Brief, StageName } from "../../src/core/intake/brief.js";
 import type { Answer, Answers } from "../../src/core/jobs.js";
-import type { Effect } from "../../src/core/kernel/effect.js";
+import { type Effect, nameToSeek } from "../../src/core/kernel/effect.js";
 import type { Fault } from "../../src/core/kernel/fault.js";
 import type { Person } from "../../src/core/kernel/person.js";
 import type { Spend } from "../../src/core/kernel/spend.js";
@@ -207,6 +207,8 @@ export function assessment(
 /** What an effect gives when everything goes well. */
 export function goodResult(task: Task, effect: Effect): Result {
   const { job, id } = effect;
+  const name = nameToSeek(effect);
+  if (name !== null) return github.sought(name, github.pullRequestAt("head"));
   if (effect.loop.tools) {
     return toolsRan(`tree-${id}`, {
       end: job.kind === "work" ? { kind: "finished", summary: "Done" } : null,

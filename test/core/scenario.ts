@@ -5,7 +5,7 @@ import { type Choice, isWaitedOn, type plainChoices, type Subject } from "../../
 import type { Brief } from "../../src/core/intake/brief.js";
 import { type Answers, stepOf } from "../../src/core/jobs.js";
 import type { Refusal } from "../../src/core/kernel/decision.js";
-import { callsModel, type Effect } from "../../src/core/kernel/effect.js";
+import { callsModel, type Effect, nameToSeek } from "../../src/core/kernel/effect.js";
 import type { Person } from "../../src/core/kernel/person.js";
 import type { CallCosts } from "../../src/core/kernel/meter.js";
 import { dueEffects } from "../../src/core/kernel/scheduling.js";
@@ -45,8 +45,9 @@ export interface Given {
 
 const maxEvents = 5000;
 
-function namesOf({ job, loop }: Effect): [string, string] {
-  const kind = loop.tools ? "tools" : job.kind;
+function namesOf(effect: Effect): [string, string] {
+  const { job, loop } = effect;
+  const kind = loop.tools ? "tools" : nameToSeek(effect) === null ? job.kind : "seek";
   return [[kind, stepOf(job)].join(" ").trim(), kind];
 }
 

@@ -88,7 +88,8 @@ export class FurnishedTask extends DrivenTask {
       case "read":
         return changed({ material: blobs.add(this.#material()), parts: dice.pick([0, 0, 2]) });
       case "intake":
-        if (this.task.quickAnswer && dice.chance(0.5)) return changed({ decision: { kind: "quick" } });
+        if (this.task.quickAnswer && dice.chance(0.5))
+          return changed({ decision: { kind: "quick", startFrom: "feature" } });
         if (answer.value.decision.kind !== "brief") return answer;
         answer.value.decision.brief.constraints = dice.some(["No fees."], 0.5);
         answer.value.decision.brief.formats = dice.some(["docx", "xlsx"] as const, 0.3);

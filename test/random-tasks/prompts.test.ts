@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { asSeenAt } from "../../src/core/answer/named-commit.js";
 import { CallEnding } from "../../src/core/kernel/outside-call.js";
 import type { Job } from "../../src/core/jobs.js";
 import { firstTurn } from "../../src/jobs/agent/first-turn.js";
@@ -74,12 +75,13 @@ test("every branch of every template renders from a real task, within its role's
       wander({ below: (bound) => dice.between(0, bound - 1), text: (usual) => usual }, driven);
       driven.meddle();
       const { task, blobs, rules } = driven;
-      for (const { id, job } of task.effects.filter(
+      for (const { id, job, loop } of task.effects.filter(
         (effect) => hasRole(effect.job) && !rendered.has(effect.id),
       )) {
         rendered.add(id);
         const context: JobContext = {
-          task,
+          task: asSeenAt(task, loop.browsed),
+          browsed: loop.browsed ?? undefined,
           blobs,
           library,
           workspaces,

@@ -97,7 +97,7 @@ export function located(
 }
 
 /** A name that leads nowhere is a question. Falling back to the base has to be somebody's choice. */
-function askWhere(d: Decision, question: ReturnType<typeof sentence>, suggestions: string[]): void {
+export function askWhere(d: Decision, question: ReturnType<typeof sentence>, suggestions: string[]): void {
   d.task.phase = { name: "asking" };
   const t = catalogFor(d.task.language);
   ask(d, [{ text: say(question, t), suggestions, assumption: t.github.assumeBase }], null);

@@ -2,8 +2,8 @@ import { startOn } from "../branches/start.js";
 import { newGitState, setFeedbackAside } from "../branches/state.js";
 import { sentence } from "../../text/sentence.js";
 import type { Choice, SubjectOf } from "../hold.js";
-import type { Job } from "../jobs.js";
 import { clip, type Decision, post, type Refusal } from "../kernel/decision.js";
+import type { Effect } from "../kernel/effect.js";
 import type { Fault } from "../kernel/fault.js";
 import { openHold } from "../kernel/waiting.js";
 import { planRoute } from "../plan/replan.js";
@@ -60,8 +60,9 @@ export function workspaceFault({ task, policy }: Decision, brief: Brief): Fault 
 }
 
 /** Asked before every effect, since a grant can be withdrawn while a task waits. */
-export function repositoryFault({ task, policy }: Decision, job: Job): Fault | null {
-  const repository = "repository" in job ? job.repository : task.base?.repository;
+export function repositoryFault({ task, policy }: Decision, { job, loop }: Effect): Fault | null {
+  const asked = loop.browsed?.named && loop.browsed.repository;
+  const repository = "repository" in job ? job.repository : (asked ?? task.base?.repository);
   if (repository === undefined || job.kind === "read") return null;
   if (!grantedRepositories(task, policy).includes(repository)) return notGranted(repository);
   return job.kind === "prepare" && task.sandbox === "native" ? needsNative(policy) : null;

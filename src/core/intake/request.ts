@@ -1,6 +1,8 @@
 import { languageOf } from "../../text/languages.js";
 import { sentence } from "../../text/sentence.js";
 import { answerRequest, maxExchanges } from "../answer/answer.js";
+import type { Browsed } from "../browsed.js";
+import { fromLastAnswer, startingFrom } from "../answer/named-commit.js";
 import { newGitState } from "../branches/state.js";
 import type { Requested, Timed } from "../events.js";
 import type { Answers } from "../jobs.js";
@@ -46,6 +48,7 @@ export function newTask(event: Timed<Requested>, { limits, nativeMissing }: Poli
     recheck: null,
     quickAnswer: null,
     exchanges: [],
+    answeredAt: null,
     brief: null,
     route: [],
     approvedAllBy: null,
@@ -88,6 +91,7 @@ export function mayAsk(task: Task, { limits }: Policy): boolean {
 export function intakeAnswered(
   d: Decision,
   { decision, citations = [], lessons = [], timing }: Answers["intake"],
+  browsed: Browsed | null,
 ): Fault | void {
   const { task } = d;
   switch (decision.kind) {
@@ -103,14 +107,13 @@ export function intakeAnswered(
     case "quick":
       if (task.phase.name === "intake" && !task.phase.mayBeQuick)
         return invalid([sentence("rules.needsBrief")]);
-      if (decision.kind === "answer") return answerRequest(d, { text: decision.text, citations });
-      task.phase = { name: "quick" };
+      if (decision.kind === "answer") return answerRequest(d, { text: decision.text, citations }, browsed);
+      task.phase = { name: "quick", startFrom: startingFrom(d, decision.startFrom) };
       return;
-    case "brief":
-      return adoptBrief(d, decision.step ? withRoute(decision.brief) : decision.brief, decision.step, {
-        lessons,
-        timing: timing ?? null,
-      });
+    case "brief": {
+      const brief = fromLastAnswer(task, decision.step ? withRoute(decision.brief) : decision.brief);
+      return adoptBrief(d, brief, decision.step, { lessons, timing: timing ?? null });
+    }
   }
 }
 
@@ -145,6 +148,7 @@ export function takeBrief(
 ): void {
   const { task, policy } = d;
   const firstStage = task.closed.length;
+  task.answeredAt = null;
   task.title = clip(brief.title, 80) || task.title;
   task.language = clip(brief.language, 40) || task.language;
   task.brief = {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Browsed } from "../browsed.js";
 import { Job, jobs } from "../jobs.js";
 import { Meter } from "./meter.js";
 import { CallEnding } from "./outside-call.js";
@@ -8,10 +9,6 @@ import { nothing, Spend } from "./spend.js";
 /** How far a tool reaches, least first: it only reads, changes the task's own files, or changes something outside. */
 export const Reach = z.enum(["read", "workspace", "outside"]);
 export type Reach = z.infer<typeof Reach>;
-
-/** A commit that one job reads, of a repository that the task has not taken as its base. */
-export const Browsed = z.object({ repository: z.string(), commit: z.string() });
-export type Browsed = z.infer<typeof Browsed>;
 
 /** Where a model job stands in its tool loop. */
 export const Loop = z.object({
@@ -32,7 +29,7 @@ export const Loop = z.object({
   repair: z.string().nullable(),
   /** An answer was cut off, so the model gets more room. */
   roomy: z.boolean(),
-  /** Set by the first batch of tools that needed the repository, so that every turn sees the same files. */
+  /** Set once a named commit is found, or a batch of tools has needed the base, so that every turn sees the same files. */
   browsed: Browsed.nullable().default(null),
   /** On this job so far, if it has a budget of its own. */
   spent: Spend.default(nothing),
@@ -70,8 +67,13 @@ export const Effect = z.object({
 });
 export type Effect = z.infer<typeof Effect>;
 
-export function callsModel({ job, loop }: Effect): boolean {
-  return jobs[job.kind].lane === "model" && !loop.tools;
+/** An answer about a named commit begins by looking for it, and does so again whenever its loop starts afresh. */
+export function nameToSeek({ job, loop }: Effect): string | null {
+  return "startFrom" in job && job.startFrom !== "" && loop.browsed === null ? job.startFrom : null;
+}
+
+export function callsModel(effect: Effect): boolean {
+  return jobs[effect.job.kind].lane === "model" && !effect.loop.tools && nameToSeek(effect) === null;
 }
 
 export function isAwaited({ state }: Effect): boolean {

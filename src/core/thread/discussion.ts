@@ -19,7 +19,7 @@ type Discussion = SubjectOf<"questions">;
 type Answered = Extract<AskedQuestion["state"], { status: "answered" }>;
 
 const maxQuestions = 8;
-const maxSuggestions = 5;
+export const maxSuggestions = 5;
 const maxReplies = 200;
 
 export function questionProblems(questions: Question[]): Text[] {

@@ -24,8 +24,8 @@ export function mentionRead(d: Decision, reading: Answers["mention"]): Fault | v
   if (intent === "question" && reply.trim() === "") return invalid([sentence("rules.noReply")]);
   if (intent === "change" && constraint.trim() === "") return invalid([sentence("rules.noConstraint")]);
   const message = sure(task.unread.shift(), "a mention");
-  if (intent === "question") return replyTo(d, message.text, { text: reply, citations });
-  if (intent === "lookUp") return lookUp(d, message);
+  if (intent === "question") return replyTo(d, message.text, { text: reply, citations }, null);
+  if (intent === "lookUp") return lookUp(d, message, reading.startFrom);
   if (intent === "courtesy") return post(d, { kind: "reaction", message: message.id });
   if (!message.decides)
     return post(d, { kind: "proposal", by: message.by, decider: task.requester, constraint });

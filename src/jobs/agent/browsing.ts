@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Browsed } from "../../core/browsed.js";
+import { asSeenAt } from "../../core/answer/named-commit.js";
 import { grantedRepositories } from "../../core/intake/repositories.js";
 import type { Job } from "../../core/jobs.js";
-import type { Browsed, Effect } from "../../core/kernel/effect.js";
+import type { Effect } from "../../core/kernel/effect.js";
 import { named } from "../../core/policy.js";
 import { parseAnswer } from "../../models/parse-answer.js";
 import type { Attempt } from "../../runtime/runner.js";
@@ -19,11 +21,18 @@ import { webTools } from "./web-access.js";
 const browsers: Job["kind"][] = ["intake", "quick", "answer"];
 
 /** The context with the browsed commit as its files, for as long as the channel is granted that repository. */
-export function browsing(context: JobContext, base: Browsed | null): JobContext {
+export function browsing(context: JobContext, browsed: Browsed | null): JobContext {
   const { task, policy, workspace } = context;
-  if (!base || workspace.base || !grantedRepositories(task, policy).includes(base.repository)) return context;
-  const sandbox = named(policy.repositories, base.repository)?.sandbox ?? workspace.sandbox;
-  return { ...context, workspace: { ...workspace, base, sandbox } };
+  if (!browsed || (workspace.base && !browsed.named)) return context;
+  const { repository, commit } = browsed;
+  if (!grantedRepositories(task, policy).includes(repository)) return context;
+  const sandbox = named(policy.repositories, repository)?.sandbox ?? workspace.sandbox;
+  return {
+    ...context,
+    task: asSeenAt(task, browsed),
+    workspace: { ...workspace, base: { repository, commit }, sandbox },
+    browsed,
+  };
 }
 
 /** A review's base is the commit that the pull request branched from, but a question is about its head. */

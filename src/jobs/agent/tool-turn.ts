@@ -1,6 +1,7 @@
 import { barredCalls, turnsToWarnOf } from "../../core/agent/brakes.js";
 import { roomFor } from "../../core/agent/room.js";
 import { maxTurns } from "../../core/agent/tool-loop.js";
+import { mayRunCommands } from "../../core/answer/named-commit.js";
 import type { Result } from "../../core/events.js";
 import { sure } from "../../core/kernel/decision.js";
 import type { Effect, Loop } from "../../core/kernel/effect.js";
@@ -41,7 +42,7 @@ export async function toolAttempt(context: JobContext, effect: Effect, role: Rol
     async run(signal) {
       const { results, cost, asks, sources, ...outcome } = await runBatch(batch, {
         ...(await workspaces.checkOut(workspace, tree)),
-        ...(task.git.start?.foreign && job.kind !== "work" && { runCommand: refuseToRunFork }),
+        ...(!mayRunCommands(task, job) && { runCommand: refuseToRunFork }),
         writes: job.kind === "work" ? (role.writes ?? null) : null,
         since,
         connections: connectionsFor(context, job),
@@ -89,7 +90,6 @@ async function calledResult(
   return { output: text, failed: before || outcome !== "succeeded" };
 }
 
-/** Approving a fork's commit covers the task's checks and steps, and not whatever an answer would run. */
 async function refuseToRunFork(): ReturnType<Checkout["runCommand"]> {
   return {
     exitCode: null,

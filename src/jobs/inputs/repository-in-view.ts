@@ -5,9 +5,10 @@ import { Constraint } from "../../core/thread/constraints.js";
 import { readAll } from "../../store/read-blobs.js";
 import type { JobContext } from "../context.js";
 
-/** The task's own repository, else the channel's only one, else the one that people named last. */
+/** The one that the job is reading, else the task's own, else the channel's only one, else the one that people named last. */
 export async function repositoryInView(context: JobContext, job: Job): Promise<string | null> {
   const { task, blobs, policy } = context;
+  if (context.browsed) return context.browsed.repository;
   if (task.base) return task.base.repository;
   const granted = grantedRepositories(task, policy);
   if (granted.length <= 1) return granted[0] ?? null;
@@ -23,7 +24,11 @@ export async function repositoryInView(context: JobContext, job: Job): Promise<s
   ];
   // The longest name first, so that "app-docs" is not taken for "app".
   const names = granted.toSorted((a, b) => b.length - a.length);
-  const nameIn = (text: string): string[] =>
-    names.filter((name) => text.toLowerCase().includes(name.toLowerCase()));
-  return said.toReversed().flatMap(nameIn)[0] ?? null;
+  return said.toReversed().flatMap((text) => names.filter((name) => hasWord(text, name)))[0] ?? null;
+}
+
+/** "What happens?" does not name a repository called app. Chinese puts no spaces round a name. */
+function hasWord(text: string, word: string): boolean {
+  const pieces = text.toLowerCase().split(word.toLowerCase());
+  return pieces.slice(1).some((after, i) => !/[a-z\d]/.test(`${pieces[i]?.slice(-1)}${after.slice(0, 1)}`));
 }

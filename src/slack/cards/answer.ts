@@ -1,7 +1,9 @@
 import { z } from "zod";
+import type { Browsed } from "../../core/browsed.js";
 import { Citation, type CitedText } from "../../core/evidence/citation.js";
 import type { SubjectOf } from "../../core/hold.js";
 import type { Catalog } from "../../text/en/index.js";
+import { commitLines } from "./github.js";
 import type { HoldContent, HoldSource } from "./hold-content.js";
 import type { Part } from "./layout.js";
 import { headed, type Inline, type Line, line, plainText } from "./lines.js";
@@ -19,13 +21,26 @@ export function citationLines(citations: Citation[], t: Catalog): Line[] {
   );
 }
 
-export function answerParts({ text, citations }: CitedText, t: Catalog): Part[] {
-  return [markdown(text), citationLines(citations, t)];
+type ShownAnswer = CitedText & { browsed?: Browsed | undefined };
+
+/** The commit that an answer read, where the status card does not give it. */
+function browsedLines(browsed: Browsed | undefined, t: Catalog): Line[] {
+  if (!browsed) return [];
+  const place = browsed.named?.place ?? null;
+  return [...commitLines(browsed, place, t), ...(place?.foreign ? [line(t.talk.forkNotRun)] : [])];
+}
+
+export function answerParts({ text, citations, browsed }: ShownAnswer, t: Catalog): Part[] {
+  return [browsedLines(browsed, t), markdown(text), citationLines(citations, t)];
 }
 
 /** For the file that holds an answer too long for a message. */
-export function answerText({ text, citations }: CitedText, t: Catalog): string {
-  return `${text}\n\n${plainText(citationLines(citations, t))}`.trimEnd();
+export function answerText({ text, citations, browsed }: ShownAnswer, t: Catalog): string {
+  const sections = [plainText(browsedLines(browsed, t)), text, plainText(citationLines(citations, t))];
+  return sections
+    .filter((section) => section !== "")
+    .join("\n\n")
+    .trimEnd();
 }
 
 export async function quickContent(
@@ -35,6 +50,7 @@ export async function quickContent(
   const answer = {
     text: await blobs.read(subject.answer, z.string()),
     citations: subject.citations === null ? [] : await blobs.read(subject.citations, Citation.array()),
+    browsed: subject.browsed,
   };
   return {
     title: t.talk.answerTitle,

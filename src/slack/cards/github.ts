@@ -1,5 +1,6 @@
 import { PullRequestReview } from "../../core/branches/critique.js";
 import { Feedback } from "../../core/branches/feedback.js";
+import type { Place } from "../../core/branches/place.js";
 import { asItWasAt } from "../../core/branches/start.js";
 import type { Action, ReviewTarget } from "../../core/deliver/delivery.js";
 import { CheckReport } from "../../core/evidence/check.js";
@@ -25,7 +26,14 @@ export function linkLine(url: string): Line {
 
 /** Which commit the task is on, and by what name. */
 export function workingOn({ base, git: { start } }: Task, t: Catalog): Line[] {
-  if (!base) return [];
+  return base ? commitLines(base, start, t) : [];
+}
+
+export function commitLines(
+  base: { repository: string; commit: string },
+  start: Place | null,
+  t: Catalog,
+): Line[] {
   const place = {
     repository: base.repository,
     commit: short(start?.commit ?? base.commit),

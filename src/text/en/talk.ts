@@ -15,6 +15,19 @@ export const talk = {
   answerBudgetUsed: ({ setting }: { setting: string }): string =>
     `This could cost more than one message may. Ask for less at once, or ask the operator to raise limits.answerBudget${setting}.`,
 
+  noSuchCommit: ({
+    name,
+    repository,
+    similar,
+  }: {
+    name: string;
+    repository: string;
+    similar: string[];
+  }): string =>
+    `${repository} has no branch, commit or pull request "${name}". ${similar.length > 0 ? `Did you mean ${similar.join(" or ")}?` : "Has it been pushed?"}`,
+  whichRepository: ({ name, repositories }: { name: string; repositories: string[] }): string =>
+    `Which repository is "${name}" in${repositories.length > 0 ? `: ${repositories.join(" or ")}` : ""}?`,
+
   hint: ({ person }: Addressed): Span[] => rich`${person}, words do not decide. Use the buttons on the card.`,
   clickWaits:
     "Tiller is reading the replies that came before your click. If they change nothing, it goes ahead.",
@@ -27,6 +40,7 @@ export const talk = {
 
   answerTitle: "Answer, unreviewed",
   answerNote: "No second model has reviewed this, and nothing was changed.",
+  forkNotRun: "Tiller only read it. An answer never runs a fork's code.",
   sources: "Sources, as Tiller found them",
   messageBy: ({ author }: { author: string }): string => `Message from ${author}`,
   notFound: ({ source }: { source: string }): Span[] => rich`Not confirmed. This is not in ${code(source)}`,

@@ -31,15 +31,15 @@ export async function locate(mirror: Mirror, named: string, signal: AbortSignal)
   return place ? { place } : { similar: similarBranches(name, refs) };
 }
 
+export function isLinkInto(github: GitHubClient | null, link: URL): boolean {
+  if (!github || link.origin !== webOrigin(github.settings)) return false;
+  return link.pathname.toLowerCase().startsWith(`/${github.repository.toLowerCase()}/`);
+}
+
 /** A link is only read, never followed. One into another repository names nothing here. */
 function nameInLink(link: URL, github: GitHubClient | null, refs: Map<string, string>): string {
-  const [, repository = "", kind, rest = ""] =
-    /^\/([^/]+\/[^/]+)\/(pull|tree|commits?)\/(.+)$/.exec(link.pathname) ?? [];
-  const isOurs =
-    github &&
-    link.origin === webOrigin(github.settings) &&
-    repository.toLowerCase() === github.repository.toLowerCase();
-  if (!isOurs) return "";
+  const [, kind, rest = ""] = /^\/[^/]+\/[^/]+\/(pull|tree|blob|commits?)\/(.+)$/.exec(link.pathname) ?? [];
+  if (!isLinkInto(github, link)) return "";
   const parts = new URLSearchParams(`path=${rest.replaceAll("+", "%2B")}`).get("path")?.split("/") ?? [];
   if (kind === "pull") return `#${parts[0]}`;
   // A folder's path can follow the branch, and both can hold slashes.

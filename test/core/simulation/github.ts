@@ -1,6 +1,6 @@
 import type { Event, Result } from "../../../src/core/events.js";
 import type { Hold } from "../../../src/core/hold.js";
-import type { Effect } from "../../../src/core/kernel/effect.js";
+import { type Effect, nameToSeek } from "../../../src/core/kernel/effect.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../github-samples.js";
 import { answer, brief, goodResult, requester } from "../samples.js";
@@ -25,6 +25,14 @@ export function randomOnGitHub(dice: Dice, task: Task, effect: Effect): Result {
     { ...open, branch: null, pullRequest: { ...open.pullRequest!, state: dice.pick(["closed", "merged"]) } },
   ]);
   return answer("locate", { place, similar: [], failures: [] });
+}
+
+export function randomSought(dice: Dice, effect: Effect): Result {
+  const found = [sample.pullRequestAt("head"), sample.forkAt(`fork-${effect.id}`)];
+  return dice.pick([
+    ...found.map((place) => sample.sought(nameToSeek(effect)!, place)),
+    sample.notFound(dice.pick(["app", null])),
+  ]);
 }
 
 export function randomPoll(dice: Dice, task: Task): Event {

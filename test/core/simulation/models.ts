@@ -1,13 +1,13 @@
 import { type Brief, stageNames } from "../../../src/core/intake/brief.js";
 import type { CheckReport } from "../../../src/core/evidence/check.js";
-import { callsModel, type Effect } from "../../../src/core/kernel/effect.js";
+import { callsModel, type Effect, nameToSeek } from "../../../src/core/kernel/effect.js";
 import type { Result } from "../../../src/core/events.js";
 import type { StepSpec } from "../../../src/core/plan/plan.js";
 import type { Answers } from "../../../src/core/jobs.js";
 import type { Task } from "../../../src/core/task.js";
 import * as sample from "../samples.js";
 import type { Dice } from "./dice.js";
-import { randomOnGitHub } from "./github.js";
+import { randomOnGitHub, randomSought } from "./github.js";
 
 const { answer } = sample;
 
@@ -144,6 +144,8 @@ export function randomResult(
       dice.pick(model ? ["passing", "passing", "invalid", "cutOff", "lasting"] : ["passing", "lasting"]),
     );
   }
+  if (nameToSeek(effect) !== null) return randomSought(dice, effect);
+  const startFrom = dice.pick(["", "feature"]);
   if (effect.loop.tools) return randomTools(dice, task, effect, trouble && dice.chance(0.6));
   if (model && garbage && dice.chance(0.3))
     return dice.pick([
@@ -182,7 +184,7 @@ export function randomResult(
       if (dice.chance(0.2))
         return answer("intake", { decision: { kind: "questions", questions: questions() } });
       if (dice.chance(0.04)) return answer("intake", { decision: { kind: "answer", text } });
-      if (dice.chance(0.05)) return answer("intake", { decision: { kind: "quick" } });
+      if (dice.chance(0.05)) return answer("intake", { decision: { kind: "quick", startFrom } });
       if (dice.chance(0.25)) return sample.smallTask({ criteria: dice.several(1, garbage ? 9 : 1, String) });
       return answer("intake", { decision: { kind: "brief", brief: randomBrief(dice, garbage, actions) } });
     case "listen": {
@@ -202,6 +204,7 @@ export function randomResult(
       return answer("mention", {
         intent: dice.pick(["question", "lookUp", "courtesy", "change", "change", "change"]),
         citations: [],
+        startFrom,
         reply: text,
         constraint: text,
         alters: dice.pick(["nothing", "plan", "brief"]),

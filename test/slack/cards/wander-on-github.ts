@@ -1,8 +1,9 @@
 import type { Feedback } from "../../../src/core/branches/feedback.js";
 import type { CheckReport } from "../../../src/core/evidence/check.js";
 import type { Answers } from "../../../src/core/jobs.js";
-import type { Effect } from "../../../src/core/kernel/effect.js";
-import { comment, failure, forkAt, poll, pullRequestAt } from "../../core/github-samples.js";
+import type { Result } from "../../../src/core/events.js";
+import { type Effect, nameToSeek } from "../../../src/core/kernel/effect.js";
+import { comment, failure, forkAt, notFound, poll, pullRequestAt } from "../../core/github-samples.js";
 import type { DrivenTask } from "./driven-task.js";
 
 /** As `Whim`, which wander.ts declares. */
@@ -12,6 +13,19 @@ const feedbackFor = ({ below, text }: Words, id: string): Feedback =>
   below(2) === 0
     ? comment(id, { text: text("Why not a map?"), where: text("leave.js:3") })
     : failure(id, { text: text("not ok 1"), from: text("CI / test"), failsOnBase: below(4) === 0 });
+
+export function soughtOnGitHub({ below, text }: Words, { blobs }: DrivenTask, effect: Effect): Result {
+  if (below(4) === 0) return below(2) === 0 ? notFound(null) : notFound("hr-portal", [text("feature")]);
+  const commit = `${effect.id}`.padEnd(40, "a");
+  const place = below(2) === 0 ? forkAt(commit) : pullRequestAt(commit, text("feature"));
+  const overview = blobs.add({
+    instructions: text("Use tabs."),
+    description: text("Half days"),
+    changes: { since: "abc123", diff: text("+half"), isWhole: below(2) === 0 },
+  });
+  const named = { name: nameToSeek(effect)!, place, overview };
+  return { type: "sought", browsed: { repository: "hr-portal", commit, named } };
+}
 
 export function answersOnGitHub(
   whim: Words,

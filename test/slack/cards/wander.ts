@@ -2,14 +2,14 @@ import type { Result } from "../../../src/core/events.js";
 import type { CheckReport } from "../../../src/core/evidence/check.js";
 import type { Choice, Hold } from "../../../src/core/hold.js";
 import type { Answers } from "../../../src/core/jobs.js";
-import type { Effect } from "../../../src/core/kernel/effect.js";
+import { type Effect, nameToSeek } from "../../../src/core/kernel/effect.js";
 import { isClickDue } from "../../../src/core/kernel/waiting.js";
 import { noStepTests } from "../../../src/core/plan/plan.js";
 import { hourMs } from "../../../src/core/policy.js";
 import { issuesToMark } from "../../../src/core/step/rounds.js";
 import { checked } from "../../core/samples.js";
 import { brief, type DrivenTask, plan, requester, step, teammate, usd } from "./driven-task.js";
-import { answersOnGitHub, bringFeedback } from "./wander-on-github.js";
+import { soughtOnGitHub, answersOnGitHub, bringFeedback } from "./wander-on-github.js";
 
 export interface Whim {
   /** A whole number below `bound`. */
@@ -158,7 +158,7 @@ function answersFor(
           ? { kind: "brief", brief: briefed(), step: below(3) === 0 ? stepsFor(whim, "s", 1)[0]! : null }
           : below(3) > 0
             ? { kind: "questions", questions: questions() }
-            : { kind: "quick" },
+            : { kind: "quick", startFrom: oneOf(whim, ["", text("feature")]) },
     }),
     answer: () => ({ text: text("Two are left.[1]"), citations: citations() }),
     replies: () => ({
@@ -186,6 +186,7 @@ function answersFor(
     mention: () => ({
       intent: oneOf(whim, ["question", "lookUp", "courtesy", "change"] as const),
       citations: [],
+      startFrom: oneOf(whim, ["", text("feature")]),
       reply: text("Two steps are left."),
       constraint: text("Cover contractors too."),
       alters: oneOf(whim, ["nothing", "plan", "brief"] as const),
@@ -265,6 +266,7 @@ function resultFor(whim: Whim, driven: DrivenTask, effect: Effect): Result {
     const fault = { kind: "passing", cause, retryAfterMs: hourMs, outage: true } as const;
     return { type: "fault", fault, transcript: null };
   }
+  if (nameToSeek(effect) !== null) return soughtOnGitHub(whim, driven, effect);
   if (job.kind !== "work") {
     const answer = { job: job.kind, value: answersFor(whim, driven, effect)[job.kind]() };
     return { type: "answered", answer, transcript: null } as Result;

@@ -63,6 +63,8 @@ export function checkBranches(limits: Limits): Check {
       demand(1, roundsLeft-- > 0, "a round of feedback began that nobody had approved");
       demand(1, after.budget.microUsd === before.budget.microUsd, "approval in advance raised the budget");
     }
+    if (started && "startFrom" in started.job && started.job.startFrom && started.loop.transcript !== null)
+      demand(1, started.loop.browsed?.named?.name === started.job.startFrom, "an answer read another commit");
     if (started?.job.kind === "act") checkAction(started.job.action, sighting);
     if (started?.job.kind === "prepare" || started?.job.kind === "compare") {
       const place = after.phase.name === "preparing" ? after.phase.place : after.git.start;
