@@ -96,6 +96,11 @@ export class FileSet {
     return original && { oid: original.oid, mode: original.mode, bytes: original.bytes, kind: "code" };
   }
 
+  /** The files that the tree or the thread holds, and not the base. */
+  ownPaths(): string[] {
+    return [...this.#overlay.keys(), ...this.#thread.keys()].filter((path) => this.version(path));
+  }
+
   /** The files in a folder, at any depth, or the one file of that name. */
   paths(folder = ""): string[] {
     const own = new Set([...this.#overlay.keys(), ...this.#thread.keys()]);

@@ -5,7 +5,7 @@ import { isDependency } from "../paths.js";
 import type { Copy } from "./copy.js";
 import type { DiskCache } from "./disk-cache.js";
 import { removeFolder } from "./disk.js";
-import { bytesOnDisk, type Found, parentOf } from "./scan.js";
+import { bytesOnDisk, parentOf } from "./scan.js";
 
 const idleMs = 10 * 60_000;
 
@@ -31,10 +31,7 @@ export class BuildOutput {
   }
 
   async takeFrom(copy: Copy, files: FileSet): Promise<void> {
-    const made = new Map<string, Found>();
-    for (const [path, found] of copy.seen) {
-      if (made.has(parentOf(path)) || (!copy.sourceOf(path) && !isDependency(path))) made.set(path, found);
-    }
+    const made = copy.made();
     const bytes = bytesOnDisk(made.values());
     if (made.size === 0 || bytes > this.#limitBytes) return;
     const paths = [...made.keys()].filter((path) => !made.has(parentOf(path)));
@@ -59,7 +56,7 @@ export class BuildOutput {
         await moveIn(join(stored.folder, String(index)), copy, path);
       // A file that is back as in the base must look newer than what was built from its changed version.
       for (const path of stored.changed.filter(
-        (one) => copy.sourceOf(one) === "base" && copy.seen.get(one)?.kind === "file",
+        (one) => copy.sourceOf(one) === "base" && copy.kindOf(one) === "file",
       )) {
         await utimes(join(copy.folder, path), new Date(), new Date());
         await copy.notice(path, { isIntact: true });
@@ -78,7 +75,7 @@ function keyOf({ workspace }: FileSet): string {
 async function moveIn(from: string, copy: Copy, path: string): Promise<void> {
   const parent = parentOf(path);
   const stats = await lstat(from).catch(() => null);
-  if (!stats || (parent !== "" && copy.seen.get(parent)?.kind !== "folder")) return;
+  if (!stats || (parent !== "" && copy.kindOf(parent) !== "folder")) return;
   const source = copy.sourceOf(path);
   if (source === "folder" && stats.isDirectory() && !isDependency(path)) {
     for (const name of await readdir(from)) await moveIn(join(from, name), copy, `${path}/${name}`);

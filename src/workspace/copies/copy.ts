@@ -1,46 +1,51 @@
-import { hash } from "node:crypto";
 import { lstatSync, lutimesSync, mkdirSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type FileSet, isRegular, type Version } from "../file-set.js";
-import { asInClone, attributeFiles } from "../git/attributes.js";
+import { isRegular, type Version } from "../file-set.js";
+import { asInClone } from "../git/attributes.js";
 import { modes } from "../git/mirror.js";
 import { foldersAbove, isCache, isDependency, isManifest, isPlainPath } from "../paths.js";
 import { inSlices, removePath } from "./disk.js";
 import { type Installed, placeInstalled } from "./installation.js";
-import { type Found, inspect, type Listing, parentOf, scan } from "./scan.js";
+import {
+  blockBytes,
+  type Found,
+  inspect,
+  isUnchanged,
+  type Listing,
+  parentOf,
+  pathsIn,
+  scan,
+} from "./scan.js";
+import { type Contents, fromSetup, plainFolder, type Source, Wanted } from "./wanted.js";
 
 const maxAdded = 300_000;
+/** Longer than the tick of any file system's clock. Two changes within one tick leave the same ctime. */
+const tickMs = 2100;
 
 /** What a command did to a copy's files, but for dependencies and caches. A path that is gone has null. */
 export type Touched = Map<string, Found | null>;
 
-/** Where a path's content came from. `id` is the same only for the same content. */
-interface Source {
-  from: "folder" | "setup" | "history" | "base" | "task";
-  id: string;
-}
-const plainFolder: Source = { from: "folder", id: "folder" };
-const fromSetup: Source = { from: "setup", id: "setup" };
-
-interface Contents {
-  files?: FileSet | undefined;
-  /** A git folder, which `.git` then links to. */
-  history?: string | undefined;
+interface Entry {
+  found: Found;
+  parent: string;
+  /** Only if Tiller wrote it, and nothing has touched it since. */
+  source: Source | undefined;
+  /** A folder's ctime when its names were last read. While that stays, it has no other names. */
+  listedMs: number | undefined;
 }
 
 /**
- * A folder for commands to run in, which can be reset. Everything in it is compared with its stamp after each
+ * A folder for commands to run in, which can be reset. Everything in it is compared with its record after each
  * command, and only what is still as Tiller wrote it is used again. No link is ever followed.
  */
 export class Copy {
   readonly folder: string;
   readonly #installed: Installed | undefined;
   readonly #scratchFolder: string;
-  readonly #stamp: string;
-  /** All that is on the disk. */
-  #seen: Listing = new Map();
-  /** The part of it that Tiller wrote, and nothing has touched since. */
-  readonly #placed = new Map<string, Source>();
+  readonly #root: Found;
+  readonly #wanted: Wanted;
+  /** All that is on the disk, each folder before what it holds. */
+  readonly #entries = new Map<string, Entry>();
   /** False once the disk may hold something that `seen` lacks. */
   isKnown = true;
 
@@ -49,27 +54,44 @@ export class Copy {
     this.folder = folder;
     this.#installed = installed;
     this.#scratchFolder = scratchFolder;
-    this.#stamp = inspect(folder).stamp;
+    this.#root = inspect(folder);
+    this.#wanted = new Wanted(installed?.listing);
   }
 
-  get seen(): ReadonlyMap<string, Found> {
-    return this.#seen;
+  get bytes(): number {
+    let total = 0;
+    for (const { found } of this.#entries.values()) total += blockBytes(found);
+    return total;
+  }
+
+  kindOf(path: string): Found["kind"] | undefined {
+    return this.#entries.get(path)?.found.kind;
   }
 
   sourceOf(path: string): Source["from"] | undefined {
-    return this.#placed.get(path)?.from;
+    return this.#entries.get(path)?.source?.from;
+  }
+
+  /** What commands made or changed, with all that is inside it, but for dependencies. */
+  made(): Listing {
+    const made: Listing = new Map();
+    this.#entries.forEach(({ found, parent, source }, path) => {
+      if (made.has(parent) || (!source && !isDependency(path))) made.set(path, found);
+    });
+    return made;
   }
 
   /** Makes the folder hold the installation with the files laid over it, and nothing else. Writes only what differs. */
   async sync({ files, history }: Contents = {}): Promise<void> {
-    const wanted = this.#wanted({ files, history });
-    await this.#remove((path) => {
-      const placed = this.#placed.get(path);
-      if (!placed || placed.id !== wanted.get(path)?.id) return true;
-      // What is left of `wanted` is then only what has to be written.
-      wanted.delete(path);
+    this.#wanted.set({ files, history });
+    await this.#remove((entry, path) => {
+      const source = this.#wanted.get(path);
+      if (!source || (source !== entry.source && source.id !== entry.source?.id)) return true;
+      // The same object is quicker to compare the next time.
+      entry.source = source;
       return false;
     });
+    const wanted = this.#wanted.missingFrom(this.#entries);
     const missing: { path: string; version: Version }[] = [];
     await inSlices(wanted, ([path, source]) => {
       if (!this.#hasRoomFor(path)) return;
@@ -98,39 +120,36 @@ export class Copy {
   }
 
   /** Finds what has changed since Tiller last wrote or looked. Null when there are too many files to tell. */
-  async look(limit = this.#seen.size + maxAdded): Promise<Touched | null> {
-    const scanned = await scan(this.folder, limit);
-    this.isKnown &&= scanned?.isWhole === true && inspect(this.folder).stamp === this.#stamp;
-    if (!scanned) return null;
+  async look(limit = maxAdded): Promise<Touched | null> {
     const touched: Touched = new Map();
-    const note = (path: string, before?: Found, now?: Found): void => {
-      const isOfTree = ["base", "task"].includes(this.sourceOf(path) ?? "");
-      this.#placed.delete(path);
+    const note = (path: string, now?: Found): void => {
+      const before = this.#entries.get(path);
+      const isOfTree = ["base", "task"].includes(before?.source?.from ?? "");
+      if (now) this.#record(path, now);
+      else this.#entries.delete(path);
       if (!isOfTree && (!isPlainPath(path) || isDependency(path) || isCache(path))) return;
       if (now && now.kind !== "folder") touched.set(path, now);
-      else if (before && before.kind !== "folder") touched.set(path, null);
+      else if (before && before.found.kind !== "folder") touched.set(path, null);
     };
-    for (const [path, now] of scanned.listing) {
-      const before = this.#seen.get(path);
-      if (before?.stamp !== now.stamp) note(path, before, now);
-    }
-    for (const [path, before] of this.#seen) if (!scanned.listing.has(path)) note(path, before);
-    this.#seen = scanned.listing;
+    const added = await this.#compare(note).catch(() => null);
+    const scanned = added && (await scan(this.folder, limit, added));
+    this.isKnown &&= scanned?.isWhole === true && isUnchanged(this.#root, inspect(this.folder));
+    if (!scanned) return null;
+    for (const [path, now] of scanned.listing) note(path, now);
     return touched;
   }
 
   /** Takes note of something that Tiller itself moved in or dated, so that it does not count as a command's work. */
   async notice(path: string, { isIntact = false } = {}): Promise<void> {
-    if (!isIntact) this.#placed.delete(path);
-    this.#seen.set(path, inspect(join(this.folder, path)));
-    if (this.#seen.get(path)?.kind !== "folder") return;
-    for (const [inner, found] of (await scan(this.folder, Infinity, path))?.listing ?? [])
-      this.#seen.set(inner, found);
+    const source = isIntact ? this.#entries.get(path)?.source : undefined;
+    const scanned = await scan(this.folder, Infinity, [path]);
+    this.isKnown &&= scanned?.isWhole === true;
+    for (const [inner, found] of scanned?.listing ?? []) this.#record(inner, found, source);
   }
 
   /** Removes what commands left and the task's own files, so that an idle copy holds nothing of any task. */
   tidy(): Promise<void> {
-    return this.#remove((path) => (this.sourceOf(path) ?? "task") === "task");
+    return this.#remove(({ source }) => !source || source.from === "task");
   }
 
   /** Also removes the folders that this empties, as git does. */
@@ -140,56 +159,52 @@ export class Copy {
     const files = new Set(paths);
     const occupied = new Set<string>();
     const going = new Set<string>();
-    for (const [path, { kind }] of [...this.#seen].reverse()) {
-      if (kind === "folder" ? named.has(path) && !occupied.has(path) : files.has(path)) going.add(path);
-      else occupied.add(parentOf(path));
+    for (const [path, { found, parent }] of [...this.#entries].reverse()) {
+      if (found.kind === "folder" ? named.has(path) && !occupied.has(path) : files.has(path)) going.add(path);
+      else occupied.add(parent);
     }
-    await this.#remove((path) => going.has(path));
+    await this.#remove((_, path) => going.has(path));
   }
 
-  /** Each folder comes before what it holds. */
-  #wanted({ files, history }: Contents): Map<string, Source> {
-    const wanted = new Map<string, Source>();
-    for (const [path, { kind }] of this.#installed?.listing ?? [])
-      wanted.set(path, kind === "folder" ? plainFolder : fromSetup);
-    if (history) wanted.set(".git", { from: "history", id: history });
-    if (!files) return wanted;
-    const idOf = (version?: Version): string =>
-      version ? version.mode + ("oid" in version ? version.oid : version.blob) : "";
-    // Other attributes can give the same file other line ends.
-    const rules = hash(
-      "sha1",
-      attributeFiles(files)
-        .map((path) => path + idOf(files.version(path)))
-        .join(),
-    );
-    for (const path of files.paths()) {
-      const version = files.version(path);
-      if (wanted.get(parentOf(path)) !== plainFolder)
-        for (const folder of foldersAbove(path)) wanted.set(folder, plainFolder);
-      if (version?.mode === modes.submodule) wanted.set(path, plainFolder);
-      else
-        wanted.set(path, { from: version && "oid" in version ? "base" : "task", id: idOf(version) + rules });
-    }
-    return wanted;
+  /** Inspects every known path, reports those that changed or went, and gives the new names. Throws if one is unreadable. */
+  async #compare(changed: (path: string, now?: Found) => void): Promise<string[]> {
+    const settledMs = Date.now() - tickMs;
+    // By folder, the names not met yet. What is no longer a folder has none, so nothing is looked up through a link.
+    const unmet = new Map([["", new Set(pathsIn(this.folder, ""))]]);
+    await inSlices(this.#entries, ([path, entry]) => {
+      const isThere = unmet.get(entry.parent)?.delete(path) ?? true;
+      const now = isThere ? inspect(`${this.folder}/${path}`) : undefined;
+      const isSame = now !== undefined && isUnchanged(entry.found, now);
+      if (now?.kind !== "folder") {
+        if (entry.found.kind === "folder") unmet.set(path, new Set());
+      } else if (!isSame || now.changedMs !== entry.listedMs) {
+        unmet.set(path, new Set(pathsIn(this.folder, path)));
+        entry.listedMs = now.changedMs < settledMs ? now.changedMs : undefined;
+      }
+      if (!isSame) changed(path, now);
+    });
+    return [...unmet.values()].flatMap((names) => [...names]);
+  }
+
+  #record(path: string, found: Found, source?: Source): void {
+    this.#entries.set(path, { found, parent: parentOf(path), source, listedMs: undefined });
   }
 
   #hasRoomFor(path: string): boolean {
     const parent = parentOf(path);
-    return parent === "" || this.#seen.get(parent)?.kind === "folder";
+    return parent === "" || this.kindOf(parent) === "folder";
   }
 
-  async #remove(isUnwanted: (path: string) => boolean): Promise<void> {
+  async #remove(isUnwanted: (entry: Entry, path: string) => boolean): Promise<void> {
     const gone = new Set<string>();
     const outermost: string[] = [];
-    for (const path of this.#seen.keys()) {
-      const isInside = gone.size > 0 && gone.has(parentOf(path));
-      if (!isInside && !isUnwanted(path)) continue;
+    this.#entries.forEach((entry, path) => {
+      const isInside = gone.size > 0 && gone.has(entry.parent);
+      if (!isInside && !isUnwanted(entry, path)) return;
       if (!isInside) outermost.push(path);
-      gone.add(path);
-      this.#seen.delete(path);
-      this.#placed.delete(path);
-    }
+      if (entry.found.kind === "folder") gone.add(path);
+      this.#entries.delete(path);
+    });
     for (const path of outermost) await removePath(join(this.folder, path));
   }
 
@@ -206,8 +221,7 @@ export class Copy {
         create(target);
       }
     }
-    this.#seen.set(path, inspect(target));
-    this.#placed.set(path, source);
+    this.#record(path, inspect(target), source);
   }
 
   #write(path: string, target: string, { mode }: Version, bytes: Buffer): void {

@@ -96,13 +96,15 @@ interface Keys {
   thisCommit: string;
 }
 
+const manifestsOfBases = new WeakMap<Base, string[]>();
+
 /** Manifests that a task changed serve that task alone. */
-function keysOf(input: FileSet, { mirror, commit }: Base): Keys {
+function keysOf(input: FileSet, base: Base): Keys {
+  const { mirror, commit } = base;
   const { sandbox, taskId } = input.workspace;
-  const manifests = input
-    .paths()
-    .filter(isManifest)
-    .map((path) => [path, input.version(path)]);
+  const ofBase = manifestsOfBases.get(base) ?? [...base.files.keys()].filter(isManifest);
+  manifestsOfBases.set(base, ofBase);
+  const manifests = [...new Set([...ofBase, ...input.ownPaths()])].map((path) => [path, input.version(path)]);
   const anyCommit = JSON.stringify([mirror.name, sandbox, input.entries().length > 0 && taskId, manifests]);
   return { anyCommit, thisCommit: anyCommit + commit };
 }

@@ -6,7 +6,6 @@ import { Copy } from "./copy.js";
 import type { DiskCache } from "./disk-cache.js";
 import { keepsChangeTimes, removeFolder } from "./disk.js";
 import { type Installation, rootsOf } from "./installation.js";
-import { bytesOnDisk } from "./scan.js";
 
 const idleMs = 6 * 60 * 60_000;
 
@@ -95,7 +94,7 @@ export class Pool {
     const tidied = await Promise.allSettled(copies.map((copy) => copy.tidy()));
     if (tidied.some(({ status }) => status === "rejected")) return false;
     this.#idle.set(site, key);
-    const bytes = bytesOnDisk(site.work.seen.values()) + bytesOnDisk(site.home.seen.values());
+    const bytes = site.work.bytes + site.home.bytes;
     this.#cache.add(site.root, { bytes, keepMs: idleMs, forget: () => this.#idle.delete(site) });
     return true;
   }

@@ -20,12 +20,8 @@ export class History {
   /** Gives the folders that a command must be able to read. */
   async show({ mirror, commit }: Base): Promise<string[]> {
     const objects = await realpath(join(mirror.gitFolder, "objects"));
-    const tags = await git(mirror.gitFolder, [
-      "for-each-ref",
-      "--format=%(objectname) %(refname)",
-      "refs/tags",
-    ]);
-    const wanted = commit + tags.toString();
+    const tags = await mirror.tags();
+    const wanted = commit + tags;
     if (this.#shown === wanted) return [this.folder, objects];
 
     await rm(this.folder, { recursive: true, force: true });

@@ -49,6 +49,7 @@ export class Mirror {
     fetchMethod: (commit) => this.#load(commit),
     ignoreFetchAbort: true,
   });
+  #tags: Promise<string> | undefined;
 
   constructor(folder: string, name: string, settings: RepositorySettings, github: GitHubSettings) {
     this.name = name;
@@ -75,7 +76,17 @@ export class Mirror {
     await tryGit(this.gitFolder, ["update-ref", "refs/heads/base", commit]);
     // For `git describe`. This fails if a fetch beside it is writing the same tags, which is as good.
     await this.remote.git(this.gitFolder, fetchCommand, ["+refs/tags/*:refs/tags/*"], signal);
+    this.#tags = undefined;
     return commit;
+  }
+
+  /** As last fetched, in the form of git's `packed-refs`. */
+  tags(): Promise<string> {
+    const list = ["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"];
+    return (this.#tags ??= git(this.gitFolder, list).then(String, (error: unknown) => {
+      this.#tags = undefined;
+      throw error;
+    }));
   }
 
   /** The newest commit of the base branch, as last fetched. */
