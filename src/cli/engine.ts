@@ -1,4 +1,4 @@
-import { localScheduler } from "../runtime/schedulers/local.js";
+import { openScheduler } from "../runtime/scheduler/scheduler.js";
 import { watched } from "../runtime/watched.js";
 import type { Scheduler } from "../runtime/work.js";
 import { openStore } from "../store/open.js";
@@ -10,18 +10,15 @@ export interface Engine {
   scheduler: Scheduler;
 }
 
-/** The store, with the scheduler that suits it. Commits through this store wake that scheduler. */
+/** The store, with its scheduler. Commits through this store wake the scheduler. */
 export async function openEngine({ environment, config, logger }: Setup): Promise<Engine> {
   const { redisUrl, redisReplicated, dataDir } = environment;
   const store = await openStore({ redisUrl, redisReplicated, dataDir, logger });
   const { modelCalls, workspaceJobs } = config.concurrency;
-  const options = {
+  const scheduler = openScheduler({
     store,
     logger,
     concurrency: { inbox: 16, slack: 16, model: modelCalls, workspace: workspaceJobs, upkeep: 4 },
-  };
-  const scheduler = redisUrl
-    ? (await import("../runtime/schedulers/queue.js")).queueScheduler({ ...options, redisUrl })
-    : localScheduler(options);
+  });
   return { store: watched(store, scheduler), scheduler };
 }

@@ -7,6 +7,7 @@ export function watched(store: Store, scheduler: Pick<Scheduler, "notice">): Sto
     blobs: store.blobs,
     get: (key) => store.get(key),
     range: (index, range) => store.range(index, range),
+    claim: (index, claim) => store.claim(index, claim),
     events: (key, skip) => store.events(key, skip),
     checkWritable: () => store.checkWritable(),
     scrub: () => store.scrub(),

@@ -48,8 +48,8 @@ export interface Commit {
   records?: RecordChange[];
   indexes?: IndexChange[];
   /**
-   * Small blobs that are named by number. Two racing decisions give one number to different values,
-   * so only the commit that wins may write them. All other blobs are written beforehand.
+   * Small blobs. Those that are named by number must come this way: two racing decisions give one number
+   * to different values, so only the commit that wins may write them. Large ones are written beforehand.
    */
   blobs?: BlobChange[];
 }
@@ -68,6 +68,30 @@ export interface IndexEntry {
   score: number;
 }
 
+/** A replica's whole claim on an index's due members. What it claimed before and does not keep is released. */
+export interface Claim {
+  replica: string;
+  /** Those that it is still working on. */
+  keep: string[];
+  /** Those that it does not want just now. */
+  skip: string[];
+  /** How many more it wants. */
+  count: number;
+  /** The most that all replicas may hold together. */
+  sharedLimit: number | null;
+  /** A member is due once its score is no later than this. */
+  nowMs: number;
+  /** The claim ends after this long, unless it is made again. */
+  forMs: number;
+}
+
+export interface Claimed {
+  /** Newly claimed, in the index's order. */
+  members: string[];
+  /** The score of the first member that is still free and not skipped, or Infinity. */
+  nextMs: number;
+}
+
 /** `busy`: ask again later. `denied`: the server does not let its clients rewrite its files. */
 export type Scrubbed = "done" | "busy" | "denied";
 
@@ -81,6 +105,8 @@ export interface Store {
   commit(commit: Commit): Promise<boolean>;
   /** Ordered by score, then by member. */
   range(index: string, range: Range): Promise<IndexEntry[]>;
+  /** Atomic. A full store still grants claims. */
+  claim(index: string, claim: Claim): Promise<Claimed>;
   /** A record's events in order, leaving out the first `skip`. */
   events(key: string, skip?: number): Promise<unknown[]>;
   /** Holds JSON values and Buffers, by `blobKey`. */

@@ -37,7 +37,7 @@ async function cancel({ slack }: Tiller, thread: ReturnType<typeof threadOf>) {
 
 const folderOf = async (redis: TestRedis) => (await redis.command("CONFIG", "GET", "dir")).split("\n")[1]!;
 
-/** Every key and value, read without Tiller's help. BullMQ's own keys hold ids only. */
+/** Every key and value, read without Tiller's help. */
 async function everythingStored({ folder }: Tiller, redis: TestRedis | null) {
   if (redis) {
     const dump = `local all = {}

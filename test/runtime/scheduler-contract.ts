@@ -2,23 +2,32 @@ import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
-import type { SchedulerOptions } from "../../src/runtime/schedulers/dispatcher.js";
+import type { SchedulerOptions } from "../../src/runtime/scheduler/dispatcher.js";
+import { openScheduler } from "../../src/runtime/scheduler/scheduler.js";
 import { watched } from "../../src/runtime/watched.js";
-import { due, dueIndex, type Lane, type Scheduler } from "../../src/runtime/work.js";
+import { due, dueIndex, type Lane } from "../../src/runtime/work.js";
 import { type Store, StoreUnavailable } from "../../src/store/store.js";
 
 export interface Backend {
   store: Store;
-  create: (options: SchedulerOptions) => Scheduler;
+  claimMs?: number;
 }
 
 export const concurrency = { inbox: 1, slack: 3, model: 2, workspace: 1, upkeep: 1 };
 
-/** Polling is all but off, so that a missed wake-up hangs the test. */
-export function replica({ store, create }: Backend, options: Partial<SchedulerOptions> = {}) {
+/** Polling is all but off and a claim outlasts the test, so that a missed wake-up or hand-over hangs it. */
+export function replica({ store, claimMs = 600_000 }: Backend, options: Partial<SchedulerOptions> = {}) {
   const logged: string[] = [];
   const logger = pino({ level: "warn" }, { write: (line) => logged.push(line) });
-  const scheduler = create({ store, concurrency, logger, pollMs: 3_600_000, retryMs: 5, ...options });
+  const scheduler = openScheduler({
+    store,
+    claimMs,
+    concurrency,
+    logger,
+    pollMs: 3_600_000,
+    retryMs: 5,
+    ...options,
+  });
   onTestFinished(() => scheduler.stop());
   const noticed = watched(store, scheduler);
   return {
@@ -41,7 +50,7 @@ export function many(lane: Lane, kind: string, count: number, atMs = 1) {
   return { indexes: Array.from({ length: count }, (_, n) => due(lane, `${kind}/${n}`, atMs + n)) };
 }
 
-/** What every scheduler must do. `open` gives an empty store that lasts for the test. */
+/** What the scheduler must do on every store. `open` gives an empty store that lasts for the test. */
 export function schedulerContract(open: () => Promise<Backend>) {
   it("runs what was due before it started, oldest first, and leaves the future alone", async () => {
     const backend = await open();

@@ -135,6 +135,28 @@ export function storeContract(open: () => Promise<Store>) {
     ]);
   });
 
+  it("grants due members oldest first, passing over those kept or skipped, and says what comes next", async () => {
+    const store = await open();
+    const scores = { kept: 1, skipped: 2, 'a "b"/✓': 3, c: 1_800_000_000_001, later: 1_800_000_000_002 };
+    await store.commit({
+      indexes: Object.entries(scores).map(([member, score]) => ({ index: "due", member, score })),
+    });
+    const claim = (count: number, skip = ["skipped"]) =>
+      store.claim("due", {
+        replica: "r",
+        keep: ["kept"],
+        skip,
+        count,
+        sharedLimit: null,
+        nowMs: scores.c,
+        forMs: 60_000,
+      });
+    expect(await claim(0)).toEqual({ members: [], nextMs: 3 });
+    expect(await claim(1)).toEqual({ members: ['a "b"/✓'], nextMs: scores.c });
+    expect(await claim(9)).toEqual({ members: ['a "b"/✓', "c"], nextMs: scores.later });
+    expect(await claim(9, Object.keys(scores))).toEqual({ members: [], nextMs: Infinity });
+  });
+
   it("gives back awkward values unchanged", async () => {
     const store = await open();
     const value = [

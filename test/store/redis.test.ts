@@ -106,6 +106,8 @@ describe.skipIf(lacksRedis())("the Redis store", () => {
     const store = await open(redis.url);
     await expect(store.checkWritable()).rejects.toThrow(/OOM/);
     expect(await store.commit({ indexes: [{ index: "due", member: "work", score: 1 }] })).toBe(true);
+    const claim = { replica: "r", keep: [], skip: [], count: 1, sharedLimit: null, nowMs: 1, forMs: 1000 };
+    expect((await store.claim("due", claim)).members).toEqual(["work"]);
     expect(await store.commit({ records: [put("b", 0, 1), { op: "delete", key: "a", version: 1 }] })).toBe(
       true,
     );

@@ -9,6 +9,8 @@ import { format1Blobs, isMigrating } from "./format-1.js";
 import { checkRoom, fillReserve, withReserve } from "./reserve.js";
 import { inBatches, type Part, partsOf, putPart, queries, readBlob, type Statements, write } from "./rows.js";
 import {
+  type Claim,
+  type Claimed,
   type Commit,
   formatVersion,
   type IndexEntry,
@@ -88,6 +90,15 @@ class EmbeddedStore implements Store {
     const { min = -Infinity, max = Infinity, offset = 0, limit, descending } = range;
     const order = descending ? "descending" : "ascending";
     return this.#use((sql) => sql[order].all([index, min, max, limit, offset])) as IndexEntry[];
+  }
+
+  /** Only one process writes this store, so nobody else holds a claim and none is stored. */
+  async claim(index: string, { keep, skip, count, nowMs }: Claim): Promise<Claimed> {
+    const passOver = new Set([...keep, ...skip]);
+    const entries = await this.range(index, { limit: passOver.size + count + 1 });
+    const free = entries.filter(({ member }) => !passOver.has(member));
+    const due = free.slice(0, count).filter(({ score }) => score <= nowMs);
+    return { members: due.map(({ member }) => member), nextMs: free[due.length]?.score ?? Infinity };
   }
 
   async events(key: string, skip = 0): Promise<unknown[]> {

@@ -13,6 +13,7 @@ export const redisKeys = {
   record: (key: string): string => `${redisPrefix}:record:${key}`,
   events: (key: string): string => `${redisPrefix}:events:${key}`,
   index: (name: string): string => `${redisPrefix}:index:${name}`,
+  claims: (index: string): string => `${redisPrefix}:claims:${index}`,
   blob: (key: string): string => `${redisPrefix}:blob:${key}`,
   /** The set of a record's blobs, so that deleting it needs no scan. */
   owned: (owner: string): string => `${redisPrefix}:owned:${owner}`,

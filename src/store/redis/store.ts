@@ -7,10 +7,13 @@ import { encodeCommit, NotMigrated, refuseNewerFormat } from "../encode.js";
 import { migrate } from "../migrations/migrate.js";
 import { format1Blobs, setAsideFormat1 } from "./format-1.js";
 import { rewriteFiles } from "./scrub.js";
+import { claimCommand, claimedOf, type ClaimReply } from "./claim.js";
 import { type Command, commitCommand, probeCommand, redisKeys, setBlobsCommand } from "./commit.js";
 import { RedisConnection } from "./connection.js";
 import { checkDurability } from "./durability.js";
 import {
+  type Claim,
+  type Claimed,
   type Commit,
   formatVersion,
   type IndexEntry,
@@ -122,6 +125,10 @@ export class RedisStore implements Store {
     return entries.map(({ value, score }) => ({ member: value, score }));
   }
 
+  async claim(index: string, claim: Claim): Promise<Claimed> {
+    return claimedOf(await this.#run<ClaimReply>(claimCommand(index, claim)));
+  }
+
   async events(key: string, skip = 0): Promise<unknown[]> {
     const texts = await this.#connection.send<string[]>([
       "LRANGE",
@@ -144,8 +151,8 @@ export class RedisStore implements Store {
     this.#connection.close();
   }
 
-  #run(command: Command): Promise<number> {
-    return this.#write(() => this.#connection.client.sendCommand<number>(command));
+  #run<Reply = number>(command: Command): Promise<Reply> {
+    return this.#write(() => this.#connection.client.sendCommand<Reply>(command));
   }
 
   async #write<T>(action: () => Promise<T>): Promise<T> {

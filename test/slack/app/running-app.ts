@@ -9,8 +9,7 @@ import { buttonsOf, textOf } from "../../../src/playground/slack/reading.js";
 import { startLocalSlack } from "../../../src/playground/slack/server.js";
 import type { Message } from "../../../src/playground/slack/shapes.js";
 import { taskHandlers } from "../../../src/runtime/runner.js";
-import { localScheduler } from "../../../src/runtime/schedulers/local.js";
-import { queueScheduler } from "../../../src/runtime/schedulers/queue.js";
+import { openScheduler } from "../../../src/runtime/scheduler/scheduler.js";
 import { taskLists } from "../../../src/runtime/task-keys.js";
 import { Tasks } from "../../../src/runtime/tasks.js";
 import { watched } from "../../../src/runtime/watched.js";
@@ -80,8 +79,7 @@ export async function runningApp(options: Options = {}) {
 
   async function start() {
     const concurrency = { inbox: 8, slack: 8, model: 64, workspace: 8, upkeep: 2 };
-    const scheduling = { store, concurrency, logger, retryMs: 20, pollMs: options.pollMs };
-    const scheduler = redisUrl ? queueScheduler({ ...scheduling, redisUrl }) : localScheduler(scheduling);
+    const scheduler = openScheduler({ store, concurrency, logger, retryMs: 20, pollMs: options.pollMs });
     const shared = watched(
       breakable(store, () => world.storeDown),
       scheduler,
@@ -188,6 +186,7 @@ function breakable(store: Store, down: () => boolean): Store {
     get: (key) => unless(() => store.get(key)),
     commit: (commit) => unless(() => store.commit(commit)),
     range: (index, range) => unless(() => store.range(index, range)),
+    claim: (index, claim) => unless(() => store.claim(index, claim)),
     events: (key, skip) => unless(() => store.events(key, skip)),
     close: () => store.close(),
   };

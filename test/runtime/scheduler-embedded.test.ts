@@ -1,13 +1,12 @@
 import { describe, expect, it } from "vitest";
-import { localScheduler } from "../../src/runtime/schedulers/local.js";
 import { watched } from "../../src/runtime/watched.js";
 import { due, type Lane } from "../../src/runtime/work.js";
 import { type IndexChange, type Store, StoreUnavailable } from "../../src/store/store.js";
 import { temporaryStore } from "../support/store.js";
 import { many, replica, schedulerContract } from "./scheduler-contract.js";
 
-describe("the local scheduler", () => {
-  schedulerContract(async () => ({ store: await temporaryStore(), create: localScheduler }));
+describe("the scheduler on the embedded store", () => {
+  schedulerContract(async () => ({ store: await temporaryStore() }));
 
   it("carries on after the store could not be read", async () => {
     const real = await temporaryStore();
@@ -15,13 +14,14 @@ describe("the local scheduler", () => {
     let outage = true;
     const store: Store = {
       ...watched(real, { notice() {} }),
-      range: (index, range) => (outage ? Promise.reject(new StoreUnavailable()) : real.range(index, range)),
+      claim: (index, claim) => (outage ? Promise.reject(new StoreUnavailable()) : real.claim(index, claim)),
     };
-    const { scheduler, set, drained, logged } = replica({ store, create: localScheduler }, { pollMs: 10 });
+    const { scheduler, set, drained, logged } = replica({ store }, { pollMs: 10 });
     await scheduler.start({ work: () => set("inbox", "work/0", null) });
     await expect.poll(() => logged.join()).toContain("Due work could not be read");
     outage = false;
     await drained("inbox");
+    expect(logged.filter((line) => line.includes('"inbox"'))).toHaveLength(1);
   });
 });
 

@@ -4,32 +4,28 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { queueScheduler } from "../../src/runtime/schedulers/queue.js";
-import type { SchedulerOptions } from "../../src/runtime/schedulers/dispatcher.js";
 import { openRedisStore } from "../../src/store/redis/store.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
 import { concurrency, latch, many, replica, schedulerContract } from "./scheduler-contract.js";
 
-/** By default a lock outlasts the test, so work that is not handed over hangs it. */
-async function open(lockMs = 600_000) {
+async function open(claimMs?: number) {
   const redis = await startRedis();
   onTestFinished(() => redis.stop());
   const store = await openRedisStore(redis.url, { logger: pino({ level: "silent" }) });
   onTestFinished(() => store.close());
-  const create = (options: SchedulerOptions) => queueScheduler({ ...options, redisUrl: redis.url, lockMs });
-  return { redis, store, create };
+  return { redis, store, claimMs };
 }
 
 /** A replica in another process. Resolves once it is inside a handler, which ends only on SIGTERM. */
 async function busyProcess(redisUrl: string) {
   const script = `
     import { pino } from "pino";
-    import { queueScheduler } from "${new URL("../../dist/runtime/schedulers/queue.js", import.meta.url).href}";
+    import { openScheduler } from "${new URL("../../dist/runtime/scheduler/scheduler.js", import.meta.url).href}";
     import { openRedisStore } from "${new URL("../../dist/store/redis/store.js", import.meta.url).href}";
     const [redisUrl, logger] = [process.argv[1], pino({ level: "silent" })];
     const store = await openRedisStore(redisUrl, { logger });
     const concurrency = ${JSON.stringify(concurrency)};
-    const scheduler = queueScheduler({ store, redisUrl, logger, concurrency, lockMs: 500 });
+    const scheduler = openScheduler({ store, logger, concurrency, claimMs: 500 });
     process.on("SIGTERM", () => scheduler.stop().then(() => store.close()));
     await scheduler.start({
       work: (_, stopping) => new Promise((end) => { stopping.onabort = end; console.log("working"); }),
@@ -69,7 +65,7 @@ async function relayTo(redisUrl: string) {
   };
 }
 
-describe.skipIf(lacksRedis())("the queue scheduler", () => {
+describe.skipIf(lacksRedis())("the scheduler on Redis", () => {
   schedulerContract(open);
 
   it.each([
@@ -99,52 +95,49 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     expect(count).toMatchObject({ most: places, runs: 40 });
   });
 
-  it("rebuilds a flushed queue, and does not overlap the run that lost its job", async () => {
-    const backend = await open();
-    const { scheduler, set, drained } = replica(backend, { pollMs: 20 });
-    await backend.store.commit(many("model", "work", 5));
+  it("keeps its work from another replica for far longer than one claim", async () => {
+    const backend = await open(2000);
     const release = latch();
-    const ran: string[] = [];
-    await scheduler.start({
-      async work(subject) {
-        ran.push(subject);
-        if (subject === "0") await release.opened;
-        await set("model", `work/${subject}`, null);
-      },
-    });
-    await expect.poll(() => ran).toHaveLength(5);
-    const flush =
-      "for _, key in ipairs(redis.call('KEYS', 'tiller:data:queue:*')) do redis.call('DEL', key) end";
-    await backend.redis.command("EVAL", flush, "0");
-    await backend.store.commit({ indexes: many("model", "work", 7).indexes.slice(5) });
-    await expect
-      .poll(() => backend.redis.command("LRANGE", "tiller:data:queue:model:active", "0", "-1"))
-      .toBe("id-work%2F0");
-    // The flush may have come between a poll's look at the limit and its adding of the job.
-    await expect
-      .poll(() => backend.redis.command("HGET", "tiller:data:queue:model:meta", "concurrency"))
-      .toBe("2");
+    const ran: number[] = [];
+    await backend.store.commit(many("slack", "work", 1));
+    const replicas = [replica(backend), replica(backend, { pollMs: 20 })];
+    for (const [at, { scheduler, set }] of replicas.entries()) {
+      await scheduler.start({
+        async work() {
+          ran.push(at);
+          await release.opened;
+          await set("slack", "work/0", null);
+        },
+      });
+      await expect.poll(() => ran).toEqual([0]);
+    }
+    await setTimeout(4500);
     release.open();
-    await drained("model");
-    expect(ran.toSorted()).toEqual(["0", "1", "2", "3", "4", "5", "6"]);
+    await replicas[0]?.drained("slack");
+    expect(ran).toEqual([0]);
+    await expect.poll(() => backend.redis.command("KEYS", "*claims*")).toBe("");
   });
 
-  it("puts the shared limit back before any work enters a flushed queue", async () => {
+  it("does not overlap a run whose claim was lost, and claims it again", async () => {
     const backend = await open();
-    const { scheduler, set, drained } = replica(backend, { pollMs: 3_600_000 });
-    const limits: string[] = [];
+    const { scheduler, set, drained } = replica(backend, { pollMs: 20 });
+    await backend.store.commit(many("model", "work", 1));
+    const release = latch();
+    let runs = 0;
     await scheduler.start({
-      async work(subject) {
-        limits.push(await backend.redis.command("HGET", "tiller:data:queue:model:meta", "concurrency"));
-        await set("model", `work/${subject}`, null);
+      async work() {
+        runs++;
+        await release.opened;
+        await set("model", "work/0", null);
       },
     });
-    for (const id of ["work/before", "work/after"]) {
-      await set("model", id, 0);
-      await drained("model");
-      await backend.redis.command("DEL", "tiller:data:queue:model:meta");
-    }
-    expect(limits).toEqual(["2", "2"]);
+    await expect.poll(() => runs).toBe(1);
+    const claims = "tiller:data:claims:due/model";
+    expect(await backend.redis.command("DEL", claims)).toBe("1");
+    await expect.poll(() => backend.redis.command("HLEN", claims)).toBe("1");
+    release.open();
+    await drained("model");
+    expect(runs).toBe(1);
   });
 
   it("resumes work however often its replica is killed", async () => {
@@ -154,9 +147,7 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     const { scheduler, set, drained } = replica(backend);
     await scheduler.start({ work: () => set("model", "work/0", null) });
     await drained("model");
-    expect(await backend.redis.command("XRANGE", "tiller:data:queue:model:events", "-", "+")).not.toContain(
-      "failed",
-    );
+    await expect.poll(() => backend.redis.command("KEYS", "*claims*")).toBe("");
   });
 
   it.each(["kill", "freeze"] as const)("finishes its work after a Redis %s", async (fault) => {
@@ -177,8 +168,8 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
     await started.opened;
     await backend.redis[fault]();
     outage.open();
-    // Long enough for locks to run out and for BullMQ to give up its idle connections.
-    await setTimeout(3500);
+    // Long enough for the claims to run out.
+    await setTimeout(1000);
     await backend.redis[fault === "kill" ? "restart" : "thaw"]();
     await drained("slack");
     await set("inbox", "click/a", 1);
@@ -189,9 +180,9 @@ describe.skipIf(lacksRedis())("the queue scheduler", () => {
   it("carries on after its connections fall silent for good", async () => {
     const { redis, store } = await open();
     const relay = await relayTo(redis.url);
-    const create = (options: SchedulerOptions) =>
-      queueScheduler({ ...options, redisUrl: relay.url, lockMs: 1000 });
-    const { scheduler, set, drained } = replica({ store, create }, { pollMs: 50 });
+    const relayed = await openRedisStore(relay.url, { logger: pino({ level: "silent" }), deadlineMs: 1000 });
+    onTestFinished(() => relayed.close());
+    const { scheduler, set, drained } = replica({ store }, { store: relayed, pollMs: 50 });
     const ran = new Set<string>();
     await store.commit(many("model", "work", 6));
     await scheduler.start({

@@ -9,6 +9,8 @@ export interface SchedulerOptions {
   logger: Logger;
   /** How often the store is read for work that no commit announced. */
   pollMs?: number;
+  /** How long a silent replica keeps its work. */
+  claimMs?: number;
   /** The first wait after a handler throws. It doubles with each failure in a row. */
   retryMs?: number;
   /** How long `stop` waits for handlers that it has signalled. */
@@ -17,7 +19,7 @@ export interface SchedulerOptions {
 
 const longestRetryMs = 30_000;
 
-/** Calls handlers for both schedulers, and decides what a failure and a stop mean. */
+/** Calls handlers, and decides what a failure and a stop mean. */
 export class Dispatcher {
   readonly #logger: Logger;
   readonly #retryMs: number;
