@@ -9,8 +9,10 @@ export interface Counter<T> {
   put(value: T): RecordChange;
 }
 
+export type Reader = Pick<Store, "get">;
+
 async function readCounter<T>(
-  store: Store,
+  store: Reader,
   key: string,
   schema: z.ZodType<T>,
   empty: T,
@@ -27,7 +29,7 @@ export type Day = z.infer<typeof Day>;
 export const emptyDay: Day = { spent: nothing, reserved: nothing };
 
 /** What the installation spent on one UTC day. A call belongs to the day on which it started. */
-export function dayCounter(store: Store, atMs: number): Promise<Counter<Day>> {
+export function dayCounter(store: Reader, atMs: number): Promise<Counter<Day>> {
   return readCounter(store, `day/${new Date(atMs).toISOString().slice(0, 10)}`, Day, emptyDay);
 }
 

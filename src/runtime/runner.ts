@@ -65,8 +65,10 @@ async function runEffect(runner: Runner, subject: string, stopping: AbortSignal)
   const { tasks } = runner;
   const [taskId = "", id] = subject.split("/");
   const effectId = Number(id);
-  const found = await tasks.get(taskId);
-  const effect = found && dueEffects(found.task).find((candidate) => candidate.id === effectId);
+  const dueIn = (task: Task): Effect | undefined => dueEffects(task).find((each) => each.id === effectId);
+  const known = tasks.justCommitted(taskId);
+  const found = known && dueIn(known.task)?.state.phase === "due" ? known : await tasks.get(taskId);
+  const effect = found && dueIn(found.task);
   if (!found || !effect) {
     const entries = (["model", "workspace"] as const).map((lane) => due(lane, `effect/${subject}`, null));
     return correctIndex(tasks, taskId, found?.version ?? 0, entries);
@@ -128,7 +130,7 @@ async function report(
   for (;;) {
     try {
       // Ahead of the task's turn to commit, so that large files keep no click waiting.
-      await blobs.save();
+      await blobs.forCommit();
       await tasks.apply(taskId, input, { blobs });
       return;
     } catch (error) {

@@ -14,7 +14,18 @@ import {
   type Store,
   StoreUnavailable,
 } from "../store/store.js";
-import { dayAfter, dayCounter, emptyDay, reservationOf, runningChanges, runningCounter } from "./counters.js";
+import {
+  type Counter,
+  type Day,
+  dayAfter,
+  dayCounter,
+  emptyDay,
+  type Reader,
+  reservationOf,
+  runningChanges,
+  runningCounter,
+} from "./counters.js";
+import { Recent, type Versioned } from "./recent.js";
 import { indexChanges, taskKey, threadKey } from "./task-keys.js";
 import { trailEntry } from "./trail.js";
 import { Turns } from "./turns.js";
@@ -27,7 +38,7 @@ export type Input =
 export type Applied = Outcome | { ok: false; refusal: { reason: "superseded" } };
 
 export interface Extras {
-  /** Blobs that the event refers to. They are stored once it is accepted, ahead of its commit. */
+  /** Blobs that the event refers to. They are stored once it is accepted. */
   blobs?: Blobs;
   /** More to commit with an accepted event. It is asked again for each try, and withdraws with null. */
   also?: (outcome: Accepted) => Promise<Commit | null>;
@@ -43,6 +54,7 @@ const CompiledTask = z.compile(Task, { strict: true });
 
 const superseded: Applied = { ok: false, refusal: { reason: "superseded" } };
 const maxTries = 200;
+const freshMs = 20;
 
 /** The commit loop: load, decide, and write state, event and due work as one. Nothing else writes a task. */
 export class Tasks {
@@ -52,6 +64,7 @@ export class Tasks {
   readonly #followers: Follower[];
   // Taking turns only saves this process from conflicting with itself. The version check is what keeps commits right.
   readonly #turns = new Turns();
+  readonly #recent = new Recent();
 
   constructor(options: { store: Store; policy: Policy; followers: Follower[]; now?: () => number }) {
     this.store = options.store;
@@ -60,9 +73,15 @@ export class Tasks {
     this.#followers = options.followers;
   }
 
-  async get(id: string): Promise<{ task: Task; version: number } | null> {
+  async get(id: string): Promise<Versioned | null> {
     const stored = await this.store.get(taskKey(id));
     return stored ? { task: CompiledTask.parse(stored.value), version: stored.version } : null;
+  }
+
+  /** The task, if this process committed it so lately that reading it would be no fresher. */
+  justCommitted(id: string): Versioned | null {
+    const known = this.#recent.tasks.get(id);
+    return known && performance.now() - known.committedAtMs < freshMs ? known : null;
   }
 
   async idOfThread(channel: string, thread: string): Promise<string | null> {
@@ -71,7 +90,7 @@ export class Tasks {
   }
 
   blobs(id: string): Blobs {
-    return new Blobs(this.store, taskKey(id));
+    return new Blobs(this.store, taskKey(id), this.#recent.blobsOf(id));
   }
 
   create(request: Omit<Requested, "running">, extras: Extras = {}): Promise<Applied> {
@@ -90,24 +109,37 @@ export class Tasks {
 
   apply(id: string, input: Input, extras: Extras = {}): Promise<Applied> {
     return this.#untilCommitted(id, async () => {
+      const { tasks, counters } = this.#recent;
+      const known = tasks.get(id);
+      if (known) {
+        const reader = { get: async (key: string) => counters.get(key) ?? this.store.get(key) };
+        const applied = await this.#try(known, input, reader, extras);
+        // Only a commit proves that the record was current, so a refusal is decided again.
+        if (applied?.ok) return applied;
+        tasks.delete(id);
+      }
       const before = await this.get(id);
-      if (!before) return superseded;
-      const dayMs = dayOf(before.task, input, this.now());
-      if (dayMs === null) return this.#try(before, input, null, extras);
-      return this.#turns.take("day", () => this.#try(before, input, dayMs, extras));
+      return before ? this.#try(before, input, this.store, extras) : superseded;
     });
   }
 
-  async #try(
-    before: { task: Task; version: number },
+  #try(before: Versioned, input: Input, reader: Reader, extras: Extras): Promise<Applied | null> {
+    const dayMs = dayOf(before.task, input, this.now());
+    if (dayMs === null) return this.#decide(before, input, null, extras);
+    return this.#turns.take("day", async () =>
+      this.#decide(before, input, { ...(await dayCounter(reader, dayMs)), atMs: dayMs }, extras),
+    );
+  }
+
+  async #decide(
+    before: Versioned,
     input: Input,
-    dayMs: number | null,
+    day: (Counter<Day> & { atMs: number }) | null,
     extras: Extras,
   ): Promise<Applied | null> {
-    const day = dayMs === null ? null : await dayCounter(this.store, dayMs);
     const event =
       input.type === "effectStarted"
-        ? { ...input, today: day?.value ?? emptyDay, atMs: dayMs ?? this.now() }
+        ? { ...input, today: day?.value ?? emptyDay, atMs: day?.atMs ?? this.now() }
         : { ...input, atMs: this.now() };
     const outcome = decide(before.task, event, this.policy);
     if (!outcome.ok) return outcome;
@@ -119,7 +151,7 @@ export class Tasks {
 
   /** Null when another commit came first. */
   async #commit(
-    before: { task: Task; version: number } | null,
+    before: Versioned | null,
     event: (Event | Requested) & { atMs: number },
     outcome: Accepted,
     counters: RecordChange[],
@@ -129,7 +161,8 @@ export class Tasks {
     const [key, old] = [taskKey(task.id), before?.task ?? null];
     const extra = also ? await also(outcome) : {};
     if (extra === null) return superseded;
-    const needs = await blobs?.save();
+    const { needs, blobs: added = [] } = (await blobs?.forCommit()) ?? {};
+    const written = [...added, ...outcome.blobs.map(({ ref, value }) => ({ owner: key, name: ref, value }))];
     const events = [trailEntry(event, event.atMs, facts)];
     const records: RecordChange[] = [
       { op: "put", key, version: before?.version ?? 0, value: task, events, needs },
@@ -145,12 +178,11 @@ export class Tasks {
         ...this.#followers.flatMap((follower) => follower(old, task, facts, event.atMs)),
         ...(extra.indexes ?? []),
       ],
-      blobs: [
-        ...outcome.blobs.map(({ ref, value }) => ({ owner: key, name: ref, value })),
-        ...(extra.blobs ?? []),
-      ],
+      blobs: [...written, ...(extra.blobs ?? [])],
     });
-    return committed ? outcome : null;
+    if (!committed) return null;
+    this.#recent.noteCommit({ task, version: (before?.version ?? 0) + 1 }, counters, written);
+    return outcome;
   }
 
   #untilCommitted(key: string, attempt: () => Promise<Applied | null>): Promise<Applied> {

@@ -92,5 +92,13 @@ function packed(value: unknown, plain: Buffer, compressed: Buffer): Buffer {
 
 /** Brotli's default quality is meant for files that are compressed once, and is far too slow here. */
 function tuning({ length }: Buffer): BrotliOptions {
-  return { params: { [constants.BROTLI_PARAM_QUALITY]: 5, [constants.BROTLI_PARAM_SIZE_HINT]: length } };
+  // Setting up a window that is larger than a small blob takes longer than compressing it.
+  const windowBits = Math.min(Math.ceil(Math.log2(length + 1024)), constants.BROTLI_DEFAULT_WINDOW);
+  return {
+    params: {
+      [constants.BROTLI_PARAM_QUALITY]: 5,
+      [constants.BROTLI_PARAM_SIZE_HINT]: length,
+      [constants.BROTLI_PARAM_LGWIN]: windowBits,
+    },
+  };
 }

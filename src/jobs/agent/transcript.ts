@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { type Ref, TranscriptRef } from "../../core/kernel/ref.js";
 import { Turn } from "../../models/model.js";
@@ -34,19 +33,6 @@ type Link = z.infer<typeof Link>;
 /** A link lists one more than the link before it, and after this many starts again with none. */
 const maxEarlier = 15;
 
-/**
- * The JSON of the links that this process has lately made or read. Each turn needs the whole transcript,
- * and with this reads only what another replica added. A link is named by its content, so none is stale.
- */
-const recent = new LRUCache<TranscriptRef, string>({
-  maxSize: 32 * 1024 * 1024,
-  sizeCalculation: (json) => json.length,
-  // A deleted task's text must not stay in memory.
-  ttl: 15 * 60_000,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-});
-
 export interface Transcript extends Opening {
   ref: TranscriptRef;
   turns: Turn[];
@@ -62,7 +48,7 @@ export function append(blobs: Blobs, transcript: Transcript, turn: Turn): Transc
 }
 
 export function appendTo(blobs: Blobs, previous: TranscriptRef, turn: Turn): TranscriptRef {
-  const link = recall(previous);
+  const link = blobs.peek(previous as Ref<unknown> as Ref<Link>, Link);
   const earlier =
     link && "turn" in link && link.earlier.length < maxEarlier ? [link.previous, ...link.earlier] : [];
   return addLink(blobs, { previous, earlier, turn });
@@ -90,20 +76,9 @@ export async function previousOf(blobs: Blobs, ref: TranscriptRef): Promise<Tran
 }
 
 function addLink(blobs: Blobs, link: Link): TranscriptRef {
-  const ref = blobs.add<unknown>(link) as TranscriptRef;
-  recent.set(ref, JSON.stringify(link));
-  return ref;
+  return blobs.add<unknown>(link) as TranscriptRef;
 }
 
-async function readLink(blobs: Blobs, ref: TranscriptRef): Promise<Link> {
-  const known = recall(ref);
-  if (known) return known;
-  const link = await blobs.read(ref as Ref<unknown> as Ref<Link>, Link);
-  recent.set(ref, JSON.stringify(link));
-  return link;
-}
-
-function recall(ref: TranscriptRef): Link | undefined {
-  const json = recent.get(ref);
-  return json === undefined ? undefined : Link.parse(JSON.parse(json));
+function readLink(blobs: Blobs, ref: TranscriptRef): Promise<Link> {
+  return blobs.read(ref as Ref<unknown> as Ref<Link>, Link);
 }

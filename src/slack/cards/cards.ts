@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { LRUCache } from "lru-cache";
 import type { Hold } from "../../core/hold.js";
 import { Post, postRef } from "../../core/post.js";
 import type { Task } from "../../core/task.js";
@@ -7,21 +6,6 @@ import type { Card, CardSource, File, Message } from "./card.js";
 import { type Held, holdMessage, holdOverflow, reasonOverflow } from "./hold.js";
 import { type Notice, noticeMessage, noticeOverflow, threadLostMessage } from "./notices.js";
 import { requestOverflow, statusContent, statusMessage } from "./status.js";
-
-/** A post never changes, so listing a task's cards seldom reads the store. Sizes are characters of JSON. */
-const posts = new LRUCache<string, Post>({
-  maxSize: 2_000_000,
-  sizeCalculation: (post) => JSON.stringify(post).length,
-});
-
-async function readPost(id: number, { task, blobs }: CardSource): Promise<Post> {
-  const key = `${task.id} ${task.createdAtMs} ${id}`;
-  const known = posts.get(key);
-  if (known) return known;
-  const post = await blobs.read(postRef(id), Post);
-  posts.set(key, post);
-  return post;
-}
 
 function hash(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
@@ -89,7 +73,7 @@ function noticeCards(id: number, post: Notice, source: CardSource): Card[] {
 }
 
 async function postCards(id: number, source: CardSource): Promise<Card[]> {
-  const post = await readPost(id, source);
+  const post = await source.blobs.read(postRef(id), Post);
   if (post.kind === "closedHold") return holdCards(post, source);
   if (post.kind !== "reaction") return noticeCards(id, post, source);
   const content = { kind: "reaction", message: post.message, emoji: "+1" } as const;

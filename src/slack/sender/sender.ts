@@ -11,6 +11,7 @@ import { type Card, catalogOf, type File } from "../cards/card.js";
 import { cardsOf } from "../cards/cards.js";
 import { post, update } from "./deliver.js";
 import { type Stop, type SendAttempt, wait } from "./attempt.js";
+import { progressEveryMs } from "./follower.js";
 import { opening, resolvePendingPost, checkForDuplicates } from "./pending-posts.js";
 import { sendDue, SentRecord, unpostedHolds } from "./record.js";
 import { refusalNotice } from "./refusal-notice.js";
@@ -23,7 +24,6 @@ export interface Sender {
   logger: Logger;
 }
 
-const progressEveryMs = 1000;
 /** A hold that cannot be posted keeps progress waiting for no longer than this. */
 const yieldAtMostMs = 60_000;
 const yieldForMs = 300;
