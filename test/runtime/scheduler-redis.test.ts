@@ -4,7 +4,10 @@ import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { pino } from "pino";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { watched } from "../../src/runtime/watched.js";
+import { due } from "../../src/runtime/work.js";
 import { openRedisStore } from "../../src/store/redis/store.js";
+import { type Store, StoreUnavailable } from "../../src/store/store.js";
 import { lacksRedis, startRedis } from "../support/redis.js";
 import { concurrency, latch, many, replica, schedulerContract } from "./scheduler-contract.js";
 
@@ -116,6 +119,38 @@ describe.skipIf(lacksRedis())("the scheduler on Redis", () => {
     await replicas[0]?.drained("slack");
     expect(ran).toEqual([0]);
     await expect.poll(() => backend.redis.command("KEYS", "*claims*")).toBe("");
+  });
+
+  it("leaves a live replica its work after an outage in which every claim ran out", async () => {
+    const backend = await open(4000);
+    let down = false;
+    const through = (lateMs: number): Store => ({
+      ...watched(backend.store, { notice() {} }),
+      async claim(index, claim) {
+        if (down || performance.now() < backAtMs + lateMs) throw new StoreUnavailable();
+        return backend.store.claim(index, claim);
+      },
+    });
+    let backAtMs = -Infinity;
+    const release = latch();
+    const ran: number[] = [];
+    await backend.store.commit(many("slack", "work", 1));
+    for (const [at, lateMs] of [100, 0].entries()) {
+      await replica(backend, { store: through(lateMs), pollMs: 20 }).scheduler.start({
+        async work() {
+          ran.push(at);
+          await release.opened;
+        },
+      });
+      await expect.poll(() => ran).toEqual([0]);
+    }
+    down = true;
+    await setTimeout(4200);
+    [down, backAtMs] = [false, performance.now()];
+    await setTimeout(1500);
+    expect(ran).toEqual([0]);
+    await backend.store.commit({ indexes: [due("slack", "work/0", null)] });
+    release.open();
   });
 
   it("does not overlap a run whose claim was lost, and claims it again", async () => {

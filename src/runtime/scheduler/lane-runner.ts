@@ -14,6 +14,9 @@ export class LaneRunner {
   readonly #failed = new Map<string, { failures: number; retryAtMs: number }>();
   /** An outage fails every look, and is logged once. */
   #failing = false;
+  /** By `performance.now`, which a change of the clock does not move. */
+  #renewedAtMs = performance.now();
+  #takeNothingUntilMs = 0;
 
   constructor(lane: Lane, replica: string, dispatcher: Dispatcher, options: SchedulerOptions) {
     this.#lane = lane;
@@ -48,14 +51,21 @@ export class LaneRunner {
   async #startDue(): Promise<number> {
     const nowMs = Date.now();
     const waiting = [...this.#failed].filter(([, { retryAtMs }]) => retryAtMs > nowMs);
+    const { concurrency, claimMs } = this.#options;
+    // After an outage every replica's claim may have run out. Each gets time to renew its own, since
+    // work that is taken from a live replica loses a result that has been paid for.
+    const wasAway = performance.now() - this.#renewedAtMs > claimMs / 2;
+    const holdsBack = wasAway || performance.now() < this.#takeNothingUntilMs;
     const { members, nextMs } = await this.#claim(
-      this.#options.concurrency[this.#lane] - this.#running.size,
+      holdsBack ? 0 : concurrency[this.#lane] - this.#running.size,
       waiting.map(([id]) => id),
       nowMs,
     );
+    this.#renewedAtMs = performance.now();
+    if (wasAway) this.#takeNothingUntilMs = this.#renewedAtMs + claimMs / 4;
     if (this.#dispatcher.stopping) return Infinity;
     for (const id of members) void this.#run(id);
-    // The lane is full, and the end of a run will call for the next look.
+    // Due work is left, and waits for the end of a run or for the next poll.
     if (nextMs <= nowMs) return Infinity;
     // All due work was claimed, so a failure whose time has come and that is not running was withdrawn.
     for (const [id, { retryAtMs }] of this.#failed)

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import { SetupError } from "../../core/setup-error.js";
 import { StoreUnavailable } from "../store.js";
 
-export function reconnectDelayMs(attempts: number): number {
+function reconnectDelayMs(attempts: number): number {
   return Math.min(50 * 2 ** attempts, 1000);
 }
 
