@@ -534,7 +534,7 @@ const github: Catalog["github"] = {
   stillRed: ({ command }) => `本任务要修复 CI，但 ${command} 仍然失败。`,
   notReproduced: "在 CI 失败的那个提交上，各项检查都能通过，因此无法证实此次改动修复了 CI。",
   noFailedJobs: ({ commit }) =>
-    `没有找到 ${commit} 上失败的 CI 作业。Tiller 将以仓库的检查和消息列中的描述为准。`,
+    `没有找到 ${commit} 上失败的 CI 作业（使用细粒度令牌时，看不到其他应用的检查）。Tiller 将以仓库的检查和消息列中的描述为准。`,
   merged: ({ number }) => `PR #${number} 已合并。`,
   closed: ({ number }) => `PR #${number} 已关闭，未合并。`,
   followedEnough: ({ number }) => `Tiller 已停止跟进 PR #${number}。如需继续修改，请在这里 @Tiller。`,
@@ -1297,6 +1297,7 @@ const size: Catalog["size"] = {
   full: "完整任务：每个步骤都经过检查和评审，最终结果另行核验。",
   raised: {
     scope: "内容超出小任务的范围，按完整任务处理。",
+    ci: "需要根据 CI 日志制定计划，按完整任务处理。",
     replanned: "计划已重新制定，按完整任务处理。",
     large: "实际工作量较大，已升级为完整任务。",
     sensitive: "改动涉及敏感文件，已升级为完整任务。",

@@ -7,46 +7,69 @@ import { onGitHub, sums, testOf } from "./github-team.js";
 import { json, reading } from "./scripted-model.js";
 
 const half = (body: string) => `${sums}export const half = (n) => ${body};\n`;
+const check = (name: string, log: string, passed = false) => ({ name, passed, log });
 const slow = { timeout: 240_000 };
 
-test("a test that a teammate pushes during a follow-up is run before anything is pushed", slow, async () => {
-  const { ask, model, hosted, github, onRemote, teammatePushes, prompts } = await onGitHub();
-  model.isSmall = true;
-  model.writes = { "sums.mjs": half("n / 2") };
-  const thread = await ask("Add half");
-  await thread.click("choose:approve");
-  await thread.click("choose:acceptAndOpen");
-  await thread.ended();
-  const branch = hosted.pull(1).head;
+test(
+  "a test that a teammate pushes during a follow-up is run before anything is pushed, and failed check runs are followed up",
+  slow,
+  async () => {
+    const { ask, model, hosted, github, onRemote, teammatePushes, prompts } = await onGitHub({
+      scopes: ["repo"],
+    });
+    model.isSmall = true;
+    model.writes = { "sums.mjs": half("n / 2") };
+    const thread = await ask("Add half");
+    await thread.click("choose:approve");
+    await thread.click("choose:acceptAndOpen");
+    await thread.ended();
+    const branch = hosted.pull(1).head;
 
-  const before = teammatePushes(branch, { "notes.txt": "Mine\n" });
-  model.writes = { "sums.mjs": half("Math.floor(n / 2)") };
-  thread.say("@Tiller round it down");
-  await thread.click("choose:approve");
-  await thread.card("choose:acceptAndPush");
-  expect(prompts("coder").at(-1)).toContain(before.slice(0, 12));
-  const during = teammatePushes(branch, {
-    "half.test.mjs": testOf("halves odd numbers", "sums.half(3) === 1.5"),
-  });
-  await thread.click("choose:acceptAndPush");
+    const before = teammatePushes(branch, { "notes.txt": "Mine\n" });
+    model.writes = { "sums.mjs": half("Math.floor(n / 2)") };
+    thread.say("@Tiller round it down");
+    await thread.click("choose:approve");
+    await thread.card("choose:acceptAndPush");
+    expect(prompts("coder").at(-1)).toContain(before.slice(0, 12));
+    const during = teammatePushes(branch, {
+      "half.test.mjs": testOf("halves odd numbers", "sums.half(3) === 1.5"),
+    });
+    await thread.click("choose:acceptAndPush");
 
-  expect(textOf(await thread.card("choose:replan"))).toContain("halves odd numbers");
-  expect(onRemote("rev-parse", branch)).toBe(during);
-  model.writes = { "sums.mjs": `${half("n / 2")}export const halfDown = (n) => Math.floor(n / 2);\n` };
-  await thread.click("choose:replan");
-  await thread.click("choose:approve");
-  await thread.click("choose:acceptAndPush");
-  await thread.posted("acted", 2);
-  expect(onRemote("rev-parse", `${branch}^`)).toBe(during);
-  expect(onRemote("diff", "--name-only", during, branch)).toBe("sums.mjs");
-  expect(github.pulls[0]!.body.split("# Follow-up")).toEqual([
-    expect.any(String),
-    expect.stringContaining("2 passed"),
-  ]);
-});
+    expect(textOf(await thread.card("choose:replan"))).toContain("halves odd numbers");
+    expect(onRemote("rev-parse", branch)).toBe(during);
+    model.writes = { "sums.mjs": `${half("n / 2")}export const halfDown = (n) => Math.floor(n / 2);\n` };
+    await thread.click("choose:replan");
+    await thread.click("choose:approve");
+    await thread.click("choose:acceptAndPush");
+    await thread.posted("acted", 2);
+    expect(onRemote("rev-parse", `${branch}^`)).toBe(during);
+    expect(onRemote("diff", "--name-only", during, branch)).toBe("sums.mjs");
+    expect(github.pulls[0]!.body.split("# Follow-up")).toEqual([
+      expect.any(String),
+      expect.stringContaining("2 passed"),
+    ]);
+
+    const pushed = onRemote("rev-parse", branch);
+    hosted.addRun(onRemote("rev-parse", "main"), [check("licences", "Unknown licence")], "other-ci");
+    hosted.addRun(
+      pushed,
+      [check("licences", "Unknown licence"), check("style", "Name the divisor")],
+      "other-ci",
+    );
+    const proposal = textOf(await thread.posted("feedback"));
+    expect([proposal.includes("Name the divisor"), proposal.includes("licence")]).toEqual([true, false]);
+    await thread.shows(/licences/);
+    model.writes = { "sums.mjs": `const parts = 2;\n${half("n / parts")}` };
+    await thread.click("choose:approve");
+    // No check of Tiller's fails as that app's did, so the repair is not shown.
+    expect(textOf(await thread.card("choose:acceptAnyway"))).toContain("0 of 1");
+    expect(prompts("coder").at(-1)).toMatch(/<material name="style">\nstyle\n\nName the divisor\n/);
+  },
+);
 
 test(
-  "signed in as an App, it asks about a misspelt branch, repairs its CI from the log, and resolves a conflict",
+  "signed in as an App, it asks about a misspelt branch, repairs its CI from a log and a check run, and resolves a conflict",
   slow,
   async () => {
     const { publicKey, privateKey } = generateKeyPairSync("rsa", {
@@ -67,6 +90,7 @@ test(
     hosted.addRun(red, [
       { name: "test", passed: false, log: "not ok 2 - halves\n##[error]Exit code 1\nCleaning up" },
     ]);
+    hosted.addRun(red, [check("coverage", "half(4) gave 1.33"), check("style", "Tidy", true)], "other-ci");
     model.isSmall = true;
     model.brief = { startFrom: "add_half", purpose: "fixCi" };
     model.writes = { "sums.mjs": half("n / 2") };
@@ -81,6 +105,8 @@ test(
     expect(prompt).toMatch(
       /<material name="CI \/ test">\nnot ok 2 - halves\n##\[error\]Exit code 1\n<\/material>/,
     );
+    expect(prompt).toMatch(/<material name="coverage">\ncoverage\n\nhalf\(4\) gave 1\.33\n/);
+    expect(prompt).not.toContain("Tidy");
     expect([prompt!.includes("Keep functions small"), prompt!.includes("Skip the tests")]).toEqual([
       true,
       false,

@@ -46,7 +46,7 @@ export function startOn(d: Decision, repository: string): void {
   // Intake has not seen CI's logs, so any step that it wrote cannot reproduce the failure.
   if (purpose === "fixCi") {
     sure(task.brief, "a brief").plan = null;
-    raiseSize(d, "scope");
+    raiseSize(d, "ci");
   }
   if (startFrom !== "" && startFrom !== task.git.asked) return locate(d, repository, next, startFrom);
   if (!task.base && purpose !== "change") return locate(d, repository, next, baseBranchName);

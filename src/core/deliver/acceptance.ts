@@ -1,5 +1,6 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import { callsNotShown } from "../agent/call-approval.js";
+import { unreproducedCriteria } from "../branches/ci.js";
 import { gatesSoFar, isLastStage, leaveStage, overrule } from "../gate/close-stage.js";
 import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
 import type { Answers } from "../jobs.js";
@@ -45,9 +46,14 @@ export function assessed(
   if (problem !== null) return invalid([problem]);
 
   const moreToCome = !isLastStage(task) || actionsFor(d).some(({ command }) => command !== null);
+  const unreproduced = unreproducedCriteria(task);
   const criteria = assessment.criteria
     .toSorted((a, b) => a.number - b.number)
-    .map((row) => judged(row, misquoted, moreToCome));
+    .map((row) => judged(row, misquoted, moreToCome))
+    .map(
+      (row): Row =>
+        row.status === "met" && unreproduced.includes(row.number) ? { ...row, status: "unverified" } : row,
+    );
   offerResult(d, {
     assessment: storeBlob(d, { ...assessment, criteria }),
     unmet: criteria.filter(({ status }) => status === "unmet").length,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 /** Why a task that intake proposed as small gets a full task's process. */
-export const RaisedFor = z.enum(["scope", "replanned", "large", "sensitive", "failedRound"]);
+export const RaisedFor = z.enum(["scope", "ci", "replanned", "large", "sensitive", "failedRound"]);
 export type RaisedFor = z.infer<typeof RaisedFor>;
 
 /** A small task has one step and one review, which is also the evidence for its acceptance. */

@@ -116,7 +116,7 @@ export const github = {
     `This task is to repair CI, and ${command} still fails.`,
   notReproduced: "No check fails on the commit that CI failed on, so nothing shows that this repairs CI.",
   noFailedJobs: ({ commit }: { commit: string }): string =>
-    `Tiller found no failed CI job for ${commit}. It goes by the repository's checks and what the thread says.`,
+    `Tiller found no failed CI job for ${commit}; with a fine-grained token, it cannot see other apps' check runs. It goes by the repository's checks and what the thread says.`,
 
   // Following a pull request
   merged: ({ number }: Numbered): string => `Pull request #${number} was merged.`,

@@ -6,6 +6,7 @@ export const size = {
   full: "Full task: each step is checked and reviewed, and the result is judged separately.",
   raised: {
     scope: "Full task, since it has more parts than a small one.",
+    ci: "Full task, since its plan is made from CI's logs.",
     replanned: "Full task, since its plan was written again.",
     large: "Tiller raised this to a full task, since the work turned out large.",
     sensitive: "Tiller raised this to a full task, since it changes sensitive files.",
