@@ -25,6 +25,7 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [1, "an action runs unapproved", "actions.ts", "if (!task.phase.approved)", "if (false)"],
   [1, "a protected branch is pushed to", "target.ts", "&& !branch.isProtected", ""],
   [1, "a fork's code runs unasked", "start.ts", "!place.foreign ||", "true ||"],
+  [1, "an answer takes the base for a named commit", "effect.ts", "&& loop.browsed === null", "&& false"],
   [1, "a fork's code is pushed", "target.ts", "if (start?.foreign) return null;", ""],
   [1, "rounds of feedback have no bound", "feedback-round.ts", "inAdvance.roundsLeft -= 1;", ""],
   [1, "a fork's code gets an operator's secrets", "actions.ts", "task.git.start?.foreign ?", "false ?"],

@@ -24,7 +24,9 @@ export async function repositoryInView(context: JobContext, job: Job): Promise<s
   ];
   // The longest name first, so that "app-docs" is not taken for "app".
   const names = granted.toSorted((a, b) => b.length - a.length);
-  return said.toReversed().flatMap((text) => names.filter((name) => hasWord(text, name)))[0] ?? null;
+  const [last] = said.toReversed().flatMap((text) => names.filter((name) => hasWord(text, name)));
+  // A link can have said which one, without giving the name that Tiller knows it by.
+  return last ?? granted.find((name) => name === task.answeredAt?.repository) ?? null;
 }
 
 /** "What happens?" does not name a repository called app. Chinese puts no spaces round a name. */
