@@ -1,12 +1,13 @@
 import { gatesSoFar } from "../core/gate/close-stage.js";
 import { outputs } from "../core/model-outputs.js";
-import { misquotedIn, type Problem } from "../core/step/review.js";
+import type { Problem } from "../core/step/review.js";
 import { openStage } from "../core/task.js";
 import { openFindings } from "../store/open-findings.js";
 import type { Text } from "../text/sentence.js";
 import type { JobContext } from "./context.js";
 import { asJson, type ModelJob } from "./definition.js";
 import { type GateInput, gateInput } from "./inputs/gate.js";
+import { withQuotesChecked } from "./inputs/numbered-diff.js";
 import { quotableTexts, workingNotes } from "./inputs/quotable.js";
 
 async function assessInput(
@@ -33,6 +34,6 @@ export const assessJob: ModelJob<"assess"> = {
     // What a criterion asks for has to be in what people receive.
     const notes = await workingNotes(context, trees.tree, context.task.set.deliverables);
     const texts = await quotableTexts(context, trees, [], "report" in phase ? phase.report : null, notes);
-    return { ...assessment, misquoted: misquotedIn(assessment.criteria, texts) };
+    return withQuotesChecked(assessment, texts);
   }),
 };

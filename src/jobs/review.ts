@@ -4,7 +4,7 @@ import { outputs } from "../core/model-outputs.js";
 import { isSmall } from "../core/plan/rigour.js";
 import { draftIn } from "../core/step/draft.js";
 import { reviewerOf } from "../core/step/file-kinds.js";
-import { type Issue, misquotedIn } from "../core/step/review.js";
+import type { Issue } from "../core/step/review.js";
 import { issuesToMark } from "../core/step/rounds.js";
 import type { Step } from "../core/step/step.js";
 import { stepById, type Task } from "../core/task.js";
@@ -21,6 +21,7 @@ import {
   type ThreadInput,
   threadListing,
 } from "./inputs/files.js";
+import { withQuotesChecked } from "./inputs/numbered-diff.js";
 import { quotableTexts, workingNotes } from "./inputs/quotable.js";
 import { citationsInput, pagesInput } from "./inputs/sources.js";
 import { guidanceOf, issuesById, loadStep, stepImages } from "./inputs/step.js";
@@ -98,7 +99,7 @@ export const reviewJob: ModelJob<"review"> = {
       checked?.report ?? null,
       notes,
     );
-    return { ...review, misquoted: misquotedIn(review.criteria, texts) };
+    return withQuotesChecked(review, texts);
   }),
   images: async (context, job) => [...(await chartImages(context, job)), ...(await stepImages(context, job))],
   wantsOtherVendor: isSecondReview,

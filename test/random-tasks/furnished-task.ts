@@ -186,9 +186,15 @@ export class FurnishedTask extends DrivenTask {
       file("floor.png", "PNG", true),
     ];
     return {
-      thread: this.#bytes(this.dice.pick(["", "Requester: we need a policy.\n"])),
+      thread: this.#bytes(this.dice.pick(["", "> We need a policy.\n"])),
       attachments: this.dice.some(files, 0.7),
-      unreadable: this.dice.some([{ id: "F1", name: "scan.tiff", reason: "It is empty." }], 0.3),
+      unreadable: this.dice.some(
+        [
+          { id: "F1", name: "scan.tiff", reason: "It is empty." },
+          { name: "https://a.test/gone", reason: "It is gone." },
+        ],
+        0.3,
+      ),
       fetched: {},
     };
   }

@@ -14,7 +14,8 @@ import { threadFolder } from "../../workspace/workspace.js";
 import { say } from "../../text/sentence.js";
 import type { JobContext } from "../context.js";
 import { abridge, isTable } from "./abridge.js";
-import { withoutRequest } from "./thread-text.js";
+import { numberedDiff } from "./numbered-diff.js";
+import { holdsOnly, withoutRequest } from "./thread-text.js";
 
 /** A null text is a file that is missing, a folder, or not text. */
 export interface FileInput {
@@ -74,7 +75,11 @@ export async function artifactInput(context: JobContext, from: TreeRef, to: Tree
   const changes = files.changesSince(before);
   const documents = changes.filter(({ kind }) => kind === "document");
   const diffOf = (listed: Change[], lines: number): Promise<string> =>
-    readableDiff(scratchFolder, { from: before, to: files, paths: listed.map(({ path }) => path) }, lines);
+    readableDiff(
+      scratchFolder,
+      { from: before, to: files, paths: listed.map(({ path }) => path) },
+      lines,
+    ).then(numberedDiff);
   const written = documents.filter(({ status }) => status !== "removed").map(({ path }) => path);
   const shown = async ({ path, text }: FileInput): Promise<FileInput> => ({
     path,
@@ -143,7 +148,7 @@ export interface ThreadInput {
     tables: { path: string; about: string }[];
     notices: string[];
   }[];
-  unreadable: Unreadable[];
+  unreadable: (Unreadable & { isLink: boolean })[];
 }
 
 /** `openingLength` is how much of each attachment is shown. A long table is shown as its profile, and never a long text whole. */
@@ -179,13 +184,17 @@ export async function threadInput(context: JobContext, openingLength: number): P
     text: digests.length > 0 ? "" : withoutRequest(messages.toString(), request),
     digests,
     attachments: shown,
-    unreadable,
+    unreadable: unreadable.map((file) => ({ ...file, isLink: /^https?:\/\//.test(file.name) })),
   };
 }
 
-/** For a role that can read the thread and its files when it needs them. */
+/** For a role that can read the thread and its files when it needs them. Messages that only repeat the request are not offered. */
 export async function threadListing(context: JobContext): Promise<ThreadInput> {
-  return { ...(await threadInput(context, 0)), text: "", digests: [] };
+  const { task, blobs } = context;
+  const thread = await threadInput(context, 0);
+  const requests = await Promise.all(task.requests.map((ref) => readText(blobs, ref)));
+  const isKnown = thread.digests.length === 0 && holdsOnly(thread.text, requests);
+  return { ...thread, sizeBytes: isKnown ? 0 : thread.sizeBytes, text: "", digests: [] };
 }
 
 export type Image = Pick<Attachment, "mediaType" | "original"> & { path: string };

@@ -13,7 +13,7 @@ export interface Sandboxes {
 }
 
 const embedded: Sandbox = {
-  toolchain: ["node (QuickJS, ES2023 and TypeScript, no packages)", "bash (built-in commands only)"],
+  toolchain: ["node (QuickJS, ES2023 and TypeScript, no packages)", "bash (simulated)"],
   run: (request, signal) => supervise({ script: "embedded-child.js", env: {} }, request, signal),
 };
 
