@@ -30,7 +30,7 @@ export function checkBranches(limits: Limits): Check {
   }
 
   return (sighting) => {
-    const { answer, click, started, posts, before, after } = sighting;
+    const { answer, click, started, ended, posts, before, after } = sighting;
     if (answer?.job === "locate" && answer.value.place) {
       const { place } = answer.value;
       if (place.foreign) foreign.add(place.commit);
@@ -63,8 +63,8 @@ export function checkBranches(limits: Limits): Check {
       demand(1, roundsLeft-- > 0, "a round of feedback began that nobody had approved");
       demand(1, after.budget.microUsd === before.budget.microUsd, "approval in advance raised the budget");
     }
-    if (started && "startFrom" in started.job && started.job.startFrom && started.loop.transcript !== null)
-      demand(1, started.loop.browsed?.named?.name === started.job.startFrom, "an answer read another commit");
+    if (answer && ended && "startFrom" in ended.job && ended.job.startFrom)
+      demand(1, ended.loop.browsed?.named?.name === ended.job.startFrom, "an answer read another commit");
     if (started?.job.kind === "act") checkAction(started.job.action, sighting);
     if (started?.job.kind === "prepare" || started?.job.kind === "compare") {
       const place = after.phase.name === "preparing" ? after.phase.place : after.git.start;
