@@ -219,6 +219,8 @@ const scheduledRun = ({ answer, brief, plan, smallTask, step, usd }: Bundle) => 
 const stories: Record<string, (bundle: Bundle) => unknown> = {
   "a review rests on a false quotation": ({ given, reviews }) =>
     given({ always: { review: reviews({ misquoted: [1] }) } }).click("approve"),
+  "a criterion rests on a false quotation": ({ given, assessment }) =>
+    given({ always: { assess: assessment(1, "met", [1]) } }).click("approve"),
   "a criterion is put off for ever": ({ given, brief, step, assessment, toolsRan }) => {
     const t = given({
       brief: brief(["verify", "deliver"]),
