@@ -26,6 +26,8 @@ function call({ name }) {
 }
 
 console.log("A banner that is not JSON");
+const waiting = [];
+let hasSentHuge = false;
 createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
   const serverInfo = { name: "odd", version: "1" };
@@ -35,5 +37,10 @@ createInterface({ input: process.stdin }).on("line", (line) => {
       params.cursor ? { tools: tools.slice(3) } : { tools: tools.slice(0, 3), nextCursor: "2" },
     "tools/call": call,
   }[method]?.(params);
-  if (result) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  if (!result) return;
+  const { id: place, afterHuge } = params.arguments ?? {};
+  const reply = place === "last" ? { result, jsonrpc: "2.0", id } : { jsonrpc: "2.0", id, result };
+  if (afterHuge && !hasSentHuge) return waiting.push(reply);
+  hasSentHuge ||= params.name === "huge";
+  for (const each of [reply, ...(hasSentHuge ? waiting.splice(0) : [])]) console.log(JSON.stringify(each));
 });

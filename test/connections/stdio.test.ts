@@ -83,6 +83,19 @@ describe("a server that behaves badly", () => {
     expect(await read("about")).toMatchObject({ failed: false });
   });
 
+  test.each(["first", "last"])(
+    "outlives a huge result whose id comes %s, as do its other calls",
+    async (id) => {
+      const { connection, read } = connected(odd);
+      const { pids } = JSON.parse((await read("about")).output);
+      const [other, huge] = await Promise.all([read("about", { afterHuge: true }), read("huge", { id })]);
+      expect(huge).toMatchObject({ failed: true, output: expect.stringMatching(/10485760/) });
+      expect([other.failed, JSON.parse(other.output).pids]).toEqual([false, pids]);
+      expect(await connection.change("huge", { id })).toMatchObject({ outcome: "unknown" });
+      expect(JSON.parse((await read("about")).output).pids).toEqual(pids);
+    },
+  );
+
   test("gets only its own secret, which it cannot echo, and runs away from Tiller's .env", async () => {
     vi.stubEnv("SLACK_BOT_TOKEN", "xoxb-dummy");
     onTestFinished(() => void vi.unstubAllEnvs());

@@ -14,9 +14,9 @@ import {
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/client/validators/ajv";
 import { z } from "zod";
+import { maxMessageBytes, tooLong } from "./bounded-lines.js";
 import type { ConnectionSettings } from "./settings.js";
 
-const maxMessageBytes = 10 * 1024 * 1024;
 const maxPages = 50;
 const maxCheckMs = 1000;
 const keptErrorLength = 2000;
@@ -80,7 +80,8 @@ export class Session {
       env,
       cwd,
       stderr: "pipe",
-      maxBufferSize: maxMessageBytes,
+      // The parent bounds each message, and the start of the next may come with one's end.
+      maxBufferSize: 2 * maxMessageBytes,
     });
     const complain = (text: unknown): void => {
       this.#complaints = `${this.#complaints}${String(text)}`.slice(-keptErrorLength);
@@ -179,7 +180,7 @@ async function boundedFetch(url: string | URL, init?: RequestInit): Promise<Resp
     transform(chunk, controller) {
       bytes += chunk.length;
       if (bytes <= maxMessageBytes) controller.enqueue(chunk);
-      else controller.error(new Error(`The answer is over ${maxMessageBytes} bytes`));
+      else controller.error(new Error(tooLong));
     },
   });
   return response.body ? new Response(response.body.pipeThrough(limit), response) : response;
