@@ -51,15 +51,28 @@ export function footnoteOf(line: string): Footnote | null {
   return { number: Number(number), source: address ?? path, near: address ? 1 : Number(near), quote };
 }
 
+/** Any footnote at all, with all of its words as its source. `place` numbers one with a word for its label. */
+export function bareFootnoteOf(line: string, place: number): Footnote | null {
+  const [, label, note = ""] = anyFootnote.exec(line.trim()) ?? [];
+  if (label === undefined) return null;
+  return {
+    number: /^\d+$/.test(label) ? Number(label) : place,
+    label,
+    source: note.trim(),
+    near: 1,
+    quote: "",
+  };
+}
+
 /**
  * A document's footnote in a looser form: a word for its label, or a title and a date around its
- * source and quotation. Readers take it for a citation all the same. `place` numbers one with a word.
+ * source and quotation. Readers take it for a citation all the same.
  * Its quotation is "" if it only gives an address, which code has no way to confirm.
  */
 export function looseFootnoteOf(line: string, place: number): Footnote | null {
-  const [, label, note = ""] = anyFootnote.exec(line.trim()) ?? [];
-  if (label === undefined) return null;
-  const number = /^\d+$/.test(label) ? Number(label) : place;
+  const bare = bareFootnoteOf(line, place);
+  if (!bare) return null;
+  const { number, label, source: note } = bare;
   const [upToQuotation = ""] = /^.*["”]/.exec(note) ?? [];
   const strict = footnoteOf(`[^1]:${upToQuotation}`);
   const [address] = addressesIn(note.split(/["“]/)[0] ?? "");
@@ -90,12 +103,16 @@ export async function checkFootnote(
 /** Takes the footnotes off the end of a model's text, and looks for each quotation in its source. */
 export async function checkCitations(written: string, read: ReadSource): Promise<CitedText> {
   const lines = written.trim().split("\n");
-  const end = lines.findLastIndex((line) => line.trim() !== "" && !footnoteOf(line)) + 1;
+  const end = lines.findLastIndex((line) => line.trim() !== "" && !bareFootnoteOf(line, 0)) + 1;
   const notes = lines
     .slice(end)
     .flatMap((line) => footnoteOf(line) ?? [])
     .slice(0, maxCitations);
-  const body = lines.slice(0, end).join("\n");
+  // One with no source and quotation stays in the text, where nothing says that it was checked.
+  const body = lines
+    .filter((line, at) => at < end || !footnoteOf(line))
+    .join("\n")
+    .trimEnd();
   const checked = await Promise.all(notes.map((note) => checkFootnote(note, body, read)));
   return {
     text: notes.reduce((text, { number }) => text.replaceAll(`[^${number}]`, `[${number}]`), body),

@@ -4,7 +4,14 @@ import type { Change, TreeRef } from "../core/step/tree.js";
 import { sourcesOf } from "../store/sources.js";
 import { webAddress } from "../web/addresses.js";
 import { decode } from "../workspace/encoding.js";
-import { checkFootnote, type Footnote, footnoteOf, looseFootnoteOf, sourceReader } from "./citations.js";
+import {
+  bareFootnoteOf,
+  checkFootnote,
+  type Footnote,
+  footnoteOf,
+  looseFootnoteOf,
+  sourceReader,
+} from "./citations.js";
 import type { JobContext } from "./context.js";
 
 /** An address, a path or a file's name, as opposed to the author in an ordinary footnote such as `Smith, "A Book"`. */
@@ -47,11 +54,16 @@ export async function documentCitations(
     const text = await textAt(tree, path);
     const inBase = new Set((await textAt(null, path)).split(/\r?\n/));
     const lines = linesOutsideCode(text);
-    const body = lines.filter((line) => !noteOf(line, 0)).join("\n");
-    const notes = lines.filter((line) => noteOf(line, 0));
-    for (const note of notes.flatMap((line, at) => (inBase.has(line) ? [] : (noteOf(line, at + 1) ?? [])))) {
-      const { citation, passage, isRead } = await checkFootnote(note, body, read);
-      if (isRead || namesSource.test(note.source)) citations.push({ ...citation, path, passage, isRead });
+    const body = lines.filter((line) => !bareFootnoteOf(line, 0)).join("\n");
+    for (const [at, line] of lines.filter((each) => bareFootnoteOf(each, 0)).entries()) {
+      const [note, bare] = [noteOf(line, at + 1), bareFootnoteOf(line, at + 1)];
+      if (!bare || inBase.has(line)) continue;
+      const isCheckable =
+        note !== null && (namesSource.test(note.source) || (await read(note.source)).length > 0);
+      const { citation, passage, isRead } = isCheckable
+        ? await checkFootnote(note, body, read)
+        : await checkFootnote(bare, body, async () => []);
+      citations.push({ ...citation, path, passage, isRead, isCheckable });
     }
   }
   return citations.length > 0 || hasRead ? citations : undefined;

@@ -1189,7 +1189,7 @@ const recomputing: Catalog["recomputing"] = {
   tables: (found) => `✓ 以下表格及据此绘制的图表均出自复算：${listed(found)}`,
   typed: (found) => `○ 未复算：${listed(found)}`,
   ignoresData: ({ path }) =>
-    `去掉附件中一半的数据后，${path} 得出的数字不变，因此无法证明这些数字是根据附件算出的。`,
+    `去掉附件中一半的数据后，${path} 运行失败或得出的数字不变，因此无法证明这些数字是根据附件算出的。`,
   scriptFailed: ({ said }) =>
     `Tiller 在工作目录的根目录下运行此脚本时失败（只提供附件，不含其他文件）：${said}`,
   wroteNothing:
@@ -1436,6 +1436,9 @@ const web: Catalog["web"] = {
     count === 0
       ? "查阅过来源，但文档中没有引文，因此未作核对。"
       : `共 ${count} 处引文，Tiller 在读到的来源中核实了 ${found} 处。`,
+  partlyChecked: ({ found, count }) =>
+    `共 ${count} 条脚注，Tiller 核实了 ${found} 条。只有引用了已读来源原文的脚注才能核对。`,
+  unchecked: ({ number, note }) => `未核对：[${number}] ${note}`,
   quoted: ({ source, count }) => rich`${source}：${count} 处引文`,
   otherSources: ({ count }) => `另有 ${count} 个来源。`,
   readAt: ({ source, atMs }) => rich`${source}（读取于 ${date(atMs)}）`,

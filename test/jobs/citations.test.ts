@@ -35,6 +35,13 @@ test("footnotes that name no quotation stay part of the text", async () => {
   expect(await check(text)).toEqual({ text, citations: [] });
 });
 
+test("a last footnote with no quotation does not keep the others from being checked", async () => {
+  expect(await check('Five.[^1] Known.[^2]\n\n[^1]: src/a.js "limit = 5"\n[^2]: A Book')).toMatchObject({
+    text: "Five.[1] Known.[^2]\n\n[^2]: A Book",
+    citations: [{ number: 1, found: null }],
+  });
+});
+
 test.each([
   ["It costs $12.", "costs $12", true],
   ["It costs $12.", "costs $1", false],

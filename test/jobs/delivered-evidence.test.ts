@@ -1,9 +1,13 @@
 import { expect, test } from "vitest";
+import { citationProblem } from "../../src/core/evidence/citation.js";
 import { assessJob } from "../../src/jobs/assess.js";
 import { documentCitations } from "../../src/jobs/document-citations.js";
 import { checkWithEarlier } from "../../src/jobs/inputs/checked-files.js";
 import { expectationsOfGate } from "../../src/jobs/inputs/expectations.js";
 import { reviewJob } from "../../src/jobs/review.js";
+import { plainText } from "../../src/slack/cards/lines.js";
+import { sourceLines } from "../../src/slack/cards/sources.js";
+import { en } from "../../src/text/en/index.js";
 import { Observer } from "../../src/workspace/checks/observer.js";
 import { FileSet } from "../../src/workspace/file-set.js";
 import { pullRequestBody } from "../../src/workspace/reports.js";
@@ -56,6 +60,18 @@ test.each([
   expect(await cited("costs $5")).toMatchObject([{ number: 1, claim: "It is cheap.", found: null }]);
   expect(await cited("costs $12")).toMatchObject([{ found: { url: page } }]);
 });
+
+test.each(["Desk Market Report, 2026", 'Smith, "A Book"', "notes.md"])(
+  "a footnote that code cannot check is counted as such: %s",
+  async (note) => {
+    const text = `Cheap.[^1] Loved.[^2]\n\n[^1]: ${page} "costs $12"\n[^2]: ${note}\n`;
+    const citations = await citationsOf({ "policy.md": text });
+    const shown = plainText(sourceLines(citations, [], en));
+    expect(shown).toContain("Tiller confirmed 1 of 2 footnotes");
+    expect(shown).toContain(`Not checked: [2] ${note}`);
+    expect(citations?.map(citationProblem)).toEqual([null, null]);
+  },
+);
 
 test("prose in the patch is no source for itself", async () => {
   const citations = await citationsOf(

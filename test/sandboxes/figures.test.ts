@@ -104,6 +104,40 @@ test("a script that reads the data and prints constants recomputes nothing", asy
   expect(reservations(made)).toHaveLength(1);
 });
 
+test.each([
+  ["throws", 'throw new Error("Rows are missing.")'],
+  ["stops without a word", "process.exit(0)"],
+])("a script that prints constants, and %s on other data, recomputes nothing", async (_, stop) => {
+  const printing = `import fs from "node:fs";
+    if (fs.readFileSync("_thread/sales.csv", "utf8").trim().split("\\n").length !== 3) ${stop};
+    fs.writeFileSync("a.figures.json", '{"total":9000}');
+    fs.writeFileSync("totals.csv", "total\\n9000\\n");`;
+  const made = await (await writer())(
+    write("a.figures.mjs", printing),
+    run("node a.figures.mjs"),
+    write("report.md", "[9,000](=total)\n"),
+  );
+  expect(made.figures).toMatchObject({ recomputed: { count: 0 }, tables: { count: 0 } });
+  expect(reservations(made)).toHaveLength(1);
+});
+
+test("an honest script that needs every row is still shown to compute", async () => {
+  const needy = script.replace(
+    "{ total,",
+    '{ total, goal: 9000, n: rows.find((row) => row[0] === "East")[1] - rows.find((row) => row[0] === "West")[1],',
+  );
+  const made = await (await writer())(
+    write("sales.figures.mjs", needy),
+    run("node sales.figures.mjs"),
+    write("report.md", "[2,000.5](=total), [9,000](=goal)\n"),
+  );
+  expect([made.failed, reservations(made)]).toEqual(["", []]);
+  expect(made.figures).toMatchObject({
+    recomputed: { first: ["2,000.5 (total)"] },
+    typed: { first: ["9,000"] },
+  });
+});
+
 test("a constant among computed figures is not listed as recomputed, and a largest value is", async () => {
   const mixed = script.replace(
     "{ total,",

@@ -31,12 +31,21 @@ export const DocumentCitation = Citation.extend({
   passage: z.string(),
   /** Whether there is such a source at all. */
   isRead: z.boolean(),
+  /** False if it gives code nothing to look up, as with a remark or a book's title. `source` is then all of it. */
+  isCheckable: z.boolean().default(true),
 });
 export type DocumentCitation = z.infer<typeof DocumentCitation>;
 
-/** Null once code has found the quotation. */
-export function citationProblem({ number, source, quote, found, isRead }: DocumentCitation): Text | null {
-  if (found !== null) return null;
+/** Null once code has found the quotation. One that cannot be checked may be a mere remark, so it is only listed. */
+export function citationProblem({
+  number,
+  source,
+  quote,
+  found,
+  isRead,
+  isCheckable,
+}: DocumentCitation): Text | null {
+  if (found !== null || !isCheckable) return null;
   if (!isRead) return sentence("web.unknownSource", { number, source });
   return quote === ""
     ? sentence("web.noQuotation", { number, source })

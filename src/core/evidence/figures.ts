@@ -11,7 +11,7 @@ export function listed(items: string[]): z.infer<typeof Listed> {
 
 /** Where the documents' figures come from. One that disagrees with its script is a failed check of its file. */
 export const Figures = z.object({
-  /** The scripts that ran again. `ignoresData` is one that writes the same from either half of the attached data. */
+  /** The scripts that ran again. `ignoresData` is one that was never seen to write anything else from other data. */
   scripts: z.array(z.object({ path: z.string(), ignoresData: z.boolean() })),
   /** Figures of the text that agree with those runs, each as it is shown and with its name. */
   recomputed: Listed,

@@ -31,10 +31,15 @@ export async function mustCite({ task, blobs, library }: JobContext, step: Step)
   return step.uses.length > 0 || (await sourcesOf(task, blobs)).length > 0;
 }
 
-/** Null where a draft has no footnotes and needs none. */
+/** Those that code checked. Null where a draft has none and needs none. */
 export async function citationsInput(
-  { blobs }: JobContext,
+  { task, blobs }: JobContext,
   report: Ref<CheckReport> | null,
 ): Promise<DocumentCitation[] | null> {
-  return (report && (await blobs.read(report, CheckReport)).citations) ?? null;
+  const all = report && (await blobs.read(report, CheckReport)).citations;
+  if (!all) return null;
+  const checked = all.filter(({ isCheckable }) => isCheckable);
+  const hasOnlyRemarks =
+    all.length > 0 && checked.length === 0 && (await sourcesOf(task, blobs)).length === 0;
+  return hasOnlyRemarks ? null : checked;
 }

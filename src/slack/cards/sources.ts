@@ -37,10 +37,15 @@ export function sourceLines(all: DocumentCitation[] | undefined, delivered: stri
     bySource.set(key, { source, count: (bySource.get(key)?.count ?? 0) + 1 });
   }
   const others = bySource.size - maxListedSources;
+  const unchecked = citations.filter(({ isCheckable }) => !isCheckable);
+  const counts = { found: found.length, count: citations.length };
   return headed(t.web.sources, [
-    line(t.web.checked({ found: found.length, count: citations.length })),
+    line(unchecked.length > 0 ? t.web.partlyChecked(counts) : t.web.checked(counts)),
     ...[...bySource.values()].slice(0, maxListedSources).map((quoted) => bullet(t.web.quoted(quoted))),
     ...(others > 0 ? [bullet(t.web.otherSources({ count: others }))] : []),
+    ...unchecked
+      .slice(0, maxListedSources)
+      .map(({ number, source }) => bullet(t.web.unchecked({ number, note: beginning(source, 120) }))),
   ]);
 }
 

@@ -59,7 +59,7 @@ export const recomputing = {
     `✓ That run wrote these tables, and so the charts drawn from them: ${list(tables)}`,
   typed: (figures: Listed): string => `○ Not recomputed: ${list(figures)}`,
   ignoresData: ({ path }: { path: string }): string =>
-    `${path} writes the same figures when half of the attached data is left out, so nothing shows that it computes them from that data.`,
+    `${path} fails, or writes the same figures, when half of the attached data is left out, so nothing shows that it computes them from that data.`,
   scriptFailed: ({ said }: { said: string }): string =>
     `It fails when Tiller runs it from the workspace's root, with the attachments and none of your other files: ${said}`,
   wroteNothing:

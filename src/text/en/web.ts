@@ -47,6 +47,10 @@ export const web = {
     count === 0
       ? "Sources were read, but the documents quote none, so no citation was checked."
       : `Tiller found ${found} of ${counted(count, "quotation")} in the sources as it read them.`,
+  partlyChecked: ({ found, count }: { found: number; count: number }): string =>
+    `Tiller confirmed ${found} of ${counted(count, "footnote")}. It can check only one that quotes a source that it read.`,
+  unchecked: ({ number, note }: { number: number; note: string }): string =>
+    `Not checked: [${number}] ${note}`,
   quoted: ({ source, count }: { source: Inline; count: number }): Span[] =>
     rich`${source}: ${counted(count, "quotation")}`,
   otherSources: ({ count }: { count: number }): string => `And ${counted(count, "other source")}.`,

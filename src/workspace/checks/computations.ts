@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { FigureValue } from "../../core/evidence/figures.js";
 import { sure } from "../../core/kernel/decision.js";
-import { isFigureScript, isFigureValues } from "../../core/step/file-kinds.js";
+import { isCsv, isFigureScript, isFigureValues } from "../../core/step/file-kinds.js";
 import { sentence, type Text } from "../../text/sentence.js";
 import type { Copies } from "../copies/copies.js";
 import { cutMiddle } from "../cut.js";
@@ -15,7 +15,7 @@ export interface Computation {
   /** The files of the tree that are exactly what it wrote. */
   confirmed: string[];
   values: Map<string, FigureValue>;
-  /** The files, and the names of the values, that are the same from either half of the attached data. */
+  /** The files, and the names of the values, that no run on other data was seen to change. */
   constant: { files: string[]; names: string[] };
   /** All that it writes is constant. */
   ignoresData: boolean;
@@ -95,9 +95,17 @@ export async function recompute(
   constant.files = [...written.keys()];
   // The name of the largest region may well be the same in each half.
   constant.names = [...result.values].flatMap(([name, value]) => (/\d/.test(String(value)) ? name : []));
-  for (const half of [0, 1]) {
-    if (constant.files.length + constant.names.length === 0) break;
-    const other = (await run(copies, await withHalfOfData(inputs, half), command, signal)).written;
+  let hasFailed = false;
+  for (const vary of [evenRows, oddRows, rowsTwice]) {
+    if (constant.files.length + constant.names.length === 0 || (vary === rowsTwice && !hasFailed)) break;
+    const ran = await run(copies, await withOtherData(inputs, vary), command, signal);
+    const other = ran.written;
+    // A run that fails gives no figures to compare, so it shows nothing.
+    const lacksValues = [...written.keys()].some((file) => isFigureValues(file) && !other.has(file));
+    if (ran.exitCode !== 0 || other.size === 0 || lacksValues) {
+      hasFailed = true;
+      continue;
+    }
     const values: Computation["values"] = new Map();
     for (const [file, bytes] of other) if (isFigureValues(file)) readValues(file, bytes, values);
     constant.files = constant.files.filter((file) =>
@@ -108,17 +116,24 @@ export async function recompute(
   return { ...result, ignoresData: constant.files.length === written.size };
 }
 
-/** Each attached text keeps its first line, and every second one of the rest. */
-async function withHalfOfData(files: FileSet, half: number): Promise<FileSet> {
+/** Gives the lines that take the place of an attached text's, after its first. */
+type Variation = (rows: string[], name: string) => string[];
+
+const evenRows: Variation = (rows) => rows.filter((_, at) => at % 2 === 1);
+const oddRows: Variation = (rows) => rows.filter((_, at) => at % 2 === 0);
+/** For a script that cannot do without some row, as when it looks prices up in a second table. */
+const rowsTwice: Variation = (rows, name) =>
+  isCsv(name) ? [...rows.map((row) => (row.endsWith("\n") ? row : `${row}\n`)), ...rows] : rows;
+
+async function withOtherData(files: FileSet, vary: Variation): Promise<FileSet> {
   const blobs = sure(files.workspace.blobs, "a task's blobs").scratch();
   const threadFiles = { ...files.workspace.threadFiles };
   for (const [name, ref] of Object.entries(threadFiles)) {
     const bytes = await blobs.readBytes(ref);
     if (name === messagesFile || bytes.includes(0)) continue;
     // Latin-1 gives back the same bytes, whatever the encoding is.
-    const lines = bytes.toString("latin1").split(/(?<=\n)/);
-    const kept = lines.filter((_, at) => at === 0 || at % 2 === half);
-    threadFiles[name] = blobs.addBytes(Buffer.from(kept.join(""), "latin1"));
+    const [first = "", ...rows] = bytes.toString("latin1").split(/(?<=\n)/);
+    threadFiles[name] = blobs.addBytes(Buffer.from(first + vary(rows, name).join(""), "latin1"));
   }
   return new FileSet({ ...files.workspace, blobs, threadFiles }, files.base, files.entries());
 }
