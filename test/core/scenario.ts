@@ -259,7 +259,7 @@ export class Scenario {
   }
 }
 
-/** A new task, run until it first waits. The six rules are checked after every event. */
+/** A new task, run until it first waits. The rules are checked after every event. */
 export function given(setup: Given = {}): Scenario {
   return new Scenario(setup);
 }

@@ -46,7 +46,14 @@ const hurried = { stageMinutes: 3, taskMinutes: 6 };
 const settings: Partial<Policy>[] = [
   { nativeMissing: "Install bubblewrap." },
   withRepository,
-  { ...withRepository, repositories: { app: repository, site: { ...repository, opensPullRequests: false } } },
+  {
+    ...withRepository,
+    repositories: {
+      app: repository,
+      site: { ...repository, opensPullRequests: false },
+      secret: { ...repository, channels: ["#elsewhere"] },
+    },
+  },
 ];
 const policies = [{}, {}, tight, poor, hurried, { ...tight, ...poor, ...hurried }].flatMap((limits) =>
   settings.map((setting) => sample.policy(limits, setting)),

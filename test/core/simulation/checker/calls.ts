@@ -71,15 +71,11 @@ export function checkCalls(steps: StepBook): Check {
     if (click.choice.name === "skip") openInRequest = after.requests.length;
   }
 
-  function checkAttempt({ started, after, policy, event, before, posts }: Sighting) {
+  function checkAttempt({ started, after, event, before, posts }: Sighting) {
     if (started?.job.kind === "call") {
       const { call } = started.job;
       demand(1, approved.includes(keyOf(call)), "a call was made without an approval of its own");
       approved.splice(approved.indexOf(keyOf(call)), 1);
-      const channels = policy.connections[call.connection]?.channels ?? [];
-      const granted =
-        channels.includes(after.channel.id) || (channels.includes("*") && !after.channel.shared);
-      demand(8, granted, "a call reached a connection that the channel is not granted");
     }
     if (event.type !== "effectFinished" && event.type !== "effectLost") return;
     const job = before.effects.find(({ id }) => id === event.effectId)?.job;

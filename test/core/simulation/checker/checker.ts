@@ -12,6 +12,7 @@ import { checkCalls } from "./calls.js";
 import { checkCancel } from "./cancel.js";
 import { checkGates } from "./gates.js";
 import { checkGrants } from "./grants.js";
+import { checkReach } from "./reach.js";
 import { checkResults } from "./results.js";
 import { checkHolds } from "./holds.js";
 import { checkSchedules } from "./schedules.js";
@@ -45,6 +46,7 @@ export function watch(created: Taken, policy: Policy, standing?: StandingApprova
     checkReading(),
     checkChanges(),
     checkBranches(limits),
+    checkReach(created.task.channel),
   ];
   const read = (ref: string) => blobs.get(ref);
 
