@@ -30,6 +30,22 @@ test("a heading set to the left is over figures set to the right", async () => {
   expect(await lines(drawn)).toEqual(["| Site | Qty |", "| East | 7 |"]);
 });
 
+test("figures that nearly touch in a printed spreadsheet each stay under their heading", async () => {
+  // Headings are set to the left and figures to the right. A digit is 5.56 wide, and a point half of that.
+  const right = (end: number, y: number, text: string) =>
+    at(end - 5.56 * text.length + (text.includes(".") ? 2.78 : 0), y, text);
+  const row = (y: number, site: string, units: string, amount: string) =>
+    at(50, y, site) + right(145, y, units) + right(192, y, amount);
+  const headings = at(50, 700, "Site") + at(100, 700, "Units") + at(147, 700, "Amount");
+  const drawn = row(687, "East", "12", "80.25") + row(674, "West", "1500", "15200.75");
+  expect(await lines(headings + drawn + at(50, 661, "North") + at(167, 661, "1 200"))).toEqual([
+    "| Site | Units | Amount |",
+    "| East | 12 | 80.25 |",
+    "| West | 1500 | 15200.75 |",
+    "| North |  | 1 200 |",
+  ]);
+});
+
 test("a column of prose is read to its end before the next", async () => {
   const column = (name: string) =>
     [1, 2, 3, 4, 5, 6].map((n) => `This is line ${n} of the ${name} column here`);

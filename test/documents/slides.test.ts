@@ -38,3 +38,30 @@ test("slides come in the order shown, with their notes, tables and charts", asyn
   ]);
   expect(slides.notices).toEqual([expect.stringContaining("1 picture")]);
 });
+
+test.each([
+  [
+    "dates",
+    `<c:formatCode>yyyy\\-mm\\-dd</c:formatCode>${point(0, "46027.0")}${point(1, "46058")}`,
+    "2026-01-05 | 2026-02-05",
+  ],
+  [
+    "numbers",
+    `<c:formatCode>[Red]0 "days"</c:formatCode>${point(0, "46027")}${point(1, "46058")}`,
+    "46027 | 46058",
+  ],
+  [
+    "groups",
+    `<c:lvl>${point(0, "H1")}${point(1, "H2")}</c:lvl><c:lvl>${point(0, "2025")}</c:lvl>`,
+    "H1 2025 | H2 2025",
+  ],
+])("a chart's labels can be %s", async (_, labels, shown) => {
+  const deck = zip({
+    "ppt/presentation.xml": '<p:presentation><p:sldIdLst><p:sldId r:id="a"/></p:sldIdLst></p:presentation>',
+    "ppt/_rels/presentation.xml.rels": relationships(["a", "slide", "1.xml"]),
+    "ppt/1.xml": '<p:sld><c:chart r:id="c"/></p:sld>',
+    "ppt/_rels/1.xml.rels": relationships(["c", "chart", "chart.xml"]),
+    "ppt/chart.xml": `<c:chartSpace><c:chart><c:ser><c:cat>${labels}</c:cat><c:val>${point(1, "8")}</c:val></c:ser></c:chart></c:chartSpace>`,
+  });
+  expect((await read("PowerPoint", deck)).text).toContain(`|  | ${shown} |`);
+});

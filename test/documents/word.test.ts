@@ -149,3 +149,14 @@ test("a picture is marked at its place and reported, and a text box is read once
 test("a long document's escaped characters are all read", async () => {
   expect(await lines(p("R&amp;D").repeat(3000))).toEqual(Array(3000).fill("R&D"));
 });
+
+test("a figure that is raised by its position or its style does not join the one before it", async () => {
+  const styles = `<w:style w:styleId="Up"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>
+    <w:style w:styleId="Void"><w:rPr><w:strike/></w:rPr></w:style>`;
+  const body = [
+    p(run("10"), run("6", '<w:position w:val="8"/><w:sz w:val="19"/>')),
+    p(run("120"), run("1", '<w:rStyle w:val="Up"/>'), run(" 30", '<w:rStyle w:val="Void"/>')),
+    p(run("Kept", '<w:rStyle w:val="Void"/><w:strike w:val="0"/><w:position w:val="1"/>')),
+  ];
+  expect(await lines(body.join(""), { styles })).toEqual(["10^(6)", "120^(1) ~~30~~", "Kept"]);
+});

@@ -1,5 +1,6 @@
 import type { Gaps } from "../gaps.js";
 import { gridText } from "../grid.js";
+import { dateOfSerial } from "../tables/spellings.js";
 import type { Part } from "./package.js";
 import { child, type Element, find, textIn } from "./xml.js";
 
@@ -21,13 +22,20 @@ export function chartText(reference: Element, part: Part, gaps: Gaps): string {
   return `\n[Chart${title && `: ${title}`}]\n${gridText(rows)}\n`;
 }
 
-/** A point that has no value is not saved, so each is placed by its index. */
+/** A date is saved as a count of days, and a group's label only at its first point. */
 function points(data: Element | undefined): string[] {
+  const isDate = /[dy]|mmm/i.test(textIn(data, "formatCode").replaceAll(/"[^"]*"|\[[^\]]*\]|\\./g, ""));
+  const [own = placed(data), ...groups] = find(data, "lvl").map(placed);
+  return own.map((value, at) => {
+    const labels = groups.map((group) => group.slice(0, at + 1).findLast(Boolean));
+    return [isDate ? dateOfSerial(value) : value, ...labels].filter(Boolean).join(" ");
+  });
+}
+
+/** A point that has no value is not saved, so each is placed by its index. */
+function placed(data: Element | undefined): string[] {
   const values: string[] = [];
-  for (const point of find(data, "pt")) {
-    const index = Number(point.attributes.idx);
-    values[index] = `${values[index] ?? ""} ${textIn(point, "v")}`.trim();
-  }
+  for (const point of find(data, "pt")) values[Number(point.attributes.idx)] = textIn(point, "v").trim();
   return Array.from(values, (value) => value ?? "");
 }
 

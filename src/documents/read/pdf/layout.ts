@@ -1,4 +1,5 @@
 import { gridText } from "../grid.js";
+import { partCloseFigures } from "./close-figures.js";
 import { type Cell, type Item, type Line, linesOf, type Rule } from "./lines.js";
 
 /** A line of prose is at least this many times as wide as its font is tall. */
@@ -14,7 +15,9 @@ export function pageText(items: Item[], marks: Item[], rules: Rule[]): string {
     );
     flows[distances.indexOf(Math.min(...distances))]?.push(mark);
   }
-  return flows.map((flow) => blocksOf(linesOf(flow, rules)).map(blockText).join("\n")).join("\n\n");
+  return flows
+    .map((flow) => blocksOf(linesOf(flow, rules)).map(partCloseFigures).map(blockText).join("\n"))
+    .join("\n\n");
 }
 
 /**
@@ -141,12 +144,15 @@ function columnsOf(lines: Line[]): Span[] {
  * They are if no line has both and no border parts them, and one is the other's heading or both are fenced in.
  */
 function joinStaggered(columns: Span[], lines: Line[]): Span[] {
-  const entriesIn = (column: Span): { cell: Cell; at: number }[] =>
+  // A long figure can reach from the other figures back to their heading, so a cell in both counts for neither.
+  const entriesIn = (column: Span, other: Span): { cell: Cell; at: number }[] =>
     lines.flatMap(({ cells }, at) =>
-      cells.filter((cell) => overlap(cell, column) > 0).map((cell) => ({ cell, at })),
+      cells
+        .filter((cell) => overlap(cell, column) > 0 && overlap(cell, other) <= 0)
+        .map((cell) => ({ cell, at })),
     );
   const belongTogether = (first: Span, second: Span): boolean => {
-    const [left, right] = [entriesIn(first), entriesIn(second)];
+    const [left, right] = [entriesIn(first, second), entriesIn(second, first)];
     if (left.some(({ at }) => right.some((entry) => entry.at === at))) return false;
     if (right.some(({ cell }) => (cell.border ?? -Infinity) > first.right - 1)) return false;
     const heads = (upper: typeof left, lower: typeof left): boolean =>

@@ -1,15 +1,22 @@
 import { hex } from "dingbat-to-unicode";
 import { child, type Element, find, isOn, valueOf } from "../office/xml.js";
+import type { Styles } from "./styles.js";
+
+/** In half-points. Less than this only evens out a line, as in a file that was converted from PDF. */
+const leastRaised = 6;
 
 /** Formatting that changes what words mean, as the marks that go around them. */
-export function marksOf(run: Element): [before: string, after: string] {
-  const properties = child(run, "rPr");
+export function marksOf(run: Element, styles: Styles): [before: string, after: string] {
+  // The first of a name counts, so the run's own properties go before those of its character style.
+  const owners = [run, ...styles.chain(valueOf(run, "rPr", "rStyle"))];
+  const properties = { ...run, children: owners.flatMap((owner) => child(owner, "rPr")?.children ?? []) };
   if (isOn(properties, "vanish")) return ["[Hidden text: ", "]"];
   if (isOn(properties, "strike") || isOn(properties, "dstrike")) return ["~~", "~~"];
   if (find(run, "t").length === 0) return ["", ""];
-  if (valueOf(properties, "vertAlign") === "superscript") return ["^(", ")"];
+  const isRaised = Number(valueOf(properties, "position")) >= leastRaised;
+  if (isRaised || valueOf(properties, "vertAlign") === "superscript") return ["^(", ")"];
   if (valueOf(properties, "vertAlign") === "subscript") return ["_(", ")"];
-  return isOn(properties, "b") ? ["**", "**"] : ["", ""];
+  return isOn(run, "rPr", "b") ? ["**", "**"] : ["", ""];
 }
 
 const changes: Record<string, string> = {

@@ -40,7 +40,10 @@ export class Story {
     const pieces = (parent?.children ?? []).map((element): Piece => {
       const change = changeOf(element);
       if (change) return { text: this.text(element), marks: [`[Tracked change, ${change}: `, "]"] };
-      return { text: this.#element(element), marks: element.name === "r" ? marksOf(element) : ["", ""] };
+      return {
+        text: this.#element(element),
+        marks: element.name === "r" ? marksOf(element, this.#shared.styles) : ["", ""],
+      };
     });
     return joinPieces(pieces);
   }
