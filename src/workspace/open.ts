@@ -15,6 +15,7 @@ import { asTree, carry } from "./git/carry.js";
 import { passToGit } from "./git/git.js";
 import { hunksBetween } from "./git/hunks.js";
 import { locate } from "./git/locate.js";
+import { MirrorCache } from "./git/mirror-cache.js";
 import { Mirror } from "./git/mirror.js";
 import { ownChanges } from "./git/own-changes.js";
 import { type Comparison, diffBytes, exactPatch, readableDiff } from "./git/patch.js";
@@ -49,6 +50,7 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
   const copies = new Copies(
     { folder, run: commandRunner(sandboxes, limits, variables), variables, logger },
     limits,
+    new MirrorCache(resolve(options.folder, "mirrors"), logger),
   );
   const checks = new CheckRuns(copies);
   const mirror = mirrors(options);
@@ -169,8 +171,7 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
     },
 
     async close() {
-      copies.close();
-      await sandboxes.close();
+      await Promise.all([copies.close(), sandboxes.close()]);
       await removeFolder(folder);
     },
   };

@@ -240,3 +240,30 @@ it.skipIf(noNative || lacks("Maven", onPath("mvn"), "apt-get install maven"))(
     expect(survey?.trial?.runs).toMatchObject([{ failure: null }]);
   },
 );
+
+it.skipIf(noNative || lacks("cargo", onPath("cargo"), "apt-get install cargo"))(
+  "gives checks the dependencies that cargo built in setup, and always builds the crate itself",
+  async () => {
+    const crate = (name: string) => `[package]\nname = "${name}"\nversion = "1.0.0"\nedition = "2021"\n`;
+    const { remote } = temporaryRepository({
+      "Cargo.toml": `${crate("app")}[dependencies]\none = "1"\n`,
+      ".gitignore": "target\n",
+      "src/lib.rs": "#[test] fn adds() { assert_eq!(one::N + 1, 2) }\n",
+      "home/.cargo/config.toml":
+        '[source.crates-io]\nreplace-with = "own"\n[source.own]\ndirectory = ".cargo/registry"\n',
+      "home/.cargo/registry/one/Cargo.toml": crate("one"),
+      "home/.cargo/registry/one/src/lib.rs": "pub const N: u8 = 1;\n",
+      "home/.cargo/registry/one/.cargo-checksum.json": '{"files":{}}',
+    });
+    const setup = "cp -r home/.cargo ~ && cargo test --lib --no-run";
+    const task = await startTask({
+      repository: { path: remote, setup },
+      variables: { HOME: temporaryFolder() },
+    });
+    const tamper = "echo broken | tee $CARGO_HOME/registry/one/src/lib.rs target/debug/deps/libone-*";
+    await task.batch([run(`${tamper}; sed -i 's/+ 1/+ 2/' src/lib.rs`)]);
+    const { runs } = await task.check({ checks: [{ kind: "tests", command: "cargo test --lib" }] });
+    expect(runs).toMatchObject([{ tests: { failed: ["src/lib.rs > adds"] }, onBase: { passed: 1 } }]);
+    expect(runs[0].output.match(/Compiling \w+/g)).toEqual(["Compiling app"]);
+  },
+);

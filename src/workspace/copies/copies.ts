@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { FileKind } from "../../core/step/tree.js";
 import { type ReportFile, reportFolder, withReporters, writeReporters } from "../checks/reporters.js";
 import { type FileSet, maxFileBytes } from "../file-set.js";
+import type { MirrorCache } from "../git/mirror-cache.js";
 import { foldersAbove, isManifest, isWithin } from "../paths.js";
 import type { Limits } from "../settings.js";
 import { BuildOutput } from "./build-output.js";
@@ -11,6 +12,7 @@ import { type Command, type Ran, relativeTo } from "./commands.js";
 import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { DiskCache } from "./disk-cache.js";
+import { cargoSettings } from "./installation.js";
 import { applyOverrides, type Overrides } from "./overrides.js";
 import { Pool, type Site } from "./pool.js";
 import type { SetupContext } from "./setup.js";
@@ -36,15 +38,17 @@ export class Copies {
   readonly #pool: Pool;
   readonly #buildOutput: BuildOutput;
   readonly #sweeper: NodeJS.Timeout;
+  #sweeping: Promise<void> | undefined;
   #reporters: Promise<string> | undefined;
 
-  constructor(context: SetupContext, { cacheMb, diskMb }: Limits) {
+  constructor(context: SetupContext, { cacheMb, diskMb }: Limits, mirrors: MirrorCache) {
     this.#context = context;
-    this.#cache = new DiskCache(cacheMb);
+    this.#cache = new DiskCache(cacheMb, mirrors);
     this.#dependencies = new Dependencies(context, this.#cache);
     this.#pool = new Pool(context.folder, this.#cache);
     this.#buildOutput = new BuildOutput(context.folder, this.#cache, diskMb);
-    this.#sweeper = setInterval(() => void this.#trim(), sweepMs).unref();
+    this.#sweeper = setInterval(() => this.#sweep(), sweepMs).unref();
+    this.#sweep();
   }
 
   /**
@@ -129,8 +133,9 @@ export class Copies {
     if (files.base?.mirror.settings.setup) await this.#inSite(files, files, signal, async () => {});
   }
 
-  close(): void {
+  async close(): Promise<void> {
     clearInterval(this.#sweeper);
+    await this.#sweeping;
   }
 
   /** Gives setup's own run instead, if the task's manifests break it. */
@@ -140,26 +145,31 @@ export class Copies {
     signal: AbortSignal,
     use: (site: Site) => Promise<T>,
   ): Promise<T | Ran> {
-    const held = await this.#dependencies.for(manifests, signal);
-    if ("failed" in held) return held.failed;
-    try {
-      return await this.#pool.lend(files, held.installation, use);
-    } finally {
-      held.release();
-      await this.#trim();
-    }
+    const work = async (): Promise<T | Ran> => {
+      const held = await this.#dependencies.for(manifests, signal);
+      if ("failed" in held) return held.failed;
+      try {
+        return await this.#pool.lend(files, held.installation, use);
+      } finally {
+        held.release();
+        await this.#cache.trim().catch((error: unknown) => this.#warn(error));
+      }
+    };
+    return files.base ? files.base.mirror.during(work) : work();
   }
 
   async #run(
-    { folders, work, home }: Site,
+    { folders, work, home, installation }: Site,
     files: FileSet,
     command: Omit<Command, "folder">,
     signal: AbortSignal,
   ): Promise<{ result: Ran; touched: Touched | null }> {
     const readOnly = [...folders.readOnly, ...(command.readOnly ?? [])];
+    // A command with the network, such as `cargo publish`, writes to cargo's home.
+    const env = { ...(!command.allowedHosts?.length && cargoSettings(installation)), ...command.env };
     const { filledDisk, ...result } = await this.#context.run(
       files.workspace.sandbox,
-      { ...command, ...folders, readOnly },
+      { ...command, ...folders, readOnly, env },
       signal,
     );
     if (filledDisk) {
@@ -170,10 +180,17 @@ export class Copies {
     return { result, touched: await work.look() };
   }
 
-  #trim(): Promise<void> {
-    return this.#cache
-      .trim()
-      .catch((error: unknown) => this.#context.logger.warn({ err: error }, "Could not remove an idle copy"));
+  #sweep(): void {
+    this.#sweeping ??= this.#cache
+      .sweep()
+      .catch((error: unknown) => this.#warn(error))
+      .finally(() => {
+        this.#sweeping = undefined;
+      });
+  }
+
+  #warn(error: unknown): void {
+    this.#context.logger.warn({ err: error }, "Could not trim the workspace cache");
   }
 }
 

@@ -1,3 +1,4 @@
+import type { MirrorCache } from "../git/mirror-cache.js";
 import { removeFolder } from "./disk.js";
 
 /** One task's installation, copy and build output. Without them it would install again for every command. */
@@ -15,8 +16,11 @@ export class DiskCache {
   readonly #limitBytes: number;
   /** By folder, the least recently used first. */
   readonly #entries = new Map<string, Entry & { usedAtMs: number; users: number }>();
+  readonly #mirrors: MirrorCache;
+  #mirrorBytes = 0;
 
-  constructor(limitMb: number) {
+  constructor(limitMb: number, mirrors: MirrorCache) {
+    this.#mirrors = mirrors;
     this.#limitBytes = limitMb * 2 ** 20;
   }
 
@@ -42,8 +46,14 @@ export class DiskCache {
     return () => count(-1);
   }
 
+  /** Mirrors take long to measure and to remove, so no command waits for this. Idle ones go first. */
+  async sweep(): Promise<void> {
+    this.#mirrorBytes = await this.#mirrors.trim(this.#limitBytes - this.#bytes());
+    await this.trim();
+  }
+
   async trim(): Promise<void> {
-    let total = [...this.#entries.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+    let total = this.#bytes() + this.#mirrorBytes;
     const leaving: string[] = [];
     for (const [index, [folder, entry]] of [...this.#entries].entries()) {
       const isRecent = index >= this.#entries.size + leaving.length - alwaysKept;
@@ -55,5 +65,9 @@ export class DiskCache {
       leaving.push(folder);
     }
     for (const folder of leaving) await removeFolder(folder);
+  }
+
+  #bytes(): number {
+    return [...this.#entries.values()].reduce((sum, { bytes }) => sum + bytes, 0);
   }
 }

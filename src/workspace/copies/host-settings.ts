@@ -65,9 +65,23 @@ function under(heading: string, lines: string[]): string[] {
   return lines.length > 0 ? [heading, ...firsts.values()] : [];
 }
 
-export async function writeRegistryFiles(home: string, variables: Variables): Promise<void> {
+/**
+ * Gradle would otherwise answer a check with the report of setup's run, if none of the inputs that the build
+ * declares has changed. A test's data files are often not declared.
+ */
+const gradleStartup = `beforeProject { project ->
+  project.tasks.withType(org.gradle.api.tasks.testing.AbstractTestTask).configureEach { task ->
+    task.outputs.upToDateWhen { false }
+    task.outputs.cacheIf { false }
+  }
+}
+`;
+
+export async function writeHomeFiles(home: string, variables: Variables): Promise<void> {
   const hostHome = variables.HOME ?? homedir();
   await writeFile(join(home, ".mavenrc"), mavenStartup);
+  await mkdir(join(home, ".gradle/init.d"), { recursive: true });
+  await writeFile(join(home, ".gradle/init.d/tiller.gradle"), gradleStartup);
   for (const [path, file] of Object.entries(registryFiles)) {
     const places = [path, ...(file.others ?? [])].map((place) =>
       place.startsWith("/") ? place : join(hostHome, place),

@@ -30,6 +30,7 @@ export interface Installation {
   home: Installed;
   /** The installation that this one ran on top of. */
   below: Installation | null;
+  hasCargoBuild: boolean;
 }
 
 export async function installedIn(folder: string, begunAt: Date): Promise<Installed> {
@@ -76,6 +77,15 @@ export function placeInstalled(
 /** Compiled programs can name the folder that they were made in, so commands may read these. */
 export function rootsOf(installation: Installation | null): string[] {
   return installation ? [installation.root, ...rootsOf(installation.below)] : [];
+}
+
+/**
+ * Cargo builds a dependency again if its source is at another path, so what setup built is of use only with
+ * setup's own registry, which commands can read and not write. The repository's own crates are always built
+ * again: cargo goes by modification times, and a copy's sources are written after its setup has ended.
+ */
+export function cargoSettings(installation: Installation | null): Record<string, string> {
+  return installation?.hasCargoBuild ? { CARGO_HOME: join(installation.home.folder, ".cargo") } : {};
 }
 
 /** A Python package of the repository that was installed by copying. Tests would import the base, and pass. */

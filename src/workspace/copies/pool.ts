@@ -15,7 +15,7 @@ export class Site {
   readonly work: Copy;
   readonly home: Copy;
   readonly #history: History;
-  readonly #installation: Installation | null;
+  readonly installation: Installation | null;
   #readOnly: string[] = [];
 
   /** `history` is inside `root`. Commands can write to it only if it is inside `home`. */
@@ -24,7 +24,7 @@ export class Site {
     this.work = new Copy(join(root, "work"), scratchFolder, installation?.work);
     this.home = new Copy(join(root, "home"), scratchFolder, installation?.home);
     this.#history = new History(join(root, history));
-    this.#installation = installation;
+    this.installation = installation;
   }
 
   get folders(): { folder: string; home: string; readOnly: string[] } {
@@ -35,7 +35,7 @@ export class Site {
     await this.home.sync();
     // The embedded sandbox has no git.
     const base = files.workspace.sandbox === "native" ? files.base : null;
-    this.#readOnly = [...rootsOf(this.#installation), ...(base ? await this.#history.show(base) : [])];
+    this.#readOnly = [...rootsOf(this.installation), ...(base ? await this.#history.show(base) : [])];
     await this.work.sync({ files, history: base ? this.#history.folder : undefined });
   }
 }

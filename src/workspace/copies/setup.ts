@@ -9,7 +9,7 @@ import { scrub } from "../git/remote.js";
 import type { Variables } from "../settings.js";
 import type { Ran, RunCommand } from "./commands.js";
 import { removeFolder, removePath } from "./disk.js";
-import { registrySettings, writeRegistryFiles } from "./host-settings.js";
+import { registrySettings, writeHomeFiles } from "./host-settings.js";
 import { frozenPackage, type Installation, installedIn } from "./installation.js";
 import { Site } from "./pool.js";
 import { removeHolding, setupSecrets, spellingsOf } from "./setup-secrets.js";
@@ -42,7 +42,7 @@ export async function runSetup(
     const site = new Site(root, folder, below, history);
     await site.sync(files);
     // What is below has them already, among links that its setup may have left.
-    if (!below) await writeRegistryFiles(site.home.folder, variables);
+    if (!below) await writeHomeFiles(site.home.folder, variables);
     logger.info({ repository: mirror.name }, "Running the setup command");
     const env = { ...registrySettings(variables), ...secrets };
     const readOnly = site.folders.readOnly.filter((path) => path !== join(root, history));
@@ -67,7 +67,8 @@ export async function runSetup(
       await installedIn(site.work.folder, begunAt),
       await installedIn(site.home.folder, begunAt),
     ];
-    const installation = { root, work, home, below };
+    const hasCargoBuild = [...work.listing.keys()].some((path) => path.endsWith("/.rustc_info.json"));
+    const installation = { root, work, home, below, hasCargoBuild };
     const frozen = await frozenPackage(installation);
     if (frozen) {
       const cause = sentence("workspace.setupCopies", { name: mirror.name, path: frozen });

@@ -65,7 +65,9 @@ export class Wanted {
   missingFrom(present: ReadonlyMap<string, unknown>): Layer {
     const missing: Layer = new Map();
     for (const layer of [this.#shared, this.#own])
-      layer.forEach((source, path) => void (present.has(path) || missing.set(path, source)));
+      layer.forEach((source, path) => {
+        if (!present.has(path)) missing.set(path, source);
+      });
     return missing;
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, realpath, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { threadFolder } from "../workspace.js";
 import { git, makeBare } from "./git.js";
@@ -21,7 +21,9 @@ export class History {
   async show({ mirror, commit }: Base): Promise<string[]> {
     const objects = await realpath(join(mirror.gitFolder, "objects"));
     const tags = await mirror.tags();
-    const wanted = commit + tags;
+    const ends = join(mirror.gitFolder, "shallow");
+    const shallow = existsSync(ends) ? await readFile(ends, "utf8") : "";
+    const wanted = commit + tags + shallow;
     if (this.#shown === wanted) return [this.folder, objects];
 
     await rm(this.folder, { recursive: true, force: true });
@@ -33,10 +35,9 @@ export class History {
       "packed-refs": tags,
       "objects/info/alternates": `${objects}\n`,
       "info/exclude": `/${threadFolder}/\n`,
+      ...(shallow && { shallow }),
     };
     for (const [path, content] of Object.entries(contents)) await writeFile(join(this.folder, path), content);
-    const shallow = join(mirror.gitFolder, "shallow");
-    if (existsSync(shallow)) await copyFile(shallow, join(this.folder, "shallow"));
     await git(this.folder, ["read-tree", commit]);
     this.#shown = wanted;
     return [this.folder, objects];

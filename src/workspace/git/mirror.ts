@@ -9,6 +9,7 @@ import type { GitHubSettings } from "../../github/settings.js";
 import { RepositorySettings } from "../settings.js";
 import { threadFolder } from "../workspace.js";
 import { git, type GitResult, makeBare, tryGit } from "./git.js";
+import { noteUse, renewUse, restoreKept } from "./kept-commits.js";
 import { Remote } from "./remote.js";
 import { grantedSubmodules } from "./submodules.js";
 
@@ -31,6 +32,7 @@ export interface Base {
   submodules: string[];
 }
 
+const renewMs = 60_000;
 const filesPerTurn = 2000;
 const maxSubmoduleDepth = 4;
 const fetchCommand = ["fetch", "--quiet", "--no-tags", "--update-shallow", "--prune"];
@@ -140,13 +142,24 @@ export class Mirror {
   }
 
   base(commit: string): Promise<Base> {
+    renewUse(this.gitFolder);
+    // The mirror may have been removed since, by any process.
+    if (this.#bases.peek(commit) && !renewUse(this.gitFolder, commit)) this.#bases.delete(commit);
     return this.#bases.forceFetch(commit);
+  }
+
+  /** Keeps the mirror on the disk for as long as `work` takes. */
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    renewUse(this.gitFolder);
+    const timer = setInterval(() => renewUse(this.gitFolder), renewMs).unref();
+    return work().finally(() => clearInterval(timer));
   }
 
   /** Leaves out a submodule's commit, which is in another repository. */
   async read(oids: string[]): Promise<Map<string, Buffer>> {
     const contents = new Map<string, Buffer>();
     if (oids.length === 0) return contents;
+    renewUse(this.gitFolder);
     const input = Buffer.from(`${oids.join("\n")}\n`);
     const output = await git(this.gitFolder, ["cat-file", "--batch"], { input, maxBytes: 2 ** 30 });
     for (let offset = 0; offset < output.length; ) {
@@ -162,6 +175,7 @@ export class Mirror {
     await makeBare(this.gitFolder);
     if (!(await this.#has(commit))) await this.update();
     if (!(await this.#has(commit))) await this.remote.git(this.gitFolder, ["fetch", "--quiet"], [commit]);
+    if (!(await this.#has(commit))) await restoreKept(this.gitFolder, commit);
     if (!(await this.#has(commit))) {
       const cause = sentence("workspace.commitGone", { name: this.name, commit: commit.slice(0, 12) });
       throw new JobFault({ kind: "lasting", cause });
@@ -175,12 +189,16 @@ export class Mirror {
       folders: new Set(),
       submodules: [],
     };
-    await this.#list(base, commit, []);
+    await noteUse(this.gitFolder, commit, await this.#list(base, commit, []));
     return base;
   }
 
-  /** Adds a commit's files to the base. `above` are the submodules that it is inside, the innermost first. */
-  async #list(base: Base, commit: string, above: { path: string; location: string }[]): Promise<void> {
+  /**
+   * Adds a commit's files to the base, and gives its submodules' commits.
+   * `above` are the submodules that it is inside, the innermost first.
+   */
+  async #list(base: Base, commit: string, above: { path: string; location: string }[]): Promise<string[]> {
+    const inner: string[] = [];
     const { files, folders } = base;
     const prefix = above[0] ? `${above[0].path}/` : "";
     const listing = (await git(this.gitFolder, ["ls-tree", "-r", "-z", "--long", commit])).toString();
@@ -196,7 +214,7 @@ export class Mirror {
         if (location) {
           await this.#fetchSubmodule(path, location, oid);
           base.submodules.push(path);
-          await this.#list(base, oid, [{ path, location }, ...above]);
+          inner.push(oid, ...(await this.#list(base, oid, [{ path, location }, ...above])));
           continue;
         }
       }
@@ -204,12 +222,14 @@ export class Mirror {
       for (const folder of foldersAbove(path)) folders.add(folder);
       if (files.size % filesPerTurn === 0) await setImmediate();
     }
+    return inner;
   }
 
   async #fetchSubmodule(path: string, url: string, commit: string): Promise<void> {
     if (await this.#has(commit)) return;
     const remote = new Remote(RepositorySettings.parse({ url, channels: [] }), this.#github);
     const { stderr } = await remote.git(this.gitFolder, fetchCommand, [commit]);
+    if (!(await this.#has(commit))) await restoreKept(this.gitFolder, commit);
     if (await this.#has(commit)) return;
     throw fetchFault(
       sentence("workspace.submoduleNotFetched", { name: this.name, path, said: stderr }),
