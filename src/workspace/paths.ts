@@ -10,9 +10,9 @@ const cache = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|\.cache|\.npm|\.DS_
 const test =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|testdata|e2e)\/|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)\.\w+$|[a-z]Tests?\.\w+$/;
 const automation =
-  /^(\.github|\.circleci|\.buildkite|\.ci|\.husky|ci)\/|(^|\/)scripts?\/|\.sh$|(^|\/)(package\.json|Makefile|[Jj]ustfile|Rakefile|Jenkinsfile|Dockerfile|\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|pyproject\.toml|setup\.(py|cfg)|(tox|pytest)\.ini|(noxfile|conftest)\.py|\.npmrc|pom\.xml|build\.gradle(\.kts)?|\.mocharc\.\w+|(jest|vite|vitest|playwright)\.config\.\w+)$/;
+  /^(\.github|\.circleci|\.buildkite|\.ci|\.husky|ci)\/|(^|\/)scripts?\/|\.sh$|(^|\/)(package\.json|Makefile|[Jj]ustfile|Rakefile|Jenkinsfile|Dockerfile|\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|pyproject\.toml|setup\.(py|cfg)|(tox|pytest)\.ini|(noxfile|conftest)\.py|\.npmrc|pom\.xml|(build|settings)\.gradle(\.kts)?|\.mocharc\.\w+|(jest|vite|vitest|playwright)\.config\.\w+)$/;
 const manifest =
-  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]+\.lockb?|[^/]*(requirements|constraints)([^/]*|\/[^/]+)\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|go\.(mod|sum|work)|Cargo\.toml|composer\.json|pom\.xml|build\.gradle(\.kts)?)$/;
+  /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|[^/]+\.lockb?|[^/]*(requirements|constraints)([^/]*|\/[^/]+)\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|Gemfile|go\.(mod|sum|work)|Cargo\.toml|composer\.json|pom\.xml|(build|settings)\.gradle(\.kts)?|gradle(-wrapper)?\.properties|gradle\.lockfile|[^/]+\.versions\.toml)$/;
 
 /** Normalises a path inside the workspace. The workspace itself is "". */
 export function parsePath(given: string): { path: string } | { problem: string } {

@@ -92,13 +92,16 @@ describe.skipIf(noNative)("setup", () => {
     expect((await task.call(run("cat built"))).output).toBe("new\n[Exit status 0]");
   });
 
-  it.each(["requirements/dev.txt", "dev-requirements.txt"])("is run again when %s changes", async (path) => {
-    const { remote } = temporaryRepository({ "deps.lock": "1\n", [path]: "old" });
-    const repository = { path: remote, setup: `mkdir .venv && cp ${path} .venv/installed` };
-    const task = await startTask({ repository, sandbox: "embedded" });
-    const { results } = await task.batch([write(path, "new"), run("cat .venv/installed")]);
-    expect(results[1].output).toMatch(/^new/);
-  });
+  it.each(["requirements/dev.txt", "dev-requirements.txt", "gradle/libs.versions.toml"])(
+    "is run again when %s changes",
+    async (path) => {
+      const { remote } = temporaryRepository({ "deps.lock": "1\n", [path]: "old" });
+      const repository = { path: remote, setup: `mkdir .venv && cp ${path} .venv/installed` };
+      const task = await startTask({ repository, sandbox: "embedded" });
+      const { results } = await task.batch([write(path, "new"), run("cat .venv/installed")]);
+      expect(results[1].output).toMatch(/^new/);
+    },
+  );
 
   it.skipIf(noPython)("gives a Python environment that imports the changed sources", async () => {
     // What `pip install -e .` and `uv sync` leave: a path file and a script, both with absolute paths.

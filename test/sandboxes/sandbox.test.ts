@@ -311,6 +311,18 @@ describe.skipIf(noNative)("only the native sandbox", () => {
     expect(output).toMatch(/^boots\s+logs\s*cat: conf\/settings.xml: No such file/);
   });
 
+  test("runs a pnpm that is linked from its package, and hides the packages beside it", async () => {
+    const [tools, links] = [mkdtempSync(join(root, "tools-")), mkdtempSync(join(root, "links-"))];
+    const pnpm = join(tools, "node_modules/pnpm");
+    plant(join(pnpm, "bin/pnpm"), `#!/bin/sh\ncd ${pnpm}; cat dist/a ../other/a`);
+    plant(join(pnpm, "dist/a"), "loads");
+    plant(join(pnpm, "../other/a"), secret);
+    symlinkSync(join(pnpm, "bin/pnpm"), join(links, "pnpm"));
+    vi.stubEnv("PATH", `${links}:${process.env.PATH}`);
+    const { output } = await setUp((await openSandboxes()).native!).run("pnpm");
+    expect(output).toMatch(/^loads\s*cat: \.\.\/other\/a: No such file/);
+  });
+
   test("runs a toolchain from a home folder and hides the credentials beside it", async () => {
     const home = mkdtempSync(join(root, "home-"));
     plant(join(home, ".tool/bin/go"), `#!/bin/sh\ncat ${home}/.tool/lib/version`);

@@ -20,9 +20,11 @@ it.each<[Record<string, string>, RegExp, string[]]>([
   ],
   [
     { "Cargo.toml": "", "pom.xml": "" },
-    /^cargo fetch && mvn /,
+    /^cargo fetch .* && mvn /,
     ["cargo test --offline --no-fail-fast", "mvn -B -o test"],
   ],
+  [{ "settings.gradle.kts": "" }, /^gradle testClasses/, ["gradle --no-daemon --offline --continue test"]],
+  [{ "settings.gradle": "", "build.gradle": "" }, /^gradle /, [expect.stringMatching(/^gradle /)]],
   [{ Makefile: "test:\n\ttrue\n" }, /^$/, ["make test"]],
 ])("suggests settings for %j", async (files, setup, checks) => {
   const { survey } = await startTask({

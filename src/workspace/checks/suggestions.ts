@@ -65,19 +65,21 @@ function testListIn(pyproject: string, table: string): string | undefined {
 
 function forOthers(files: FileSet): Suggested[] {
   const gradle: Suggested = {
-    setup: "gradle --no-daemon test",
+    // Gradle fetches a test's libraries only when it runs. A failing test is for the check to report.
+    setup: "gradle testClasses && (gradle --continue test || true) && gradle clean && gradle --stop",
     setupHosts: ["repo.maven.apache.org", "plugins.gradle.org"],
-    checks: ["gradle --no-daemon --offline cleanTest test"],
+    checks: ["gradle --no-daemon --offline --continue test"],
   };
   const byManifest: Record<string, Suggested> = {
     "go.mod": {
       // Compiling fills the build cache, without which every check would compile the standard library.
-      setup: "go mod download && go test -run '^$' ./...",
+      setup: "go mod download && (go test -run '^$' ./... || true)",
       setupHosts: ["proxy.golang.org", "sum.golang.org"],
       checks: ["go test ./..."],
     },
     "Cargo.toml": {
-      setup: "cargo fetch",
+      // The dependencies are then built for every check, even if the crate itself does not compile.
+      setup: "cargo fetch && (cargo test --no-run || true)",
       setupHosts: ["index.crates.io", "static.crates.io"],
       checks: ["cargo test --offline --no-fail-fast"],
     },
@@ -89,8 +91,9 @@ function forOthers(files: FileSet): Suggested[] {
     },
     "build.gradle": gradle,
     "build.gradle.kts": gradle,
+    "settings.gradle": gradle,
+    "settings.gradle.kts": gradle,
   };
-  return Object.entries(byManifest).flatMap(([manifest, suggested]) =>
-    files.version(manifest) ? suggested : [],
-  );
+  const found = Object.entries(byManifest).filter(([manifest]) => files.version(manifest));
+  return [...new Set(found.map(([, suggested]) => suggested))];
 }

@@ -19,7 +19,7 @@ export const versionArguments: Record<string, string> = {
 };
 
 /** These are often links to an installation elsewhere too, but are too slow to be asked at every start. */
-const buildTools = ["mvn", "gradle"];
+const buildTools = ["mvn", "gradle", "pnpm", "yarn"];
 
 const words = (text: string): string[] => text.split(" ");
 const under = (root: string, names: string): string[] => words(names).map((name) => join(root, name));
@@ -104,6 +104,8 @@ function isPersonal(folder: string): boolean {
  */
 function installation(folder: string): string[] {
   const root = dirname(folder);
+  // A package from npm, such as pnpm, holds only what was published.
+  if (basename(dirname(root)) === "node_modules" && !isPersonal(root)) return [root];
   if (!["bin", "shims"].includes(basename(folder)) || isPersonal(root)) return [folder];
   const has = (name: string): boolean => existsSync(join(root, name));
   return [
