@@ -27,7 +27,7 @@ channel: >-
   line for each, which code checks: [^1]: the message's link "a few of its exact words"
 
 run: >-
-  Runs a bash command at the workspace's root, in a new shell with no network, git or input. If your role writes
+  Runs a bash command at the workspace's root, in a new shell with no network or input. If your role writes
   files, what it changes becomes part of your work; otherwise that is thrown away.
 
 report_gap: >-
@@ -36,7 +36,7 @@ report_gap: >-
 
 finish: >-
   Hands in your files for checks and review. Call it in the same turn as your last write or edit.
-  summary: what you did, and what you could not do or verify.
+  summary: what the files hold, what you decided, and what you could not do or verify.
   tests is normally empty. In it, give the title of each existing test that you had to remove, skip or
   rename, and the reason, which people will read.
 

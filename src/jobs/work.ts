@@ -56,6 +56,8 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
   const documents = await documentsInput(context, draft.tree);
   // Whoever changes a document's figures has to change their script.
   const given = [...spec.inputs, ...documents.scripts];
+  const issues = issuesById(hand, draft.handed);
+  const inQuestion = [spec.action, ...issues.map(({ location }) => location)].join("\n");
   return {
     ...workspace,
     documents,
@@ -71,10 +73,10 @@ async function workInput(context: JobContext, id: string): Promise<WorkInput> {
       given.filter((path) => !own.includes(path)),
       spec.action,
     ),
-    current: await abridgedFiles(context, draft.tree, own, spec.action),
+    current: await abridgedFiles(context, draft.tree, own, inQuestion),
     roundsLeft: draft.lastRound - draft.round,
     guidance: await guidanceOf(context, draft),
-    issues: issuesById(hand, draft.handed),
+    issues,
     unmet: await unmetOf(context, hand),
     failedRuns: runs.filter(({ verdict }) => verdict === "broken" || verdict === "testsFailed"),
     history: historyOf(hand),

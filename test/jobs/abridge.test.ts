@@ -67,3 +67,14 @@ it("leaves the request out of the thread, unless its message says more", () => {
   for (const thread of [`> Do not ${quoted}`, `> @Tiller ${quoted} By Friday.`])
     expect(withoutRequest(thread, request)).toBe(thread);
 });
+
+it("lists tests by their titles, and shows the lines that an issue cites", async () => {
+  const text = repeated(
+    100,
+    (n) => `  it('handles case ${n}', function () {\n    assert.ok(isRight(${n}), "as ever")\n  })\n`,
+  );
+  const shown = await abridge("test/a.js", text, "test/a.js:200\nother.js:100\ntest/a.js:9999");
+  expect(shown).toContain("\n4 handles case 1\n");
+  expect(shown.match(/\[From line \d+/g)).toEqual(["[From line 185"]);
+  expect(shown).toContain(text.split("\n").slice(184, 215).join("\n"));
+});

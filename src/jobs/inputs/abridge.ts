@@ -9,13 +9,18 @@ const isProse = (path: string): boolean => /\.(md|markdown|txt|rst|adoc)$/i.test
 
 /**
  * A file as a prompt shows it: whole if it is short, else a table's profile or a text's outline, which
- * says that it is one. What `focus` names of the file's declarations is shown with the outline.
+ * says that it is one. The declarations that `focus` names, and the lines that it cites as `path:line`, come with the outline.
  */
 export async function abridge(path: string, text: string, focus = ""): Promise<string> {
   const kind = isTable(path) ? "table" : isProse(path) ? "prose" : "other";
   if (Buffer.byteLength(text) <= wholeUpTo[kind]) return text;
+  const cited = focus
+    .split(`${path}:`)
+    .slice(1)
+    .flatMap((after) => Number.parseInt(after, 10) || []);
   return (
-    (kind === "table" && (await tableProfile(text))) || outline(text, { isProse: kind === "prose", focus })
+    (kind === "table" && (await tableProfile(text))) ||
+    outline(text, { isProse: kind === "prose", focus, cited })
   );
 }
 
