@@ -1,7 +1,7 @@
 import type { Store } from "../store/store.js";
 import type { Scheduler } from "./work.js";
 
-/** The same store, whose successful commits tell the scheduler what they made due. */
+/** The same store, whose commits tell the scheduler what they make due. */
 export function watched(store: Store, scheduler: Pick<Scheduler, "notice">): Store {
   return {
     blobs: store.blobs,
@@ -12,9 +12,10 @@ export function watched(store: Store, scheduler: Pick<Scheduler, "notice">): Sto
     checkWritable: () => store.checkWritable(),
     scrub: () => store.scrub(),
     close: () => store.close(),
-    async commit(commit) {
-      const committed = await store.commit(commit);
-      if (committed && commit.indexes) scheduler.notice(commit.indexes);
+    commit(commit) {
+      const committed = store.commit(commit);
+      // The store takes calls in order, so the claim that follows need not wait for the commit's answer.
+      if (commit.indexes) scheduler.notice(commit.indexes);
       return committed;
     },
   };

@@ -95,7 +95,10 @@ export interface Claimed {
 /** `busy`: ask again later. `denied`: the server does not let its clients rewrite its files. */
 export type Scrubbed = "done" | "busy" | "denied";
 
-/** Values are JSON. A method that cannot reach the data throws `StoreUnavailable`, and never guesses. */
+/**
+ * Values are JSON. Commits and claims take effect in the order of their calls. A method that cannot reach
+ * the data throws `StoreUnavailable`, and never guesses.
+ */
 export interface Store {
   get(key: string): Promise<Stored | undefined>;
   /**

@@ -1,7 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { watched } from "../../src/runtime/watched.js";
-import { due, type Lane } from "../../src/runtime/work.js";
-import { type IndexChange, type Store, StoreUnavailable } from "../../src/store/store.js";
+import { type Store, StoreUnavailable } from "../../src/store/store.js";
 import { temporaryStore } from "../support/store.js";
 import { many, replica, schedulerContract } from "./scheduler-contract.js";
 
@@ -22,19 +21,5 @@ describe("the scheduler on the embedded store", () => {
     outage = false;
     await drained("inbox");
     expect(logged.filter((line) => line.includes('"inbox"'))).toHaveLength(1);
-  });
-});
-
-describe("a watched store", () => {
-  it("announces only the commits that succeed", async () => {
-    const noticed: IndexChange[] = [];
-    const store = watched(await temporaryStore(), { notice: (changes) => noticed.push(...changes) });
-    const commit = (lane: Lane) =>
-      store.commit({
-        records: [{ op: "put", key: "a", version: 0, value: 1 }],
-        indexes: [due(lane, "work/a", 1)],
-      });
-    expect([await commit("inbox"), await commit("model")]).toEqual([true, false]);
-    expect(noticed).toEqual([due("inbox", "work/a", 1)]);
   });
 });

@@ -157,6 +157,16 @@ export function storeContract(open: () => Promise<Store>) {
     expect(await claim(9, Object.keys(scores))).toEqual({ members: [], nextMs: Infinity });
   });
 
+  it("shows a claim the commit that was called before it, though that has not answered yet", async () => {
+    const store = await open();
+    const claim = { replica: "r", keep: [], skip: [], count: 1, sharedLimit: null, nowMs: 1, forMs: 1000 };
+    const [, claimed] = await Promise.all([
+      store.commit({ records: [put("a", 0, 1)], indexes: [{ index: "due", member: "work", score: 1 }] }),
+      store.claim("due", claim),
+    ]);
+    expect(claimed.members).toEqual(["work"]);
+  });
+
   it("gives back awkward values unchanged", async () => {
     const store = await open();
     const value = [

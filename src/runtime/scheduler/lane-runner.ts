@@ -3,6 +3,9 @@ import { dueIndex, type Lane } from "../work.js";
 import { Alarm } from "./alarm.js";
 import type { Dispatcher, SchedulerOptions } from "./dispatcher.js";
 
+/** Effects that fall due together start in the plan's order, although the index puts 10 before 9. */
+const byNumber = new Intl.Collator("en", { numeric: true }).compare;
+
 /** Holds only what is running or has failed. What is waiting is claimed from the store when a place is free. */
 export class LaneRunner {
   readonly alarm = new Alarm(() => this.#look());
@@ -64,7 +67,7 @@ export class LaneRunner {
     this.#renewedAtMs = performance.now();
     if (wasAway) this.#takeNothingUntilMs = this.#renewedAtMs + claimMs / 4;
     if (this.#dispatcher.stopping) return Infinity;
-    for (const id of members) void this.#run(id);
+    for (const id of members.sort(byNumber)) void this.#run(id);
     // Due work is left, and waits for the end of a run or for the next poll.
     if (nextMs <= nowMs) return Infinity;
     // All due work was claimed, so a failure whose time has come and that is not running was withdrawn.

@@ -71,7 +71,7 @@ function statusView(task: Task, t: Catalog): StatusView {
   };
 }
 
-/** Changes whenever the card would. Every commit asks for it, so the steps are not laid out. */
+/** Changes whenever the card would. It is asked for often, so the steps are not laid out. */
 export function statusContent(task: Task): unknown {
   const t = catalogOf(task);
   return [

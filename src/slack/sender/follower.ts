@@ -11,7 +11,7 @@ const holdLeadMs = 60 * 60_000;
 /** Makes the sender due when a change to a task is one that its thread shows. */
 export const slackFollower: Follower = (before, after, facts, atMs) => {
   const isNews = !before || news(before) !== news(after);
-  if (!isNews && progress(before) === progress(after)) return [];
+  if (!isNews && !mayShowProgress(before, after)) return [];
   // Progress is shown once a second at most, so the changes of one second share a run of the sender.
   const showAtMs = isNews ? atMs : Math.ceil(atMs / progressEveryMs) * progressEveryMs;
   const send = sendDue(after.id, after.holds.some(isWaitedOn) ? atMs - holdLeadMs : showAtMs);
@@ -31,11 +31,8 @@ function news(task: Task): string {
   ]);
 }
 
-/** One commit's `after` is the next one's `before`. */
-const progressOf = new WeakMap<Task, string>();
-
-function progress(task: Task): string {
-  const shown = progressOf.get(task) ?? JSON.stringify(statusContent(task));
-  progressOf.set(task, shown);
-  return shown;
+/** While work is under way nearly every second brings some, so the sender is left to find out. */
+function mayShowProgress(before: Task, after: Task): boolean {
+  const status = (task: Task): string => JSON.stringify(statusContent(task));
+  return before.effects.length > 0 || status(before) !== status(after);
 }
