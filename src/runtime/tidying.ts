@@ -11,7 +11,7 @@ const tidyEveryMs = 60_000;
 const graceMs = 5 * 60_000;
 const atOnce = 1000;
 
-/** Runs until the signal. It is not due work, because a full Redis takes no job into its queue. */
+/** Runs until the signal. It is not due work, which on a full store waits behind older work that keeps failing. */
 export async function keepTidy(
   { store, retention, logger }: { store: Store; retention: Handler; logger: Logger },
   stopping: AbortSignal,

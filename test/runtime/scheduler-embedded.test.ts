@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Alarm } from "../../src/runtime/scheduler/alarm.js";
 import { watched } from "../../src/runtime/watched.js";
 import { type Store, StoreUnavailable } from "../../src/store/store.js";
 import { temporaryStore } from "../support/store.js";
@@ -22,4 +23,16 @@ describe("the scheduler on the embedded store", () => {
     await drained("inbox");
     expect(logged.filter((line) => line.includes('"inbox"'))).toHaveLength(1);
   });
+});
+
+it("puts off no look, and so no renewal of a claim, when the clock is set back", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const look = vi.fn(async () => Date.now() + 1000);
+  const alarm = new Alarm(look);
+  alarm.ringBy(Date.now() + 1000);
+  vi.setSystemTime(Date.now() - 3_600_000);
+  alarm.ringBy(Date.now() + 600_000);
+  await vi.advanceTimersByTimeAsync(3000);
+  expect(look).toHaveBeenCalledTimes(3);
 });

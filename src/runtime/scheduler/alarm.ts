@@ -4,6 +4,7 @@
  */
 export class Alarm {
   readonly #look: () => Promise<number>;
+  /** By `performance.now`. Otherwise, once the clock is set back, a later time could pass for an earlier one. */
   #atMs = Infinity;
   #looking = false;
   #stopped = false;
@@ -14,9 +15,11 @@ export class Alarm {
   }
 
   ringBy(atMs: number): void {
-    if (atMs >= this.#atMs) return;
+    const waitMs = atMs - Date.now();
     // Everything in the past is one time, so that a burst of commits sets the timer once.
-    this.#atMs = atMs <= Date.now() ? 0 : atMs;
+    const wantedMs = waitMs <= 0 ? 0 : performance.now() + waitMs;
+    if (wantedMs >= this.#atMs) return;
+    this.#atMs = wantedMs;
     if (!this.#looking) this.#arm();
   }
 
@@ -28,7 +31,7 @@ export class Alarm {
   #arm(): void {
     this.#cancel?.();
     if (this.#stopped) return;
-    const waitMs = this.#atMs - Date.now();
+    const waitMs = this.#atMs - performance.now();
     if (waitMs > 0) {
       const timer = setTimeout(() => void this.#ring(), waitMs);
       this.#cancel = () => clearTimeout(timer);
@@ -42,9 +45,8 @@ export class Alarm {
   async #ring(): Promise<void> {
     this.#atMs = Infinity;
     this.#looking = true;
-    const nextMs = await this.#look();
+    this.ringBy(await this.#look());
     this.#looking = false;
-    this.#atMs = Math.min(this.#atMs, nextMs);
     this.#arm();
   }
 }
