@@ -267,3 +267,25 @@ it.skipIf(noNative || lacks("cargo", onPath("cargo"), "apt-get install cargo"))(
     expect(runs[0].output.match(/Compiling \w+/g)).toEqual(["Compiling app"]);
   },
 );
+
+it.skipIf(noNative || lacks("cargo", onPath("cargo"), "apt-get install cargo"))(
+  "leaves no program of the base for a test to run, with the setup that it suggests for cargo",
+  async () => {
+    const { remote } = temporaryRepository({
+      "Cargo.toml": '[package]\nname = "app"\nversion = "1.0.0"\nedition = "2021"\n',
+      ".gitignore": "target\nCargo.lock\n",
+      "src/bin/greet.rs": "fn main() {}\n",
+      "tests/cli.rs":
+        '#[test] fn starts() { std::process::Command::new("target/debug/greet").status().unwrap(); }\n',
+    });
+    const { survey } = await startTask({ repository: { path: remote }, sandbox: "embedded" });
+    const { setup, checks } = survey!.trial!.suggested!;
+    const task = await startTask({
+      repository: { path: remote, setup },
+      variables: { HOME: temporaryFolder() },
+    });
+    await task.batch([run("mv src/bin/greet.rs src/bin/hello.rs")]);
+    const { runs } = await task.check({ checks: [{ kind: "tests", command: checks[0] }] });
+    expect(runs).toMatchObject([{ tests: { failed: ["tests/cli.rs > starts"] }, onBase: { passed: 1 } }]);
+  },
+);

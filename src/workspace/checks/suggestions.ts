@@ -79,7 +79,9 @@ function forOthers(files: FileSet): Suggested[] {
     },
     "Cargo.toml": {
       // The dependencies are then built for every check, even if the crate itself does not compile.
-      setup: "cargo fetch && (cargo test --no-run || true)",
+      // The base's programs go, or a test that starts one by its path could pass on it.
+      setup:
+        "cargo fetch && (cargo test --no-run; find target/debug target/debug/examples -maxdepth 1 -type f -delete; true)",
       setupHosts: ["index.crates.io", "static.crates.io"],
       checks: ["cargo test --offline --no-fail-fast"],
     },
