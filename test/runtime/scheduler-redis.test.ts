@@ -153,6 +153,17 @@ describe.skipIf(lacksRedis())("the scheduler on Redis", () => {
     release.open();
   });
 
+  it("takes a dead replica's work although Redis's clock has been set back", async () => {
+    const backend = await open(500);
+    await backend.store.commit(many("model", "work", 1));
+    const claim = JSON.stringify({ untilMs: Date.now() + 3_600_000, members: ["work/0"] });
+    await backend.redis.command("HSET", "tiller:data:claims:due/model", "dead", claim);
+    const { scheduler, set, drained } = replica(backend);
+    await scheduler.start({ work: () => set("model", "work/0", null) });
+    await drained("model");
+    await expect.poll(() => backend.redis.command("KEYS", "*claims*")).toBe("");
+  });
+
   it("does not overlap a run whose claim was lost, and claims it again", async () => {
     const backend = await open();
     const { scheduler, set, drained } = replica(backend, { pollMs: 20 });

@@ -2,8 +2,8 @@ import type { Claim, Claimed } from "../store.js";
 import { type Command, redisKeys } from "./commit.js";
 
 // An index's claims are one hash, with a field for each replica that is at work. They expire by Redis's
-// clock, which all replicas share. The HDEL comes first because a full Redis refuses a script only at
-// its first write, and never for a deletion.
+// clock, which all replicas share, and are shortened if it has been set back. The HDEL comes first because
+// a full Redis refuses a script only at its first write, and never for a deletion.
 const script = `
 local index, claims, claim = KEYS[1], KEYS[2], cjson.decode(ARGV[1])
 local time = redis.call('TIME')
@@ -19,6 +19,10 @@ leave(mine)
 local others = redis.call('HGETALL', claims)
 for at = 1, #others, 2 do
   local other = cjson.decode(others[at + 1])
+  if other.untilMs > now + claim.forMs then
+    other.untilMs = now + claim.forMs
+    redis.call('HSET', claims, others[at], cjson.encode(other))
+  end
   if other.untilMs > now then leave(other.members) else redis.call('HDEL', claims, others[at]) end
 end
 local count = claim.count
