@@ -209,6 +209,42 @@ it("finds a branch, tag, commit or pull request by name or link, and knows a for
     expect(await find(name)).toEqual({ similar: [] });
 });
 
+it.skipIf(await lacksNative())(
+  "shows a fork's commit only to commands that run at it, until it is merged",
+  async () => {
+    const repository = temporaryRepository({ "a.js": "1\n" });
+    const { clone, commit, first } = repository;
+    const github = await startGitHub(repository);
+    const [one, other] = ["one", "other"].map((name) => {
+      git(clone, ["switch", "--create", name, first]);
+      const forked = commit({ "a.js": `from ${name}` });
+      github.hosted.open({ title: name, author: "stranger", head: name, base: "main", fork: true });
+      return forked;
+    });
+    const settings = { url: github.cloneUrl, github: github.repository };
+    const task = await startTask({ repository: settings, github, sandbox: "native" });
+    for (const name of ["#1", other!]) await task.workspaces.locate("app", name, signal);
+    async function seenAt(at: string) {
+      task.workspace.base = { repository: "app", commit: at };
+      const checkout = await task.workspaces.checkOut(task.workspace, null);
+      const command = `git show ${one}:a.js; git show ${other}:a.js; git cat-file --batch --batch-all-objects`;
+      const ran = await checkout.runCommand(
+        `(${command}) 2>&1 | grep -aoE 'from (one|other)' | sort -u`,
+        "code",
+        signal,
+      );
+      return JSON.stringify(ran).match(/from o[a-z]+/g) ?? [];
+    }
+
+    expect(await seenAt(first)).toEqual([]);
+    expect(await seenAt(one!)).toEqual(["from one"]);
+    expect(await seenAt(first)).toEqual([]);
+    git(clone, ["push", "origin", `${other}:main`]);
+    await task.workspaces.locate("app", "main", signal);
+    expect(await seenAt(other!)).toEqual(["from other"]);
+  },
+);
+
 describe.skipIf(await lacksNative())("an operator's command", () => {
   it("runs on the tree with its variables, whose values are hidden", async () => {
     const task = await startTask({ sandbox: "embedded" });

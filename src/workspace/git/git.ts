@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { mkdir, rename, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { join } from "node:path";
@@ -26,7 +27,15 @@ const fixedConfig = {
   "maintenance.auto": "false",
 };
 
-interface GitOptions {
+/**
+ * A mirror's second folder of objects, for what was fetched by a commit's id and so may be a fork's.
+ * Git on the host reads both. Commands are never shown this one.
+ */
+export const apartObjects = "apart";
+
+export interface GitOptions {
+  /** By default a mirror's `objects` and `apartObjects` are both read, and the first is written. */
+  objects?: "mainOnly" | "writeApart";
   input?: Buffer;
   /** Passed in the environment, so that a secret here is in no process's arguments. */
   config?: Record<string, string>;
@@ -60,6 +69,7 @@ function spawnGit(
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => inherited.test(name))),
       ...Object.fromEntries(config.map(([key], index) => [`GIT_CONFIG_KEY_${index}`, key])),
       ...Object.fromEntries(config.map(([, value], index) => [`GIT_CONFIG_VALUE_${index}`, value])),
+      ...objectFolders(gitFolder, options),
       GIT_CONFIG_COUNT: String(config.length),
       GIT_CONFIG_GLOBAL: devNull,
       GIT_CONFIG_NOSYSTEM: "1",
@@ -72,6 +82,19 @@ function spawnGit(
   // Git may exit without reading its input; its exit status then says why.
   child.stdin.on("error", () => {}).end(options.input);
   return child;
+}
+
+function objectFolders(gitFolder: string, { objects }: GitOptions): Record<string, string> {
+  if (objects === "writeApart")
+    return { GIT_OBJECT_DIRECTORY: apartObjects, GIT_ALTERNATE_OBJECT_DIRECTORIES: "objects" };
+  const readsApart = objects !== "mainOnly" && existsSync(join(gitFolder, apartObjects));
+  return readsApart ? { GIT_ALTERNATE_OBJECT_DIRECTORIES: apartObjects } : {};
+}
+
+/** Lets one repository read all that a mirror holds. */
+export async function borrowObjects(gitFolder: string, mirrorFolder: string): Promise<void> {
+  const folders = ["objects", apartObjects].map((name) => join(mirrorFolder, name));
+  await writeFile(join(gitFolder, "objects/info/alternates"), folders.filter(existsSync).join("\n"));
 }
 
 export function tryGit(gitFolder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {

@@ -18,7 +18,7 @@ export class History {
   }
 
   /** Gives the folders that a command must be able to read. */
-  async show({ mirror, commit }: Base): Promise<string[]> {
+  async show({ mirror, commit, isApart }: Base): Promise<string[]> {
     const objects = await realpath(join(mirror.gitFolder, "objects"));
     const tags = await mirror.tags();
     const ends = join(mirror.gitFolder, "shallow");
@@ -38,6 +38,14 @@ export class History {
       ...(shallow && { shallow }),
     };
     for (const [path, content] of Object.entries(contents)) await writeFile(join(this.folder, path), content);
+    if (isApart) {
+      // Only this commit's own objects, since those beside them can be of a fork that nobody has approved.
+      await mkdir(join(this.folder, "objects/pack"));
+      const own = await git(mirror.gitFolder, ["rev-list", "--objects", commit, "--not", "--all"]);
+      await git(mirror.gitFolder, ["pack-objects", "--quiet", join(this.folder, "objects/pack/pack")], {
+        input: own,
+      });
+    }
     await git(this.folder, ["read-tree", commit]);
     this.#shown = wanted;
     return [this.folder, objects];

@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { appendFile, cp, mkdir, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { git, makeBare, tryGit } from "./git.js";
+import { apartObjects, borrowObjects, git, makeBare, tryGit } from "./git.js";
 
 // A force-push can take a task's commit from the remote at any time, also after the mirror has gone.
 // So a mirror notes the commits that were used, and their files, without history, outlast it in a folder beside it.
@@ -46,8 +46,8 @@ export async function keepUsed(gitFolder: string): Promise<void> {
   await makeBare(kept);
   await cp(join(gitFolder, "used"), join(kept, "used"), { recursive: true, preserveTimestamps: true });
   const earlier = await namesIn(packs);
-  await writeFile(alternates, join(gitFolder, "objects"));
-  const pack = await packInto(kept, kept, await usedCommits(kept));
+  await borrowObjects(kept, gitFolder);
+  const pack = await packInto(kept, join(kept, "objects"), await usedCommits(kept));
   await rm(alternates, { force: true });
   for (const name of earlier) if (!name.includes(pack)) await rm(join(packs, name), { force: true });
 }
@@ -58,15 +58,13 @@ export async function restoreKept(gitFolder: string, commit: string): Promise<vo
   if ((await namesIn(kept)).length === 0) return;
   if ((await tryGit(kept, ["cat-file", "-e", "--end-of-options", commit])).exitCode !== 0) return;
   await appendFile(join(gitFolder, "shallow"), `${commit}\n`);
-  await packInto(kept, gitFolder, [commit]);
+  await packInto(kept, join(gitFolder, apartObjects), [commit]);
 }
 
 /** Gives the new pack's id. Git writes a pack whole or not at all, and takes no lock that a kill could leave. */
-async function packInto(from: string, to: string, commits: string[]): Promise<string> {
+async function packInto(from: string, objects: string, commits: string[]): Promise<string> {
   const list = ["rev-list", "--objects", "--no-walk", "--ignore-missing", "--stdin"];
   const input = await git(from, list, { input: Buffer.from(`${commits.join("\n")}\n`) });
-  await mkdir(join(to, "objects/pack"), { recursive: true });
-  return String(
-    await git(from, ["pack-objects", "--quiet", join(to, "objects/pack/pack")], { input }),
-  ).trim();
+  await mkdir(join(objects, "pack"), { recursive: true });
+  return String(await git(from, ["pack-objects", "--quiet", join(objects, "pack/pack")], { input })).trim();
 }

@@ -79,11 +79,12 @@ async function atPull(mirror: Mirror, pull: Pull, signal: AbortSignal): Promise<
   const { number, url, state, against, fork } = pull;
   const hasBranch = state === "open" && !fork;
   // GitHub moves a pull request's own ref a little after its branch.
-  const commit = await mirror.fetch(
-    hasBranch ? `refs/heads/${pull.branch}` : `refs/pull/${number}/head`,
-    signal,
-  );
-  const baseCommit = await mirror.fetch(state === "open" ? `refs/heads/${against}` : pull.baseCommit, signal);
+  const commit = await (hasBranch
+    ? mirror.fetch(`refs/heads/${pull.branch}`, signal)
+    : mirror.fetchAny(`refs/pull/${number}/head`, signal));
+  const baseCommit = await (state === "open"
+    ? mirror.fetch(`refs/heads/${against}`, signal)
+    : mirror.fetchAny(pull.baseCommit, signal));
   const mergeBase = (await ask(mirror, "merge-base", baseCommit, commit)) ?? baseCommit;
   return {
     ...(await atCommit(mirror, commit, fork)),
@@ -95,8 +96,7 @@ async function atPull(mirror: Mirror, pull: Pull, signal: AbortSignal): Promise<
 async function findCommit(mirror: Mirror, digits: string, signal: AbortSignal): Promise<Place | null> {
   if (!/^[0-9a-f]{7,40}$/i.test(digits)) return null;
   await mirror.fetchAll(signal);
-  if (digits.length === 40)
-    await mirror.remote.git(mirror.gitFolder, ["fetch", "--quiet", "--no-tags"], [digits], signal);
+  if (digits.length === 40) await mirror.fetchApart(digits, signal);
   const commit = await ask(mirror, "rev-parse", "--verify", "--quiet", `${digits}^{commit}`);
   if (commit === null) return null;
   // GitHub also serves the commits of every fork, so one that none of the repository's refs holds is foreign.

@@ -4,7 +4,7 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Logger } from "pino";
 import { removeFolder } from "../copies/disk.js";
-import { tryGit } from "./git.js";
+import { type GitOptions, tryGit } from "./git.js";
 import { keepUsed, keptFolderOf, usedCommits } from "./kept-commits.js";
 
 /**
@@ -70,8 +70,10 @@ export class MirrorCache {
     const known = this.#sizes.get(folder);
     if (known && known.atMs > usedAtMs(folder) + inUseMs) return known.bytes;
     const atMs = Date.now();
-    const { stdout } = await tryGit(folder, ["count-objects", "--verbose"]);
-    const sizes = [...String(stdout).matchAll(/^size\S*: (\d+)/gm)];
+    const count = async (objects: GitOptions["objects"]): Promise<string> =>
+      String((await tryGit(folder, ["count-objects", "--verbose"], { objects })).stdout);
+    const counts = (await count("mainOnly")) + (await count("writeApart"));
+    const sizes = [...counts.matchAll(/^size\S*: (\d+)/gm)];
     const bytes = sizes.reduce((sum, [, kb]) => sum + Number(kb) * 1024, 0);
     this.#sizes.set(folder, { bytes, atMs });
     return bytes;

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
@@ -8,7 +9,7 @@ import { foldersAbove, isPlainPath, isWithin } from "../paths.js";
 import type { GitHubSettings } from "../../github/settings.js";
 import { RepositorySettings } from "../settings.js";
 import { threadFolder } from "../workspace.js";
-import { git, type GitResult, makeBare, tryGit } from "./git.js";
+import { apartObjects, git, type GitOptions, type GitResult, makeBare, tryGit } from "./git.js";
 import { noteUse, renewUse, restoreKept } from "./kept-commits.js";
 import { Remote } from "./remote.js";
 import { grantedSubmodules } from "./submodules.js";
@@ -26,6 +27,8 @@ export interface Base {
   commit: string;
   /** False for a commit that is only on another branch or in a fork, which nobody may have reviewed. */
   isMerged: boolean;
+  /** It came by its id and not with a branch or tag, so its own objects are in `apartObjects`. */
+  isApart: boolean;
   files: Map<string, BaseFile>;
   folders: Set<string>;
   /** The folders of the submodules that are checked out. Their files are among `files`. */
@@ -97,7 +100,7 @@ export class Mirror {
     return exitCode === 0 ? stdout.toString().trim() : this.update(signal);
   }
 
-  /** Gives the commit that a remote ref, or a whole commit id, names. */
+  /** Fetches a branch or tag, by its whole name, and gives its commit. */
   async fetch(ref: string, signal?: AbortSignal): Promise<string> {
     // A ref of its own, so that fetches side by side, or one that was killed, never hold a lock on another.
     const fetched = `refs/fetched/${randomUUID()}`;
@@ -105,6 +108,26 @@ export class Mirror {
     if (result.exitCode !== 0) throw this.#unreachable(result);
     const commit = (await git(this.gitFolder, ["rev-parse", `${fetched}^{commit}`])).toString().trim();
     await git(this.gitFolder, ["update-ref", "-d", fetched]);
+    return commit;
+  }
+
+  /** Fetches a commit that may be a fork's, by its whole id. No ref may point to what is kept apart. */
+  async fetchApart(commit: string, signal?: AbortSignal, remote = this.remote): Promise<GitResult> {
+    await mkdir(join(this.gitFolder, apartObjects), { recursive: true });
+    return remote.git(this.gitFolder, fetchCommand, [commit], signal, "writeApart");
+  }
+
+  /** The same for a commit that must be there, or for a pull request's own ref. Gives the commit. */
+  async fetchAny(name: string, signal?: AbortSignal): Promise<string> {
+    const listed = name.startsWith("refs/")
+      ? await this.remote.git(this.gitFolder, ["ls-remote"], [name], signal)
+      : null;
+    if (listed && listed.exitCode !== 0) throw this.#unreachable(listed);
+    const commit = listed
+      ? (new RegExp(`^(\\w+)\t${name}$`, "m").exec(String(listed.stdout))?.[1] ?? name)
+      : name;
+    const result = await this.fetchApart(commit, signal);
+    if (result.exitCode !== 0) throw this.#unreachable(result);
     return commit;
   }
 
@@ -174,7 +197,7 @@ export class Mirror {
   async #load(commit: string): Promise<Base> {
     await makeBare(this.gitFolder);
     if (!(await this.#has(commit))) await this.update();
-    if (!(await this.#has(commit))) await this.remote.git(this.gitFolder, ["fetch", "--quiet"], [commit]);
+    if (!(await this.#has(commit))) await this.fetchApart(commit);
     if (!(await this.#has(commit))) await restoreKept(this.gitFolder, commit);
     if (!(await this.#has(commit))) {
       const cause = sentence("workspace.commitGone", { name: this.name, commit: commit.slice(0, 12) });
@@ -185,6 +208,7 @@ export class Mirror {
       mirror: this,
       commit,
       isMerged,
+      isApart: !isMerged && !(await this.#has(commit, { objects: "mainOnly" })),
       files: new Map(),
       folders: new Set(),
       submodules: [],
@@ -228,7 +252,7 @@ export class Mirror {
   async #fetchSubmodule(path: string, url: string, commit: string): Promise<void> {
     if (await this.#has(commit)) return;
     const remote = new Remote(RepositorySettings.parse({ url, channels: [] }), this.#github);
-    const { stderr } = await remote.git(this.gitFolder, fetchCommand, [commit]);
+    const { stderr } = await this.fetchApart(commit, undefined, remote);
     if (!(await this.#has(commit))) await restoreKept(this.gitFolder, commit);
     if (await this.#has(commit)) return;
     throw fetchFault(
@@ -237,10 +261,10 @@ export class Mirror {
     );
   }
 
-  async #has(commit: string): Promise<boolean> {
+  async #has(commit: string, options?: GitOptions): Promise<boolean> {
     // Also walks its tree, since an interrupted fetch can leave a commit without its files.
     const walk = ["rev-list", "--quiet", "--objects", "--no-walk", "--end-of-options", commit];
-    return (await tryGit(this.gitFolder, walk)).exitCode === 0;
+    return (await tryGit(this.gitFolder, walk, options)).exitCode === 0;
   }
 
   #unreachable({ stderr }: GitResult): JobFault {

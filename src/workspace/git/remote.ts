@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { GitHubClient } from "../../github/client.js";
 import { type GitHubSettings, webOrigin } from "../../github/settings.js";
 import type { RepositorySettings } from "../settings.js";
-import { type GitResult, tryGit } from "./git.js";
+import { type GitOptions, type GitResult, tryGit } from "./git.js";
 
 export function scrub(text: string, secrets: (string | undefined)[]): string {
   return secrets
@@ -24,8 +24,14 @@ export class Remote {
     this.#settings = settings;
   }
 
-  /** Runs `git <command> -- <remote> <refs>`. */
-  async git(gitFolder: string, command: string[], refs: string[], signal?: AbortSignal): Promise<GitResult> {
+  /** Runs `git <command> -- <remote> <refs>`. A fetch does not count on objects that are kept apart. */
+  async git(
+    gitFolder: string,
+    command: string[],
+    refs: string[],
+    signal?: AbortSignal,
+    objects: GitOptions["objects"] = "mainOnly",
+  ): Promise<GitResult> {
     const origin = webOrigin(this.#settings);
     const isOnGitHub = URL.canParse(this.#location) && new URL(this.#location).origin === origin;
     const token = isOnGitHub ? ((await this.github?.token()) ?? this.#settings.token) : undefined;
@@ -36,7 +42,7 @@ export class Remote {
       "http.followRedirects": "false",
     };
     const args = [...command, "--", this.#location, ...refs];
-    const result = await tryGit(gitFolder, args, { config: token ? config : {}, signal });
+    const result = await tryGit(gitFolder, args, { config: token ? config : {}, signal, objects });
     const said = scrub(result.stderr, [token, credentials]).replace(/\s+/g, " ").slice(0, 500);
     return { ...result, stderr: result.exitCode === null ? "the operation timed out" : said };
   }

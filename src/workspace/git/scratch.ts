@@ -1,7 +1,7 @@
-import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdtemp, rm } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { makeBare } from "./git.js";
+import { borrowObjects, makeBare } from "./git.js";
 import type { Base } from "./mirror.js";
 
 /** Lends a repository that can read the mirror. What a task adds goes with it, and never reaches the mirror. */
@@ -14,7 +14,7 @@ export async function withScratch<T>(
   try {
     await makeBare(gitFolder);
     if (base) {
-      await writeFile(join(gitFolder, "objects/info/alternates"), join(base.mirror.gitFolder, "objects"));
+      await borrowObjects(gitFolder, base.mirror.gitFolder);
       const shallow = join(base.mirror.gitFolder, "shallow");
       if (existsSync(shallow)) await copyFile(shallow, join(gitFolder, "shallow"));
     }
