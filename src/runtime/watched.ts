@@ -13,10 +13,10 @@ export function watched(store: Store, scheduler: Pick<Scheduler, "notice">): Sto
     scrub: () => store.scrub(),
     close: () => store.close(),
     commit(commit) {
-      const committed = store.commit(commit);
-      // The store takes calls in order, so the claim that follows need not wait for the commit's answer.
+      // The scheduler looks on the next turn of the event loop, and the store takes calls in order.
+      // Told first, it gets its claim into the same write to Redis, which then syncs its disk once for both.
       if (commit.indexes) scheduler.notice(commit.indexes);
-      return committed;
+      return store.commit(commit);
     },
   };
 }
