@@ -46,7 +46,7 @@ export class Fleet {
       const unasked = this.#connected.delete(replica) && !stopped.aborted;
       // Start-up gives up while Slack or Redis is failing, and that is no crash.
       failedStarts = connected ? 0 : failedStarts + 1;
-      if (unasked || failedStarts === maxFailedStarts) this.crashes.push(replica.log.slice(-20).join("\n"));
+      if (unasked || failedStarts === maxFailedStarts) this.crashes.push(await replica.lastWords());
       if (!connected) await sleep(500);
     }
     this.#supervised--;

@@ -13,6 +13,7 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ANTHROPIC_API_KEY: key, ...env },
   });
   const exited = once(child, "exit").then(([code]) => code as number | null);
+  const closed = once(child, "close");
   const log: string[] = [];
   /** False if it ends first. */
   const connected = new Promise<boolean>((resolve) => {
@@ -36,6 +37,9 @@ export function spawnReplica(program: string, folder: string, env: Record<string
     log,
     connected,
     exited,
+    /** How it ended, with its last lines, which can arrive after the exit. */
+    lastWords: () =>
+      closed.then(([code, signal]) => [...log.slice(-20), `It ended with ${signal ?? code}.`].join("\n")),
     /** Known once it has connected. */
     port: () =>
       Number(/"port":(\d+)/.exec(log.find((line) => line.includes("connected to Slack")) ?? "")?.[1]),
