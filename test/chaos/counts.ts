@@ -171,7 +171,10 @@ function unended(records: Records) {
   const unseen = new Set(
     records.bills.map(({ task }) => task).filter((task) => !tasks.some(({ id }) => id === task)),
   );
-  return [...open.map(({ id, state }) => `${id}: ${state}`), ...[...unseen].map((id) => `${id}: no thread`)];
+  return [
+    ...open.map(({ id, state, cards }) => `${id}: ${state}, after ${JSON.stringify(cards.at(-1)?.text)}`),
+    ...[...unseen].map((id) => `${id}: no thread`),
+  ];
 }
 
 export type Counts = ReturnType<typeof count>;
