@@ -200,11 +200,13 @@ it.skipIf(noNative)(
         HOME: home,
         NODE_EXTRA_CA_CERTS: cert,
         GOPROXY: "https://go.invalid",
+        COREPACK_INTEGRITY_KEYS: '{"npm":[]}',
         UV_INDEX: "https://dummy-password@pip.invalid",
       },
     });
     const seen = await check(task, `cd ~; cat version env ${Object.keys(files).join(" ")}`);
     expect(seen).toMatch(/^7\.7\.7\n.*go\.invalid.*pip\.invalid.*cargo\.invalid.*maven\.invalid/s);
+    expect(seen).toContain('COREPACK_INTEGRITY_KEYS={"npm":[]}');
     expect(seen).not.toContain("dummy-password");
     expect(signedIn).toContain(`Basic ${btoa("me:dummy-password")}`);
   },
