@@ -126,6 +126,46 @@ describe.skipIf(noNative)("setup", () => {
     await expect(startTask({ repository: installing('{"editable": true}') })).resolves.toBeDefined();
   });
 
+  it.each([
+    ["a file: dependency", "file:lib", "npm install --install-links --offline --no-audit --no-package-lock"],
+    [
+      "an injected package of pnpm",
+      "workspace:*",
+      "to=.pnpm/lib@file+lib/node_modules; mkdir -p node_modules/$to; cp -r lib node_modules/$to; ln -s $to/lib node_modules",
+    ],
+  ])("keeps its copy of %s the same as the sources", async (_kind, lib, install) => {
+    const { remote, commit } = temporaryRepository({
+      "package.json": JSON.stringify({ dependencies: { lib } }),
+      "lib/package.json": '{"name": "lib", "version": "1.0.0"}',
+      "lib/a.js": "base\n",
+      "lib/b.js": "removed\n",
+    });
+    const task = await startTask({ repository: { path: remote, setup: install } });
+    const command = "cat $(find node_modules/lib/ -name '*.js' | sort)";
+    const seen = async () => (await task.check({ checks: [{ kind: "command", command }] })).runs[0].output;
+    await task.batch([write("lib/a.js", "changed\n"), remove("lib/b.js"), write("lib/c/d.js", "added\n")]);
+    expect(await seen()).toBe("changed\nadded\n");
+    expect((await task.call(run(command))).output).toBe("changed\nadded\n[Exit status 0]");
+    expect(await task.changes()).toHaveLength(3);
+    task.tree = null;
+    expect(await seen()).toBe("base\nremoved\n");
+    const later = commit({ "lib/a.js": "later\n" });
+    await task.workspaces.prepare("app", "native", signal);
+    task.workspace.base = { repository: "app", commit: later };
+    expect(await seen()).toBe("later\nremoved\n");
+  });
+
+  it("leaves a published version of the repository's own package alone", async () => {
+    const { remote } = temporaryRepository({
+      "lib/package.json": '{"name": "lib"}',
+      "lib/a.js": "published\n",
+    });
+    const repository = { path: remote, setup: "mkdir node_modules; cp -r lib node_modules" };
+    const task = await startTask({ repository });
+    const { results } = await task.batch([write("lib/a.js", "changed\n"), run("cat node_modules/lib/a.js")]);
+    expect(results[1].output).toMatch(/^published/);
+  });
+
   it("looks up to date to a Makefile", async () => {
     const task = await startTask({
       repository: { path: temporaryRepository({ "deps.lock": "1\n" }).remote, setup },

@@ -4,7 +4,7 @@ import { isManifest } from "../paths.js";
 import { readJson } from "./scripts.js";
 
 const installScript = /^(?:(?:pre|post)?(?:install|prepare)|prepublish|dependencies)$/;
-const dependencyLists = [
+export const dependencyLists = [
   "dependencies",
   "devDependencies",
   "optionalDependencies",

@@ -9,6 +9,7 @@ import type { Limits } from "../settings.js";
 import { BuildOutput } from "./build-output.js";
 import { capture } from "./capture.js";
 import { type Command, type Ran, relativeTo } from "./commands.js";
+import { refreshPackages } from "./copied-packages.js";
 import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { DiskCache } from "./disk-cache.js";
@@ -149,7 +150,10 @@ export class Copies {
       const held = await this.#dependencies.for(manifests, signal);
       if ("failed" in held) return held.failed;
       try {
-        return await this.#pool.lend(files, held.installation, use);
+        return await this.#pool.lend(files, held.installation, async (site) => {
+          await refreshPackages(site.work, files, held.installation?.copied ?? []);
+          return use(site);
+        });
       } finally {
         held.release();
         await this.#cache.trim().catch((error: unknown) => this.#warn(error));

@@ -11,6 +11,7 @@ import {
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { sure } from "../../core/kernel/decision.js";
+import type { CopiedPackage } from "./copied-packages.js";
 import { filesHolding } from "./disk.js";
 import { type Listing, scan } from "./scan.js";
 
@@ -31,6 +32,7 @@ export interface Installation {
   /** The installation that this one ran on top of. */
   below: Installation | null;
   hasCargoBuild: boolean;
+  copied: CopiedPackage[];
 }
 
 export async function installedIn(folder: string, begunAt: Date): Promise<Installed> {

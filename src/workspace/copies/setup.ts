@@ -8,6 +8,7 @@ import type { FileSet } from "../file-set.js";
 import { scrub } from "../git/remote.js";
 import type { Variables } from "../settings.js";
 import type { Ran, RunCommand } from "./commands.js";
+import { copiedPackages } from "./copied-packages.js";
 import { removeFolder, removePath } from "./disk.js";
 import { registrySettings, writeHomeFiles } from "./host-settings.js";
 import { frozenPackage, type Installation, installedIn } from "./installation.js";
@@ -68,7 +69,14 @@ export async function runSetup(
       await installedIn(site.home.folder, begunAt),
     ];
     const hasCargoBuild = [...work.listing.keys()].some((path) => path.endsWith("/.rustc_info.json"));
-    const installation = { root, work, home, below, hasCargoBuild };
+    const installation = {
+      root,
+      work,
+      home,
+      below,
+      hasCargoBuild,
+      copied: await copiedPackages(files, work),
+    };
     const frozen = await frozenPackage(installation);
     if (frozen) {
       const cause = sentence("workspace.setupCopies", { name: mirror.name, path: frozen });
