@@ -101,13 +101,16 @@ export interface Workspaces {
   asTree(workspace: TaskWorkspace, commit: string): Promise<{ tree: TreeRef; leftOut: string[] }>;
   /** The diff from the base to another commit. */
   hunks(workspace: TaskWorkspace, commit: string): Promise<FileDiff[]>;
-  /** Fetches a repository, and runs its setup and checks on `commit`, or on the head of its base branch. */
+  /**
+   * Fetches a repository, and runs its setup and checks on `commit`, or on the head of its base branch.
+   * `built` is a file of code that setup built.
+   */
   prepare(
     repository: string,
     sandbox: SandboxKind,
     signal: AbortSignal,
     commit?: string | null,
-  ): Promise<{ commit: string; survey: Survey }>;
+  ): Promise<{ commit: string; built?: string | undefined; survey: Survey }>;
   /** Null if there is no such file. */
   read(workspace: TaskWorkspace, tree: TreeRef, path: string): Promise<Buffer | null>;
   /** Those of the paths that name a file or folder. */

@@ -113,11 +113,12 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
   const repositories = {
     sound: {
       ...base,
-      setup: "touch built",
+      setup: "mkdir node_modules; touch built node_modules/a.js",
       checks: ["test -f built", "echo 1..2; echo ok 1; echo ok 2"],
       github: github.repository,
     },
     unbuilt: { ...base, setup: "exit 3" },
+    prebuilt: { ...base, setup: "mkdir dist; touch dist/index.js", checks: ["true"] },
     bare: base,
     red: { ...base, checks: ["ls built"], github: "acme/another" },
   };
@@ -132,6 +133,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
   expect(stdout).toMatch(
     /^note +bare .*setup: "go mod download.*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
   );
+  expect(stdout).toMatch(/^note +prebuilt .*dist\/index\.js.*repositories\.prebuilt\.checks/m);
   expect(stdout).toMatch(/^FAIL +unbuilt .*exit 3.*tiller\.yml/m);
   expect(stdout).toMatch(
     /^FAIL +red .*ls built exits with status \d.*repositories\.red\.checks.*No such file/m,

@@ -3,9 +3,16 @@ import { temporaryRepository } from "../support/repository.js";
 import { startTask } from "./task.js";
 
 const scripts = JSON.stringify({ scripts: { test: "vitest run", lint: "eslint ." } });
+const preparing = (prepare: string) => JSON.stringify({ scripts: { prepare, test: "mocha" } });
 
 it.each<[Record<string, string>, RegExp, string[]]>([
   [{ "package.json": scripts, "pnpm-lock.yaml": "" }, /^pnpm install/, ["pnpm test", "pnpm run lint"]],
+  [
+    { "package.json": preparing("tsc"), "package-lock.json": "" },
+    /^npm ci$/,
+    ["npm run prepare && npm test"],
+  ],
+  [{ "package.json": preparing("husky"), "package-lock.json": "" }, /^npm ci$/, ["npm test"]],
   [
     {
       "pyproject.toml": '[project.optional-dependencies]\ndev = []\ntests = [\n"a",\n]\n[tool.x]\ntest = 1\n',

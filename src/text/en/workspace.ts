@@ -28,6 +28,8 @@ export const workspace = {
     `${variable} has under ${minLength} characters, too few to be kept secret. If it is no secret, take it out of repositories.${name}.setupEnv in tiller.yml and set it in the setup command.`,
   setupCopies: ({ name, path }: Repository & { path: string }): string =>
     `The setup command of ${name} installs a copy of ${path}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${name}.setup in tiller.yml.`,
+  setupBuilds: ({ name, path }: Repository & { path: string }): string =>
+    `Setup builds code from the base, such as ${path}, and does not build it again for a change. If tests load it, they can pass on a broken change: put the build before them in repositories.${name}.checks in tiller.yml.`,
   setupFailed: ({
     name,
     setup,

@@ -25,10 +25,13 @@ async function forNode(files: FileSet): Promise<Suggested | null> {
   const names = ["test", "lint", "typecheck"].filter(
     (name) => scripts.get(name)?.includes("no test specified") === false,
   );
+  // Setup runs `prepare` on the base, so the tests would otherwise load what that built.
+  const builds = /\b(build|compile|tsc|tsup|tshy|babel|rollup)\b/.test(scripts.get("prepare") ?? "");
+  const test = (manager: string): string => `${builds ? `${manager} run prepare && ` : ""}${manager} test`;
   const using = (manager: string, setup: string, setupHosts = npmHosts): Suggested => ({
     setup,
     setupHosts,
-    checks: names.map((name) => (name === "test" ? `${manager} test` : `${manager} run ${name}`)),
+    checks: names.map((name) => (name === "test" ? test(manager) : `${manager} run ${name}`)),
   });
   if (files.version("pnpm-lock.yaml")) return using("pnpm", "pnpm install --frozen-lockfile");
   if (files.version("yarn.lock")) return using("yarn", "yarn install", [...npmHosts, "registry.yarnpkg.com"]);

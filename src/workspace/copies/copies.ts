@@ -13,7 +13,7 @@ import { refreshPackages } from "./copied-packages.js";
 import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { DiskCache } from "./disk-cache.js";
-import { cargoSettings } from "./installation.js";
+import { builtCode, cargoSettings } from "./installation.js";
 import { applyOverrides, type Overrides } from "./overrides.js";
 import { Pool, type Site } from "./pool.js";
 import type { SetupContext } from "./setup.js";
@@ -129,9 +129,16 @@ export class Copies {
       });
   }
 
-  /** Runs setup, and leaves a copy ready for the first command. */
-  async install(files: FileSet, signal: AbortSignal): Promise<void> {
-    if (files.base?.mirror.settings.setup) await this.#inSite(files, files, signal, async () => {});
+  /** Runs setup, and leaves a copy ready for the first command. Gives a file of code that setup built, if any. */
+  async install(files: FileSet, signal: AbortSignal): Promise<string | undefined> {
+    if (!files.base?.mirror.settings.setup) return undefined;
+    const built = await this.#inSite(
+      files,
+      files,
+      signal,
+      async ({ installation }) => installation && builtCode(installation),
+    );
+    return typeof built === "string" ? built : undefined;
   }
 
   async close(): Promise<void> {

@@ -11,6 +11,7 @@ import {
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { sure } from "../../core/kernel/decision.js";
+import { isDependency } from "../paths.js";
 import type { CopiedPackage } from "./copied-packages.js";
 import { filesHolding } from "./disk.js";
 import { type Listing, scan } from "./scan.js";
@@ -88,6 +89,19 @@ export function rootsOf(installation: Installation | null): string[] {
  */
 export function cargoSettings(installation: Installation | null): Record<string, string> {
   return installation?.hasCargoBuild ? { CARGO_HOME: join(installation.home.folder, ".cargo") } : {};
+}
+
+/** Code that setup built from the base, as npm's `prepare` script does. Cargo's is left out, as it builds again. */
+export function builtCode({ work, hasCargoBuild }: Installation): string | undefined {
+  const elsewhere = /(^|\/)(\.|(vendor|site-packages)\/)/;
+  return [...work.listing].find(
+    ([path, { kind }]) =>
+      kind === "file" &&
+      /\.([cm]?js|wasm|node|so)$/.test(path) &&
+      !isDependency(path) &&
+      !elsewhere.test(path) &&
+      !(hasCargoBuild && /(^|\/)target\//.test(path)),
+  )?.[0];
 }
 
 /** A Python package of the repository that was installed by copying. Tests would import the base, and pass. */
