@@ -9,10 +9,11 @@ import type { Limits } from "../settings.js";
 import { BuildOutput } from "./build-output.js";
 import { capture } from "./capture.js";
 import { type Command, type Ran, relativeTo } from "./commands.js";
+import { refreshPackages } from "./copied-packages.js";
 import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { DiskCache } from "./disk-cache.js";
-import { cargoSettings } from "./installation.js";
+import { builtCode, cargoSettings } from "./installation.js";
 import { applyOverrides, type Overrides } from "./overrides.js";
 import { Pool, type Site } from "./pool.js";
 import type { SetupContext } from "./setup.js";
@@ -128,9 +129,16 @@ export class Copies {
       });
   }
 
-  /** Runs setup, and leaves a copy ready for the first command. */
-  async install(files: FileSet, signal: AbortSignal): Promise<void> {
-    if (files.base?.mirror.settings.setup) await this.#inSite(files, files, signal, async () => {});
+  /** Runs setup, and leaves a copy ready for the first command. Gives a file of code that setup built, if any. */
+  async install(files: FileSet, signal: AbortSignal): Promise<string | undefined> {
+    if (!files.base?.mirror.settings.setup) return undefined;
+    const built = await this.#inSite(
+      files,
+      files,
+      signal,
+      async ({ installation }) => installation && builtCode(installation),
+    );
+    return typeof built === "string" ? built : undefined;
   }
 
   async close(): Promise<void> {
@@ -149,7 +157,10 @@ export class Copies {
       const held = await this.#dependencies.for(manifests, signal);
       if ("failed" in held) return held.failed;
       try {
-        return await this.#pool.lend(files, held.installation, use);
+        return await this.#pool.lend(files, held.installation, async (site) => {
+          await refreshPackages(site.work, files, held.installation?.copied ?? []);
+          return use(site);
+        });
       } finally {
         held.release();
         await this.#cache.trim().catch((error: unknown) => this.#warn(error));
