@@ -509,11 +509,13 @@ const github: Catalog["github"] = {
     rich`将推送分支 ${code(branch)}，并向${against === null ? "基线分支" : rich` ${code(against)} `}发起草稿 PR。`,
   pushEffect: ({ branch, pullRequest, replies }) =>
     rich`将向 ${code(branch)} 推送一个提交，并把这些依据补充到 PR #${pullRequest} 的描述中。${replies > 0 ? `同时回复 ${replies} 条评审意见，各附对应标准的依据。` : ""}如果分支已有更新，Tiller 会先合并、检查，再重新请你确认。`,
+  repliesEffect: ({ pullRequest, replies }) =>
+    `没有文件改动，因此不会推送。将把这些依据补充到 PR #${pullRequest} 的描述中，并回复 ${replies} 条评审意见。`,
   pushTitle: "推送到 PR",
   pushAsk: "请批准推送，或跳过。",
   opened: ({ number }) => `已创建草稿 PR #${number}。`,
   pushed: ({ commit, branch, number, replies }) =>
-    `提交 ${commit} 已推送到 PR #${number} 的分支 ${branch}。${replies > 0 ? `已回复 ${replies} 条意见。` : ""}`,
+    `PR #${number} 的分支 ${branch} 已包含提交 ${commit}。${replies > 0 ? `已回复 ${replies} 条意见。` : ""}`,
   movedOn: ({ branch }) => `文件检查完之后，${branch} 或其 PR 又有变动，因此没有推送。`,
   checkingAgain: ({ why }) => `${why}Tiller 会先合并并运行检查，再重新请你确认。`,
   conflicts: ({ paths }) =>
@@ -553,6 +555,8 @@ const github: Catalog["github"] = {
     rich`${labelled("预估费用", estimate)}。${labelled("批准后的预算", budget)}`,
   feedbackNote: ({ rounds }) =>
     `批准后直接开工，计划不再另行审批。点“后续反馈一并批准”，可在此预算内处理之后的 ${rounds} 轮反馈。每次推送仍需你点击确认。`,
+  nothingChanged: "PR 中没有任何文件改动，因此无法证实评审意见已处理。",
+  neverPushed: ({ path }) => `${path} 只会发到消息列，不会进入 PR。请交给编写代码的角色。`,
   approveRounds: "后续反馈一并批准",
   approvedRounds: did("已批准本轮及后续几轮反馈"),
   roundTitle: ({ number }) => `处理 #${number} 的反馈`,

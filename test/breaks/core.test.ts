@@ -111,7 +111,7 @@ const breaks: [rule: number, what: string, file: string, from: string, to: strin
   [8, "a shared channel gets what all channels do", "channel.ts", " && !shared", ""],
   [8, "a channel's being shared goes unnoticed", "reading.ts", "task.channel = channel;", ""],
   [8, "the web is on everywhere", "web-access.ts", "isGrantedTo(channel, web.channels)", "true"],
-  [8, "a plan uses what it likes", "new-steps.ts", ", ...useProblems(task, policy, steps)", ""],
+  [8, "a plan uses what it likes", "new-steps.ts", "...useProblems(task, policy, steps),", ""],
   [8, "a connection is on everywhere", "uses.ts", "isGrantedTo(channel, channels)", "true"],
   [
     7,

@@ -2,10 +2,12 @@ import { describe, expect, it } from "vitest";
 import type { Place } from "../../src/core/branches/place.js";
 import { asItWasAt } from "../../src/core/branches/start.js";
 import type { Brief } from "../../src/core/intake/brief.js";
+import type { Assessment } from "../../src/core/step/review.js";
 import { comment, failure, forkAt, found, moved, poll, prepared, pullRequestAt } from "./github-samples.js";
 import {
   answer,
   brief,
+  checked,
   fault,
   goodResult,
   plan,
@@ -17,6 +19,10 @@ import {
 } from "./samples.js";
 import { type Given, given } from "./scenario.js";
 
+/** A gate's checks, on a tree that changes a file of the repository. */
+const gateRan = (run = testRun()) =>
+  answer("test", checked(report([run]), { changes: [{ path: "a.js", kind: "code", status: "changed" }] }));
+
 function onGitHub(changes: Partial<Brief> = {}, rest: Given = {}) {
   return given({
     policy: withRepository,
@@ -25,6 +31,7 @@ function onGitHub(changes: Partial<Brief> = {}, rest: Given = {}) {
     ...rest,
     always: {
       plan: ({ nextId }) => answer("plan", plan([step(`code-${nextId}`, { role: "coder" })])),
+      test: gateRan(),
       ...rest.always,
     },
   });
@@ -238,6 +245,31 @@ describe("feedback on its own pull request", () => {
     expect([t.waitingOn, t.begun("act").length]).toEqual([["result"], 2]);
     send(t, [comment("3")]);
     expect(t.click("acceptAndPush").hold("feedback").subject.feedback).toHaveLength(1);
+  });
+
+  const statuses = (t: Scenario) =>
+    t.read<Assessment>(t.hold("result").subject.assessment).criteria.map(({ status }) => status);
+
+  it("is not called dealt with when the push would change nothing", () => {
+    const t = opened();
+    send(t, [comment("1")]);
+    t.script("test", answer("test", report([testRun()]))).click("approve");
+    expect([statuses(t), t.hold("result").choices[0]]).toEqual([["unverified"], "acceptAnyway"]);
+  });
+
+  it("is not called repaired when its check still fails and the gate is overruled", () => {
+    const t = opened();
+    send(t, [comment("1"), failure("2")]);
+    const red = testRun(["parses"], { kind: "operator", onBase: { exitCode: 1, failed: ["parses"] } });
+    t.script("test", gateRan(red)).click("approve");
+    expect(statuses(t.click({ name: "overrule", reason: "Later" }))).toEqual(["met", "unverified"]);
+  });
+
+  it("is planned again if a new file would go to the thread and not into the push", () => {
+    const t = opened();
+    send(t, [comment("1")]);
+    t.script("plan", answer("plan", plan([step("guide", { outputs: ["docs/guide.md"] })]))).click("approve");
+    expect(t.task.stage?.steps.map(({ role }) => role)).toEqual(["coder"]);
   });
 
   it("is kept while a person has pushed, and proposed after Tiller's next push", () => {

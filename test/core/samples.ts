@@ -251,7 +251,10 @@ export function goodResult(task: Task, effect: Effect): Result {
     case "prove":
       return answer("prove", { review: "review" });
     case "plan":
-      return answer("plan", plan([step(`step-${id}`)]));
+      return answer(
+        "plan",
+        plan([step(`step-${id}`, task.git.answering.length > 0 ? { role: "coder" } : {})]),
+      );
     case "smallPlan":
       return answer(
         "smallPlan",

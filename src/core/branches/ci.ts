@@ -17,12 +17,3 @@ export function ciVerdict({ git, brief }: Task, runs: Run[]): { failures: Text[]
     notShown: reproducing.length === 0 ? [sentence("github.notReproduced")] : [],
   };
 }
-
-/** In a round of feedback, the numbers of the criteria that say that CI's failure was reproduced, when it was not. */
-export function unreproducedCriteria({ git, brief, stage }: Task): number[] {
-  const isMissing = stage?.notShown.some(
-    (text) => typeof text !== "string" && text.sentence === "github.notReproduced",
-  );
-  if (!isMissing || brief?.purpose === "fixCi") return [];
-  return git.answering.flatMap(({ kind }, i) => (kind === "failure" ? [i + 1] : []));
-}

@@ -1,6 +1,6 @@
 import { sentence, type Text } from "../../text/sentence.js";
 import { callsNotShown } from "../agent/call-approval.js";
-import { unreproducedCriteria } from "../branches/ci.js";
+import { unshownCriteria } from "../branches/answering.js";
 import { gatesSoFar, isLastStage, leaveStage, overrule } from "../gate/close-stage.js";
 import type { Choice, ChoiceName, SubjectOf } from "../hold.js";
 import type { Answers } from "../jobs.js";
@@ -46,13 +46,13 @@ export function assessed(
   if (problem !== null) return invalid([problem]);
 
   const moreToCome = !isLastStage(task) || actionsFor(d).some(({ command }) => command !== null);
-  const unreproduced = unreproducedCriteria(task);
+  const unshown = unshownCriteria(task);
   const criteria = assessment.criteria
     .toSorted((a, b) => a.number - b.number)
     .map((row) => judged(row, misquoted, moreToCome))
     .map(
       (row): Row =>
-        row.status === "met" && unreproduced.includes(row.number) ? { ...row, status: "unverified" } : row,
+        row.status === "met" && unshown.includes(row.number) ? { ...row, status: "unverified" } : row,
     );
   offerResult(d, {
     assessment: storeBlob(d, { ...assessment, criteria }),

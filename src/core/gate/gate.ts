@@ -1,4 +1,5 @@
 import { say, sentence, type Text } from "../../text/sentence.js";
+import { commentsNotShown } from "../branches/answering.js";
 import { ciVerdict } from "../branches/ci.js";
 import type { CheckReport } from "../evidence/check.js";
 import { failedChecks } from "../evidence/verdict.js";
@@ -50,6 +51,7 @@ export function tested(d: Decision, checked: Answers["test"]): void {
   openStage(d.task).notShown = [
     ...failures,
     ...ci.notShown,
+    ...commentsNotShown(d.task, changes),
     ...allReservations(checked),
     ...brokenEarlierChecks(checked).map((problem) =>
       sentence("rules.earlierCheckFails", { failure: located(problem) }),

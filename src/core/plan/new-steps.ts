@@ -1,4 +1,5 @@
 import { sentence, type Text } from "../../text/sentence.js";
+import { unpushedOutputs } from "../branches/answering.js";
 import { clip, type Decision, post, storeBlob } from "../kernel/decision.js";
 import type { Ref } from "../kernel/ref.js";
 import type { Policy } from "../policy.js";
@@ -34,7 +35,11 @@ export function toStep(task: Task, spec: StepSpec, ref: Ref<StepSpecs>, origin: 
 /** What is wrong with these steps as an addition to the open stage. It only reads, so a modal can ask first. */
 export function stepProblems(task: Task, policy: Policy, steps: StepSpec[], existing: string[]): Text[] {
   const kept = openStage(task).steps.map(({ id }) => id);
-  return [...planProblems(steps, { policy, existing, kept }), ...useProblems(task, policy, steps)];
+  return [
+    ...planProblems(steps, { policy, existing, kept }),
+    ...useProblems(task, policy, steps),
+    ...unpushedOutputs(task, policy, steps, existing),
+  ];
 }
 
 /** `waiting` are the steps that would then depend on the added ones. */

@@ -56,7 +56,9 @@ export function pushLines(action: Action, source: HoldSource): Line[] {
   const { t } = source;
   const effect =
     target?.kind === "push"
-      ? t.github.pushEffect(target)
+      ? action.tree === null
+        ? t.github.repliesEffect(target)
+        : t.github.pushEffect(target)
       : target?.kind === "open"
         ? t.github.openEffect(target)
         : t.action.pullRequestEffect;

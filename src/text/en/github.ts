@@ -77,6 +77,8 @@ export const github = {
     replies,
   }: OnBranch & { pullRequest: number; replies: number }): Span[] =>
     rich`Pushes one commit to ${code(branch)}, and adds this evidence to the description of pull request #${pullRequest}.${replies > 0 ? ` Replies to ${counted(replies, "review comment")}, each with its criterion's evidence.` : ""} If the branch has moved, Tiller merges, checks and asks again.`,
+  repliesEffect: ({ pullRequest, replies }: { pullRequest: number; replies: number }): string =>
+    `Pushes nothing, since no file changed. Adds this evidence to the description of pull request #${pullRequest}, and replies to ${counted(replies, "review comment")}.`,
   pushTitle: "Push to a pull request",
   pushAsk: "please approve the push, or skip it.",
   opened: ({ number }: Numbered): string => `Opened draft pull request #${number}.`,
@@ -140,6 +142,9 @@ export const github = {
     rich`${bold("Estimate: ")}${estimate}. ${bold("Budget that Approve grants: ")}${budget}`,
   feedbackNote: ({ rounds }: { rounds: number }): string =>
     `Approving starts the work, with no further approval of its plan. “Approve later rounds too” covers the next ${counted(rounds, "round")} of feedback, within this budget. Every push waits for your click.`,
+  nothingChanged: "No file of the pull request changed, so nothing shows that a comment was dealt with.",
+  neverPushed: ({ path }: { path: string }): string =>
+    `${path} would go to the thread, and not into the pull request. Give it to a role that writes code.`,
   approveRounds: "Approve later rounds too",
   approvedRounds: ({ by }: { by: Span }): Span[] => rich`${by} approved this, and later rounds of feedback.`,
 

@@ -112,6 +112,7 @@ export function helpfulClick(task: Task, { id, subject, choices }: Hold): Event 
   const click = (choice: Choice): Event => ({ type: "holdSettled", holdId: id, choice, by });
   if (name === undefined) throw new Error(`A ${subject.kind} hold has no way onwards.`);
   if (name === "guide" || name === "overrule") return click({ name, reason: "Go on" });
-  if (name === "edit") return click({ name, steps: [step(`edited-${task.nextId}`)], existing: [] });
+  const role = task.git.answering.length > 0 ? "coder" : "writer";
+  if (name === "edit") return click({ name, steps: [step(`edited-${task.nextId}`, { role })], existing: [] });
   return click(name === "pick" ? { name, repository: "app" } : { name });
 }
