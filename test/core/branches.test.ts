@@ -272,6 +272,21 @@ describe("feedback on its own pull request", () => {
     expect(t.task.stage?.steps.map(({ role }) => role)).toEqual(["coder"]);
   });
 
+  it("that calls for no change can be answered, and the following goes on", () => {
+    const t = opened();
+    send(t, [comment("1")]);
+    t.script(
+      "plan",
+      answer("plan", { outcome: "alreadyDone", reason: "It only says thanks.", questions: [] }),
+    );
+    t.script("test", answer("test", report([testRun()])));
+    t.click("approve").click("continue").click("acceptAnyway");
+    expect(t.hold("action").subject.action).toMatchObject({ tree: null, target: { replies: 1 } });
+    t.click("skip");
+    send(t, [comment("2")]);
+    expect(t.hold("feedback").subject.feedback).toHaveLength(1);
+  });
+
   it("is kept while a person has pushed, and proposed after Tiller's next push", () => {
     const t = opened();
     send(t, [comment("1")], { head: "a teammate's" });

@@ -1,4 +1,6 @@
 import { sentence } from "../../text/sentence.js";
+import { isRound } from "../branches/answering.js";
+import { isLastStage } from "../gate/close-stage.js";
 import type { Choice, ChoiceName } from "../hold.js";
 import { mayAsk } from "../intake/request.js";
 import { type Decision, storeBlob } from "../kernel/decision.js";
@@ -22,7 +24,10 @@ export function notPlanned(d: Decision, { outcome, reason, questions }: NoPlan):
   logDecision(d, `Proposed no plan (${outcome}): ${reason}`);
   // Steps of this stage that have passed still need their gate, and their result its acceptance.
   const hasResult = outcome === "alreadyDone" && task.brief?.approved && openStage(task).steps.length > 0;
-  const choices: ChoiceName[] = hasResult ? ["continue", "guide", "cancel"] : ["guide", "cancel"];
+  // Feedback may call for no change. With only Cancel, that would end the following of its pull request.
+  const hasReplies = isRound(task) && isLastStage(task);
+  const choices: ChoiceName[] =
+    hasResult || hasReplies ? ["continue", "guide", "cancel"] : ["guide", "cancel"];
   openHold(d, { kind: "noPlan", outcome, reason: storeBlob(d, reason) }, choices);
 }
 

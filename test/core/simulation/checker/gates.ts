@@ -112,6 +112,10 @@ export function checkGates(steps: StepBook): Check {
     }
     if (before.phase.name === "acting" && after.phase.name === "locating" && after.phase.next === "recheck")
       [merged, gate] = [true, { ...shutGate }];
+    // Feedback that calls for no change has no steps either, and its files need their checks all the same.
+    const goesOn =
+      sighting.click?.hold.subject.kind === "noPlan" && sighting.click.choice.name === "continue";
+    if (goesOn && before.git.answering.length > 0 && before.stage?.steps.length === 0) merged = true;
     noteResult(sighting);
     noteClick(sighting);
     for (const fact of facts) if (fact.type === "stepPassed") checkPass(fact.step);
