@@ -2,9 +2,9 @@ import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import { actionsOf } from "../support/cards.js";
-import { read, run, tap } from "./code-script.js";
+import { coding, read, run, tap } from "./code-script.js";
 import { onGitHub, sums, testOf } from "./github-team.js";
-import { json, reading } from "./scripted-model.js";
+import { brief, json, reading } from "./scripted-model.js";
 
 const half = (body: string) => `${sums}export const half = (n) => ${body};\n`;
 const check = (name: string, log: string, passed = false) => ({ name, passed, log });
@@ -188,3 +188,16 @@ test(
     expect(prompts("quick")[0]).toContain(head.slice(0, 12));
   },
 );
+
+test("a small task on a branch is not planned from the base branch's files", slow, async () => {
+  const { ask, model, teammatePushes, prompts } = await onGitHub();
+  const head = teammatePushes("add-half", { "sums.mjs": half("n / 3") });
+  const { decision } = JSON.parse(brief([], { result: "code", startFrom: "add-half" }).text);
+  const step = coding("task", { action: "There is no half yet, so add one." });
+  model.others["navigator-intake"] = ({ turn }) =>
+    turn === 1 ? { toolCalls: [read("sums.mjs")] } : json({ decision: { ...decision, step } });
+  const thread = await ask("On add-half, make half halve");
+  expect(textOf(await thread.posted("plan"))).not.toContain("no half yet");
+  expect(prompts("navigator-intake")[0]).toContain("only the base branch");
+  expect(prompts("navigator-plan")[0]).toContain(head.slice(0, 12));
+});

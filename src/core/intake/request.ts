@@ -3,6 +3,7 @@ import { sentence } from "../../text/sentence.js";
 import { answerRequest, maxExchanges } from "../answer/answer.js";
 import type { Browsed } from "../browsed.js";
 import { fromLastAnswer, startingFrom } from "../answer/named-commit.js";
+import { baseBranchName } from "../branches/place.js";
 import { newGitState } from "../branches/state.js";
 import type { Requested, Timed } from "../events.js";
 import type { Answers } from "../jobs.js";
@@ -19,7 +20,7 @@ import type { Task } from "../task.js";
 import { ask, questionProblems } from "../thread/discussion.js";
 import { type Brief, briefProblems } from "./brief.js";
 import { chooseWorkspace, offeredActions, workspaceFault } from "./repositories.js";
-import { sizeOf, withRoute } from "./small-task.js";
+import { sizeOf, withRoute, type Written } from "./small-task.js";
 
 export function refuseRequest({ by, running }: Requested, { limits }: Policy): Refusal | undefined {
   if (by.standing !== "member") return { reason: "notMember" };
@@ -112,7 +113,8 @@ export function intakeAnswered(
       return;
     case "brief": {
       const brief = fromLastAnswer(task, decision.step ? withRoute(decision.brief) : decision.brief);
-      return adoptBrief(d, brief, decision.step, { lessons, timing: timing ?? null });
+      const readOtherFiles = browsed !== null && !["", baseBranchName].includes(brief.startFrom);
+      return adoptBrief(d, brief, decision.step, { lessons, timing: timing ?? null, readOtherFiles });
     }
   }
 }
@@ -121,7 +123,7 @@ function adoptBrief(
   d: Decision,
   brief: Brief,
   step: SmallStep | null,
-  { lessons, timing }: { lessons: string[]; timing: Timing | null },
+  { timing, ...written }: Written & { timing: Timing | null },
 ): Fault | void {
   const { task, policy } = d;
   const offered = offeredActions(task, policy);
@@ -135,7 +137,7 @@ function adoptBrief(
   const fault = workspaceFault(d, brief);
   if (fault) return fault;
   takeBrief(d, brief, {
-    ...sizeOf(d, brief, step, lessons),
+    ...sizeOf(d, brief, step, written),
     timing: asksForSchedule(task, brief) ? timing : null,
   });
 }

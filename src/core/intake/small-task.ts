@@ -31,18 +31,27 @@ function smallTaskStep(brief: Brief, step: SmallStep): StepSpec {
   };
 }
 
+/** What intake had before it when it wrote a brief. */
+export interface Written {
+  lessons: string[];
+  /** It read the base branch, and the task starts somewhere else. */
+  readOtherFiles: boolean;
+}
+
 /** Intake proposes a small task by writing its step. */
 export function sizeOf(
   d: Decision,
   brief: Brief,
   step: SmallStep | null,
-  lessons: string[],
+  { lessons, readOtherFiles }: Written,
 ): { size: Size; plan: Ref<PlanRecord> | null } {
   if (!step) return { size: fullSize, plan: null };
   // Steps that have passed under an earlier brief were not reviewed against this one.
   const hasEarlierSteps = (d.task.stage?.steps.length ?? 0) > 0;
   if (!fitsSmallTask(brief) || hasEarlierSteps)
     return { size: { name: "full", raisedFor: "scope" }, plan: null };
+  // Its step may name files, lines and tests that are not there. The planner sees the right commit.
+  if (readOtherFiles) return { size: { name: "full", raisedFor: "replanned" }, plan: null };
   const steps = [smallTaskStep(brief, step)];
   return {
     size: { name: "small" },
