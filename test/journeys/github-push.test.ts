@@ -156,6 +156,10 @@ test(
           }),
           finding("Even ones too.", proof(testOf("halves 4", "sums.half(4) === 2"))),
           finding("Its test does not load.", proof('import "./nowhere.mjs";')),
+          finding(
+            "Its suite fails before any test.",
+            proof('import { describe } from "node:test";\ndescribe("half", () => missing());'),
+          ),
           finding("Not in the diff.", { path: "double.test.mjs", quote: "doubles" }),
         ],
       });
@@ -172,6 +176,7 @@ test(
     expect(hosted.records.reviews).toMatchObject([{ state: "COMMENTED", commit: head }]);
     expect(hosted.records.comments.map(({ on, body }) => [on?.line, body.includes("odd.test.mjs")])).toEqual([
       [2, true],
+      [2, false],
       [2, false],
       [2, false],
     ]);

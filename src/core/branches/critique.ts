@@ -45,9 +45,12 @@ export const PullRequestReview = z.object({
 });
 export type PullRequestReview = z.infer<typeof PullRequestReview>;
 
-/** A file that does not load is reported under its own name, and shows nothing about the code. */
-export function failuresShown(path: string, withTest: Run, without: Run): string[] {
+/**
+ * A file that does not load or compile, or a suite that fails before its tests, shows nothing about
+ * the code. `broke` are the names that the runner printed for those; a report gives the file's own.
+ */
+export function failuresShown(path: string, withTest: Run, without: Run, broke: string[]): string[] {
   const file = path.split("/").at(-1) ?? path;
-  const known = without.tests?.failed ?? [];
-  return (withTest.tests?.failed ?? []).filter((name) => !known.includes(name) && !name.endsWith(file));
+  const beside = [...(without.tests?.failed ?? []), ...broke];
+  return (withTest.tests?.failed ?? []).filter((name) => !beside.includes(name) && !name.endsWith(file));
 }
