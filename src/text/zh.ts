@@ -535,6 +535,7 @@ const github: Catalog["github"] = {
   wouldReview: ({ number }) => `${rehearsal}把评审意见发布到 PR #${number}。`,
   stillRed: ({ command }) => `本任务要修复 CI，但 ${command} 仍然失败。`,
   notReproduced: "在 CI 失败的那个提交上，各项检查都能通过，因此无法证实此次改动修复了 CI。",
+  ciNotRun: "撰写此结果时，CI 尚未在这些文件上运行，结论仅依据 Tiller 自己运行的检查。",
   noFailedJobs: ({ commit }) =>
     `没有找到 ${commit} 上失败的 CI 作业（使用细粒度令牌时，看不到其他应用的检查）。Tiller 将以仓库的检查和消息列中的描述为准。`,
   merged: ({ number }) => `PR #${number} 已合并。`,

@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
+import { en } from "../../src/text/en/index.js";
 import { actionsOf } from "../support/cards.js";
 import { coding, read, run, tap } from "./code-script.js";
 import { onGitHub, sums, testOf } from "./github-team.js";
@@ -99,7 +100,7 @@ test(
     model.brief = { startFrom: "add-half", purpose: "fixCi" };
     await thread.click("add-half");
     await thread.click("choose:approve");
-    await thread.card("choose:acceptAndPush");
+    expect(textOf(await thread.card("choose:acceptAndPush"))).toContain(en.github.ciNotRun);
     expect(textOf(thread.messages()[0]!)).toContain(red.slice(0, 12));
     const [prompt] = prompts("coder");
     expect(prompt).toMatch(

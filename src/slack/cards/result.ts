@@ -67,6 +67,7 @@ export async function resultContent(subject: SubjectOf<"result">, source: HoldSo
       headed(t.result.notShown, notShown),
       markdown(assessment.summary),
       ...criteriaParts(assessment, brief, t),
+      brief.purpose === "fixCi" ? [line(t.github.ciNotRun)] : [],
       headed(
         t.result.findings,
         findings.map((finding) => findingLine(finding, t)),

@@ -117,6 +117,7 @@ export const github = {
   stillRed: ({ command }: { command: string }): string =>
     `This task is to repair CI, and ${command} still fails.`,
   notReproduced: "No check fails on the commit that CI failed on, so nothing shows that this repairs CI.",
+  ciNotRun: "CI had not run on these files when this was written. It rests on the checks that Tiller ran.",
   noFailedJobs: ({ commit }: { commit: string }): string =>
     `Tiller found no failed CI job for ${commit}; with a fine-grained token, it cannot see other apps' check runs. It goes by the repository's checks and what the thread says.`,
 
