@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Brief } from "../../src/core/intake/brief.js";
+import type { Limits } from "../../src/core/policy.js";
 import type { LocalGitHubOptions } from "../../src/playground/github/server.js";
 import type { VendorAnswer } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
@@ -18,7 +19,11 @@ export const sums = "export const double = (n) => n * 2;\n";
  * The built program, one repository on a local GitHub, and models that pass whatever reaches them.
  * A test sets `model` to what intake, the coder and any other role are to say next.
  */
-export async function onGitHub(options: Partial<LocalGitHubOptions> = {}, env: Record<string, string> = {}) {
+export async function onGitHub(
+  options: Partial<LocalGitHubOptions> = {},
+  env: Record<string, string> = {},
+  limits: Partial<Limits> = {},
+) {
   const repository = temporaryRepository({
     "AGENTS.md": "Keep functions small.\n",
     "sums.mjs": sums,
@@ -97,7 +102,7 @@ export async function onGitHub(options: Partial<LocalGitHubOptions> = {}, env: R
       GITHUB_API_URL: github.apiUrl,
       ...env,
     },
-    config: { repositories: { app }, limits: { pollSeconds: 0.5 } },
+    config: { repositories: { app }, limits: { pollSeconds: 0.5, ...limits } },
   });
   const { clone, remote } = repository;
 
