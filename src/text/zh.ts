@@ -1470,7 +1470,7 @@ const workspace: Catalog["workspace"] = {
   setupCopies: ({ name, path }) =>
     `${name} 的 setup 命令安装的是 ${path} 的副本，测试会跑在基线上，测不到改动。请在 tiller.yml 的 repositories.${name}.setup 中改用可编辑安装（pip install -e）。`,
   setupBuilds: ({ name, path }) =>
-    `setup 会从基线构建代码（如 ${path}），有改动时不会重新构建。如果测试加载这些代码，改动有错也可能通过：请让 setup 删除它们，并在 tiller.yml 的 repositories.${name}.checks 中先构建，再测试。`,
+    `setup 从基线构建的代码（如 ${path}）不会提供给检查，否则改动有错，测试也能通过。如果检查需要这些代码，请在 tiller.yml 的 repositories.${name}.checks 中先构建，再测试。`,
   setupFailed: ({ name, setup, exitCode, said }) =>
     `${name} 的 setup 命令 \`${setup}\` ${exitCode === null ? "被终止" : `失败，退出码为 ${exitCode}`}。请检查 tiller.yml 中 repositories.${name} 下的 setup，并确认 setupHosts 列出了所需的全部主机。命令输出：${said || "无"}`,
   shuttingDown: "Tiller 正在关闭，命令已终止。",

@@ -99,8 +99,8 @@ export async function openWorkspaces(options: WorkspaceOptions): Promise<Workspa
       const configured = await mirror(repository).update(signal);
       const commit = wanted ?? configured;
       const files = await at(commit);
-      const built = await copies.install(files, signal);
-      return { commit, built, survey: await survey(files, await at(configured), checks, signal) };
+      const removed = await copies.install(files, signal);
+      return { commit, removed, survey: await survey(files, await at(configured), checks, signal) };
     },
 
     async carry(workspace, trees, commit) {

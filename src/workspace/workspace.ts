@@ -103,14 +103,14 @@ export interface Workspaces {
   hunks(workspace: TaskWorkspace, commit: string): Promise<FileDiff[]>;
   /**
    * Fetches a repository, and runs its setup and checks on `commit`, or on the head of its base branch.
-   * `built` is a file of code that setup built.
+   * `removed` is the JavaScript that setup built, which no command sees.
    */
   prepare(
     repository: string,
     sandbox: SandboxKind,
     signal: AbortSignal,
     commit?: string | null,
-  ): Promise<{ commit: string; built?: string | undefined; survey: Survey }>;
+  ): Promise<{ commit: string; removed: string[]; survey: Survey }>;
   /** Null if there is no such file. */
   read(workspace: TaskWorkspace, tree: TreeRef, path: string): Promise<Buffer | null>;
   /** Those of the paths that name a file or folder. */

@@ -107,6 +107,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
     ".gitignore": "built\n",
     "go.mod": "",
     "go.sum": "",
+    "web/package.json": "{}",
   });
   const github = await startGitHub({ remote });
   const base = { path: remote, channels: ["*"] };
@@ -118,7 +119,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
       github: github.repository,
     },
     unbuilt: { ...base, setup: "exit 3" },
-    prebuilt: { ...base, setup: "mkdir dist; touch dist/index.js", checks: ["true"] },
+    prebuilt: { ...base, setup: "mkdir web/dist; touch web/dist/index.js", checks: ["true"] },
     bare: base,
     red: { ...base, checks: ["ls built"], github: "acme/another" },
   };
@@ -133,7 +134,7 @@ test.skipIf(noNative)("it runs each repository's setup and checks, and tries the
   expect(stdout).toMatch(
     /^note +bare .*setup: "go mod download.*\nnote +bare .*checks: \["go test \.\/\.\.\."\]/m,
   );
-  expect(stdout).toMatch(/^note +prebuilt .*dist\/index\.js.*repositories\.prebuilt\.checks/m);
+  expect(stdout).toMatch(/^note +prebuilt .*such as web\/dist,.*repositories\.prebuilt\.checks/m);
   expect(stdout).toMatch(/^FAIL +unbuilt .*exit 3.*tiller\.yml/m);
   expect(stdout).toMatch(
     /^FAIL +red .*ls built exits with status \d.*repositories\.red\.checks.*No such file/m,

@@ -155,6 +155,52 @@ describe.skipIf(noNative)("setup", () => {
     expect(await seen()).toBe("later\nremoved\n");
   });
 
+  it("withholds the JavaScript that it built, so a test of it cannot pass on a broken change", async () => {
+    const scripts = {
+      prepare: "mkdir -p dist && cp src/* dist && touch dist/index.d.ts tsconfig.tsbuildinfo",
+      test: "node dist/index.js",
+    };
+    const { remote } = temporaryRepository({
+      "package.json": JSON.stringify({ scripts }),
+      "src/index.js": "require('./a.js');\n",
+      "src/a.js": "",
+    });
+    const downloads = "mkdir vendor .tools; touch vendor/a.js .tools/a.js";
+    const task = await startTask({
+      repository: { path: remote, setup: `npm install --offline --no-audit --no-package-lock; ${downloads}` },
+    });
+    const exitOf = async (command) =>
+      (await task.check({ checks: [{ kind: "command", command }] })).runs[0].exitCode;
+    expect(await exitOf("npm run prepare && npm test")).toBe(0);
+    expect(await exitOf("ls vendor/a.js .tools/a.js && ! ls dist && ! ls *.tsbuildinfo")).toBe(0);
+    await task.batch([remove("src/a.js")]);
+    expect(await exitOf("npm test")).toBe(1);
+    expect(await exitOf("npm run prepare && npm test")).toBe(1);
+  });
+
+  it("withholds it from a copied package too", async () => {
+    const { remote } = temporaryRepository({
+      "package.json": '{"dependencies": {"lib": "file:lib"}}',
+      "lib/package.json": '{"name": "lib"}',
+    });
+    const setup = "mkdir node_modules lib/dist; touch lib/dist/a.js; cp -r lib node_modules";
+    const task = await startTask({ repository: { path: remote, setup } });
+    expect((await task.call(run("ls node_modules/lib"))).output).toBe("package.json\n[Exit status 0]");
+  });
+
+  it("withholds a library that it built for as long as its sources are changed", async () => {
+    const { remote } = temporaryRepository({ "pkg/fast.c": "base\n", "pkg/slow.py": "" });
+    const task = await startTask({ repository: { path: remote, setup: "cp pkg/fast.c pkg/fast.so" } });
+    const command = "cat pkg/fast.so";
+    const seen = async () => (await task.check({ checks: [{ kind: "command", command }] })).runs[0].output;
+    await task.batch([write("pkg/slow.py", "changed\n")]);
+    expect(await seen()).toBe("base\n");
+    await task.batch([write("pkg/fast.c", "changed\n")]);
+    expect(await seen()).toMatch(/No such file/);
+    task.tree = null;
+    expect(await seen()).toBe("base\n");
+  });
+
   it("leaves a published version of the repository's own package alone", async () => {
     const { remote } = temporaryRepository({
       "lib/package.json": '{"name": "lib"}',

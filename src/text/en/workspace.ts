@@ -29,7 +29,7 @@ export const workspace = {
   setupCopies: ({ name, path }: Repository & { path: string }): string =>
     `The setup command of ${name} installs a copy of ${path}, so tests would run on the base and not on the change. Install it as editable (pip install -e) in repositories.${name}.setup in tiller.yml.`,
   setupBuilds: ({ name, path }: Repository & { path: string }): string =>
-    `Setup builds code from the base, such as ${path}, and does not build it again for a change. If tests load it, they can pass on a broken change: have setup delete it, and put the build before them in repositories.${name}.checks in tiller.yml.`,
+    `Checks do not get the code that setup builds from the base, such as ${path}, since tests of it would pass on a broken change. If they need it, put the build before them in repositories.${name}.checks in tiller.yml.`,
   setupFailed: ({
     name,
     setup,

@@ -7,13 +7,14 @@ import type { MirrorCache } from "../git/mirror-cache.js";
 import { foldersAbove, isManifest, isWithin } from "../paths.js";
 import type { Limits } from "../settings.js";
 import { BuildOutput } from "./build-output.js";
+import { hideOutdatedLibraries } from "./built-code.js";
 import { capture } from "./capture.js";
 import { type Command, type Ran, relativeTo } from "./commands.js";
 import { refreshPackages } from "./copied-packages.js";
 import type { Copy, Touched } from "./copy.js";
 import { Dependencies } from "./dependencies.js";
 import { DiskCache } from "./disk-cache.js";
-import { builtCode, cargoSettings } from "./installation.js";
+import { cargoSettings } from "./installation.js";
 import { applyOverrides, type Overrides } from "./overrides.js";
 import { Pool, type Site } from "./pool.js";
 import type { SetupContext } from "./setup.js";
@@ -129,16 +130,16 @@ export class Copies {
       });
   }
 
-  /** Runs setup, and leaves a copy ready for the first command. Gives a file of code that setup built, if any. */
-  async install(files: FileSet, signal: AbortSignal): Promise<string | undefined> {
-    if (!files.base?.mirror.settings.setup) return undefined;
-    const built = await this.#inSite(
+  /** Runs setup, and leaves a copy ready for the first command. Gives what was removed of all that setup built. */
+  async install(files: FileSet, signal: AbortSignal): Promise<string[]> {
+    if (!files.base?.mirror.settings.setup) return [];
+    const removed = await this.#inSite(
       files,
       files,
       signal,
-      async ({ installation }) => installation && builtCode(installation),
+      async (site) => site.installation?.removedScripts,
     );
-    return typeof built === "string" ? built : undefined;
+    return Array.isArray(removed) ? removed : [];
   }
 
   async close(): Promise<void> {
@@ -159,6 +160,7 @@ export class Copies {
       try {
         return await this.#pool.lend(files, held.installation, async (site) => {
           await refreshPackages(site.work, files, held.installation?.copied ?? []);
+          await hideOutdatedLibraries(site.work, files, held.installation?.libraries ?? []);
           return use(site);
         });
       } finally {

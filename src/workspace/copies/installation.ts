@@ -11,7 +11,6 @@ import {
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { sure } from "../../core/kernel/decision.js";
-import { isDependency } from "../paths.js";
 import type { CopiedPackage } from "./copied-packages.js";
 import { filesHolding } from "./disk.js";
 import { type Listing, scan } from "./scan.js";
@@ -34,6 +33,10 @@ export interface Installation {
   below: Installation | null;
   hasCargoBuild: boolean;
   copied: CopiedPackage[];
+  /** Files and folders of JavaScript that setup built from the base, and that were removed. */
+  removedScripts: string[];
+  /** Those that setup built from the base. */
+  libraries: string[];
 }
 
 export async function installedIn(folder: string, begunAt: Date): Promise<Installed> {
@@ -89,19 +92,6 @@ export function rootsOf(installation: Installation | null): string[] {
  */
 export function cargoSettings(installation: Installation | null): Record<string, string> {
   return installation?.hasCargoBuild ? { CARGO_HOME: join(installation.home.folder, ".cargo") } : {};
-}
-
-/** Code that setup built from the base, as npm's `prepare` script does. Cargo's is left out, as it builds again. */
-export function builtCode({ work, hasCargoBuild }: Installation): string | undefined {
-  const elsewhere = /(^|\/)(\.|(vendor|site-packages)\/)/;
-  return [...work.listing].find(
-    ([path, { kind }]) =>
-      kind === "file" &&
-      /\.([cm]?js|wasm|node|so)$/.test(path) &&
-      !isDependency(path) &&
-      !elsewhere.test(path) &&
-      !(hasCargoBuild && /(^|\/)target\//.test(path)),
-  )?.[0];
 }
 
 /** A Python package of the repository that was installed by copying. Tests would import the base, and pass. */

@@ -7,6 +7,7 @@ import { sentence } from "../../text/sentence.js";
 import type { FileSet } from "../file-set.js";
 import { scrub } from "../git/remote.js";
 import type { Variables } from "../settings.js";
+import { builtLibraries, removeBuiltScripts } from "./built-code.js";
 import type { Ran, RunCommand } from "./commands.js";
 import { copiedPackages } from "./copied-packages.js";
 import { removeFolder, removePath } from "./disk.js";
@@ -69,14 +70,9 @@ export async function runSetup(
       await installedIn(site.home.folder, begunAt),
     ];
     const hasCargoBuild = [...work.listing.keys()].some((path) => path.endsWith("/.rustc_info.json"));
-    const installation = {
-      root,
-      work,
-      home,
-      below,
-      hasCargoBuild,
-      copied: await copiedPackages(files, work),
-    };
+    const left = { work, hasCargoBuild, copied: await copiedPackages(files, work) };
+    const removedScripts = await removeBuiltScripts(left, files);
+    const installation = { ...left, root, home, below, removedScripts, libraries: builtLibraries(left) };
     const frozen = await frozenPackage(installation);
     if (frozen) {
       const cause = sentence("workspace.setupCopies", { name: mirror.name, path: frozen });

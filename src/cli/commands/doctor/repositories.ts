@@ -22,7 +22,7 @@ export async function checkRepository(
   const sandbox = repositoryPolicy(settings).sandbox ?? "embedded";
   if (sandbox === "native" && workspaces.nativeMissing !== null)
     return [fail(`Its commands need the native sandbox. ${say(workspaces.nativeMissing)}`)];
-  const { commit, built, survey } = await workspaces.prepare(name, sandbox, new AbortController().signal);
+  const { commit, removed, survey } = await workspaces.prepare(name, sandbox, new AbortController().signal);
   const { runs, suggested } = sure(survey.trial, "the trial of a survey that was just made");
   const failing = [...survey.failingAlready];
   const tried = runs.map(({ command, tests, failure }) => {
@@ -39,7 +39,7 @@ export async function checkRepository(
   return [
     ok(`Fetched ${commit.slice(0, 12)}${settings.setup ? ", and its setup command passes" : ""}.`),
     ...tried,
-    ...(built ? [note(say(sentence("workspace.setupBuilds", { name, path: built })))] : []),
+    ...removed.slice(0, 1).map((path) => note(say(sentence("workspace.setupBuilds", { name, path })))),
     ...missingSettings(name, settings, suggested),
   ];
 }
