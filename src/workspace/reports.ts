@@ -91,6 +91,7 @@ export async function pullRequestBody(task: Task, blobs: Blobs): Promise<string>
     ...section(t.result.notShown, notShown),
     ...section(t.plan.goal, [brief.goal]),
     ...section(t.plan.criteria, rows),
+    ...(brief.purpose === "fixCi" ? [t.github.ciNotRun] : []),
     ...section(words.tests, [runsSummary(runs, t)]),
     ...section(t.result.findings, findings),
   ].join("\n\n");
