@@ -1,7 +1,6 @@
 import { Critique, failuresShown, type PullRequestReview } from "../core/branches/critique.js";
 import { reviewIn } from "../core/branches/review.js";
 import type { Run } from "../core/evidence/check.js";
-import { shownName } from "../core/evidence/compare.js";
 import { sure } from "../core/kernel/decision.js";
 import type { TreeRef } from "../core/step/tree.js";
 import { isPlainPath, isTest } from "../workspace/paths.js";
@@ -30,10 +29,7 @@ async function runTest(
     );
     return sure(runs[0], "a run");
   };
-  const withTest = await runOn(files.save());
-  const { readTests } = await import("../workspace/checks/tests.js");
-  const broke = readTests(withTest.output, [])?.results.filter(({ outcome }) => outcome === "broke") ?? [];
-  return failuresShown(path, withTest, await runOn(head), broke.map(shownName));
+  return failuresShown(path, await runOn(files.save()), await runOn(head));
 }
 
 /** Runs the tests that the review of a pull request gives for its findings. */

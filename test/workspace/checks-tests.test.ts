@@ -71,9 +71,13 @@ test.each([
   ["TAP version 13\nok 1 - a\n", "The run ended before its plan line"],
   ["1..2\nok 1 - a\nBail out! no database\n", "Bail out! no database"],
   ["TAP version 13\n# Subtest: s\n    ok 1 - a\n    1..1\nnot ok 1 - s\n1..1\n", "s"],
-  ["TAP version 13\nok 1 - a\n1..1\nTAP version 13\nnot ok 1 - b\n1..1\n", "b"],
 ])("an incomplete or partly failed run is a failure: %j", (output, name) => {
-  expect(countTests(output, [])).toEqual({ passed: 1, skipped: 0, failed: [name] });
+  expect(countTests(output, [])).toEqual({ passed: 1, skipped: 0, failed: [name], broke: [name] });
+});
+
+test("a failure in a later run of one command counts", () => {
+  const output = "TAP version 13\nok 1 - a\n1..1\nTAP version 13\nnot ok 1 - b\n1..1\n";
+  expect(countTests(output, [])).toEqual({ passed: 1, skipped: 0, failed: ["b"] });
 });
 
 test("a test that is reported in both the output and a file counts once", () => {
@@ -109,6 +113,7 @@ Tests:       1 failed, 1 skipped, 1 todo, 2 passed, 5 total
     passed: 2,
     skipped: 2,
     failed: ["a.test.js > outer > inner > fails", "b.test.js"],
+    broke: ["b.test.js"],
   });
   expect(countTests(summary, [])?.failed).toEqual(["(unnamed)"]);
 });
@@ -134,6 +139,7 @@ FAIL
     passed: 3,
     skipped: 1,
     failed: ["example.com/g > TestTable > two_words", "example.com/g/bad"],
+    broke: ["example.com/g/bad"],
   });
 });
 

@@ -47,10 +47,10 @@ export type PullRequestReview = z.infer<typeof PullRequestReview>;
 
 /**
  * A file that does not load or compile, or a suite that fails before its tests, shows nothing about
- * the code. `broke` are the names that the runner printed for those; a report gives the file's own.
+ * the code. Some runners report that as a failed test with the file's name.
  */
-export function failuresShown(path: string, withTest: Run, without: Run, broke: string[]): string[] {
+export function failuresShown(path: string, withTest: Run, without: Run): string[] {
   const file = path.split("/").at(-1) ?? path;
-  const beside = [...(without.tests?.failed ?? []), ...broke];
+  const beside = [...(without.tests?.failed ?? []), ...(withTest.tests?.broke ?? [])];
   return (withTest.tests?.failed ?? []).filter((name) => !beside.includes(name) && !name.endsWith(file));
 }

@@ -32,7 +32,15 @@ export const Run = z.object({
   /** Null when it was stopped at a limit. */
   exitCode: z.number().nullable(),
   /** Null when the run reported no tests. */
-  tests: z.object({ passed: z.number(), skipped: z.number(), failed: z.array(z.string()) }).nullable(),
+  tests: z
+    .object({
+      passed: z.number(),
+      skipped: z.number(),
+      failed: z.array(z.string()),
+      /** Those of the failures that are no test, such as a file that does not load. */
+      broke: z.array(z.string()).optional(),
+    })
+    .nullable(),
   /** The same command on the untouched base, where there is one and the command was not meant to fail there. */
   onBase: z
     .object({ exitCode: z.number().nullable(), passed: z.number().optional(), failed: z.array(z.string()) })

@@ -26,7 +26,8 @@ export function tally(tests: Tests | null): Run["tests"] {
   if (!tests) return null;
   const count = (wanted: string): number => tests.results.filter(({ outcome }) => outcome === wanted).length;
   const failed = tests.results.filter(isFailure).map(shownName);
-  return { passed: count("passed"), skipped: count("skipped"), failed };
+  const broke = tests.results.filter(({ outcome }) => outcome === "broke").map(shownName);
+  return { passed: count("passed"), skipped: count("skipped"), failed, ...(broke.length > 0 && { broke }) };
 }
 
 /** Runs commands in fresh copies, and remembers what they did on a base. */
