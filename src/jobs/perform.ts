@@ -1,13 +1,12 @@
 import type { Result } from "../core/events.js";
 import type { Answer } from "../core/jobs.js";
 import { nameToSeek } from "../core/kernel/effect.js";
-import { JobFault } from "../core/kernel/fault.js";
 import { type Finished, freeAttempt, type Performer } from "../runtime/runner.js";
 import { sentence } from "../text/sentence.js";
 import { workspaceOf } from "../workspace/task-workspace.js";
 import { atNamedCommit, browsing, browsingToolAttempt } from "./agent/browsing.js";
 import { withEmbeddings } from "./agent/embedding.js";
-import { faultResult, modelAttempt, refuse } from "./agent/model-turn.js";
+import { asResult, modelAttempt, refuse } from "./agent/model-turn.js";
 import { roleNameFor } from "./agent/roles.js";
 import type { Services } from "./context.js";
 import { seek } from "./locate.js";
@@ -49,9 +48,4 @@ export function performerOf(services: Services): Performer {
       modelAttempt(given, effect, role).catch((error: unknown) => freeAttempt(async () => asResult(error))),
     );
   };
-}
-
-function asResult(error: unknown): Result {
-  if (error instanceof JobFault) return faultResult(error.fault);
-  throw error;
 }

@@ -4,7 +4,7 @@ import { textOf } from "../../src/playground/slack/reading.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
 import { press } from "../support/cards.js";
 import { example, nodeAndGitOnly, startTiller, threadOf, unpaced, until } from "../support/tiller.js";
-import { json, tool } from "./scripted-model.js";
+import { brief, faultless, json, tool } from "./scripted-model.js";
 
 test("the weekly summary is approved once, and its run links each point to a message of the channel", async () => {
   const tiller = await startTiller({ env: { ...unpaced, PATH: nodeAndGitOnly() } });
@@ -37,6 +37,27 @@ test("the weekly summary is approved once, and its run links each point to a mes
   expect(textOf(await run.card("choose:accept"))).toMatch(/7 of 7 quotations[^]*Monitor/);
   await run.click("choose:accept");
   await run.ended();
+});
+
+test("a schedule is planned with no card about it when Slack fails once to give the time zone", async () => {
+  let intakes = 0;
+  const vendor = await startVendorServer({
+    answer(call) {
+      if (call.label!.role !== "navigator-intake") return faultless({ ...call, ...call.label!, nth: 1 });
+      return ++intakes === 1 ? { fault: "hang" } : brief(["build"], { schedule: "0 9 * * 1" });
+    },
+  });
+  onTestFinished(() => vendor.close());
+  const tiller = await startTiller({ vendor: vendor.url, env: { ...unpaced, PATH: nodeAndGitOnly() } });
+  const thread = await tiller.command("Write the desk rules every Monday at nine");
+  await until(() => expect(intakes).toBe(1));
+  tiller.slack.setFaults({
+    call: ({ method }) => (method === "users.info" && intakes === 2 ? "500" : undefined),
+  });
+  // A new process has not seen the requester's profile.
+  await tiller.crash();
+  expect(textOf(await thread.card("choose:approve"))).toMatch(/Monday.* at 09:00/);
+  expect(intakes).toBe(3);
 });
 
 test("an answer about the channel links each point to its message, and marks one that no message bears out", async () => {

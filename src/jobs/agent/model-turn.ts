@@ -2,7 +2,7 @@ import { leastOutputTokens, mustCompact, type Room, roomFor } from "../../core/a
 import type { Result } from "../../core/events.js";
 import type { Answer } from "../../core/jobs.js";
 import type { Effect } from "../../core/kernel/effect.js";
-import type { Fault } from "../../core/kernel/fault.js";
+import { type Fault, JobFault } from "../../core/kernel/fault.js";
 import type { TranscriptRef } from "../../core/kernel/ref.js";
 import { outputs, outputsWithoutUses } from "../../core/model-outputs.js";
 import { usable } from "../../core/plan/uses.js";
@@ -26,6 +26,12 @@ const repairTokens = 2100;
 
 export function faultResult(fault: Fault, transcript: TranscriptRef | null = null): Result {
   return { type: "fault", fault, transcript };
+}
+
+/** For a job's own fault. Any other error is a bug, and is thrown on. */
+export function asResult(error: unknown): Result {
+  if (error instanceof JobFault) return faultResult(error.fault);
+  throw error;
 }
 
 export function refuse(cause: Text): Attempt {
@@ -151,7 +157,9 @@ async function ask(
   }
   // Vendors refuse a conversation with an empty turn in it, so an empty answer is not sent back.
   const repairable = text.trim() === "" ? null : transcript;
-  const answer = await modelJobOf(job).answer(context, job, { text, lessons: sent.lessons });
+  // Completing an answer can need Slack or git. If they fail, the call has still been paid for.
+  const answer = await modelJobOf(job).answer(context, job, { text, lessons: sent.lessons }).catch(asResult);
+  if ("type" in answer) return finish({ transcript }, answer);
   return finish(
     { transcript },
     answer.ok
