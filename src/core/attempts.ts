@@ -70,7 +70,7 @@ export function loseEffect(d: Decision, event: EventOf<"effectLost">): Refusal |
   if (!isAwaited(effect)) return undefined;
   const cause = sentence("rules.stoppedMidway");
   if (changesOutside(effect.job)) changeBrokeOff(d, effect.job, "unknown", cause);
-  else handleFault(d, effect, { kind: "passing", cause, retryAfterMs: 0 }, null);
+  else handleFault(d, effect, { kind: "passing", cause, retryAfterMs: 0, restart: true }, null);
   return undefined;
 }
 

@@ -195,6 +195,26 @@ describe("an outage", () => {
     expect(last - before).toBe(minutes * minuteMs);
   });
 
+  it.each([
+    [7, 0, ["fault"]],
+    [1, 1, ["plan"]],
+  ])("after %d of eight attempts were lost to restarts gets %d notices", (restarts, notices, waitingOn) => {
+    const restart = {
+      type: "fault",
+      fault: { ...outage.fault, outage: false, restart: true },
+      transcript: null,
+    };
+    const intake = numbers(8).map((n) => (n <= restarts ? restart : outage));
+    const t = given({ ...free, first: { intake } });
+    expect([t.posts("outage").length, t.waitingOn]).toEqual([notices, waitingOn]);
+  });
+
+  it("counts a lost attempt as a restart", () => {
+    const t = given({ stalled: ["intake"] });
+    t.send({ type: "effectLost", effectId: t.begun("intake")[0].id });
+    expect(t.task.effects).toMatchObject([{ faults: { count: 1, restarts: 1 } }]);
+  });
+
   it("goes to a person after pauseAfterHours", () => {
     const t = given({ ...free, limits: { pauseAfterHours: 2 }, always: { intake: outage } });
     expect([t.posts("outage").length, t.waitingOn, Math.floor(t.atMs / hourMs)]).toEqual([1, ["fault"], 2]);

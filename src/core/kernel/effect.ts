@@ -42,8 +42,15 @@ export const Effect = z.object({
   job: Job,
   loop: Loop,
   dueAtMs: z.number(),
-  /** Passing faults in a row. `told` says that the thread has been told of the outage. */
-  faults: z.object({ count: z.number(), sinceMs: z.number(), told: z.boolean().optional() }).nullable(),
+  /** Passing faults in a row, `restarts` among them. `told` says that the thread has been told of the outage. */
+  faults: z
+    .object({
+      count: z.number(),
+      restarts: z.number().optional(),
+      sinceMs: z.number(),
+      told: z.boolean().optional(),
+    })
+    .nullable(),
   state: z.discriminatedUnion("phase", [
     z.object({ phase: z.literal("due") }),
     /** Its worst case does not fit in the budget yet, even with the least room for output. */

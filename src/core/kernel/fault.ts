@@ -10,6 +10,8 @@ export const Fault = z.discriminatedUnion("kind", [
     retryAfterMs: z.number().nullable(),
     /** It lies with a model's vendor and not with the request, so it is waited out. */
     outage: z.boolean().optional(),
+    /** Tiller's own process ended in the middle of the work. */
+    restart: z.boolean().optional(),
   }),
   z.object({ kind: z.literal("invalid"), cause: Text }),
   z.object({ kind: z.literal("cutOff"), cause: Text }),

@@ -42,14 +42,16 @@ function backOff(d: Decision, effect: Effect, fault: Fault & { kind: "passing" }
   const { attemptsPerCall, retryMinutes, pauseAfterHours } = d.policy.limits;
   const { cause, retryAfterMs } = fault;
   const faults = { sinceMs: d.atMs, ...effect.faults, count: (effect.faults?.count ?? 0) + 1 };
+  if (fault.restart) faults.restarts = (faults.restarts ?? 0) + 1;
   const retryIn = (waitMs: number): void =>
     void addEffect(d, { ...effect, dueAtMs: d.atMs + waitMs, faults, state: { phase: "due" } });
   const lastedMs = d.atMs - faults.sinceMs;
   const longestMs = retryMinutes * minuteMs;
   const waitMs = retryAfterMs ?? Math.min(1000 * 2 ** (faults.count - 1), minuteMs);
   if (faults.count < attemptsPerCall && lastedMs + waitMs <= longestMs) return retryIn(waitMs);
-  // A restart in the middle of an outage is no reason to stop waiting it out.
-  const isOutage = fault.outage || effect.faults?.told;
+  // Attempts that restarts used up say nothing of the vendor, but are no reason to stop waiting an outage out.
+  const isMostlyRestarts = (faults.restarts ?? 0) > faults.count / 2;
+  const isOutage = (fault.outage && !isMostlyRestarts) || effect.faults?.told;
   if (!isOutage || lastedMs >= pauseAfterHours * hourMs) return askPerson(d, effect, cause);
 
   // An attempt that costs money is made seldom. A free one is made often enough for the return to be seen soon.
