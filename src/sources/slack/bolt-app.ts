@@ -17,7 +17,10 @@ export class InboxApp extends App {
   constructor(receiver: Receiver, { receive, logger }: Pick<Listener, "receive" | "logger">) {
     // Only Bolt's `processEvent` asks who is authorized, but its constructor insists on a way to.
     super({ receiver, logger: sdkLogger(logger), authorize: async () => ({}) });
-    this.#receive = receive;
+    // A socket can close under a payload, and a request can time out. That is no failure of its handling.
+    const unheard = (): void => logger.warn("The connection closed before a payload was acknowledged");
+    this.#receive = (event) =>
+      receive({ ...event, ack: (reply: unknown) => event.ack(reply).catch(unheard) });
   }
 
   override processEvent(event: ReceiverEvent): Promise<void> {

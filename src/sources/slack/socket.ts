@@ -31,11 +31,7 @@ export function newSocket(appToken: string, slackApiUrl: string, listener: Liste
     logger: sdkLogger(listener.logger),
     processEventErrorHandler: async () => false,
   });
-  // A socket that closes under a payload is no failure of its handling, which must go on.
-  const unheard = (): void => listener.logger.warn("The connection closed before a payload was acknowledged");
-  const receive: Listener["receive"] = (event) =>
-    listener.receive({ ...event, ack: (reply: unknown) => event.ack(reply).catch(unheard) });
-  new InboxApp(receiver, { ...listener, receive });
+  new InboxApp(receiver, listener);
   const { client } = receiver;
   const close = (): Promise<void> => client.disconnect();
   let greeted = false;
