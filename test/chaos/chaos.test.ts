@@ -57,6 +57,17 @@ describe.skipIf(noSandbox)("a short chaos run on one process", () => {
         sayings.push({ kind: "command", thread: null, user: "U0REQUESTER", text: "Do job lost" }),
     ],
     [
+      "a reply that vanished",
+      "acknowledged inputs neither applied nor refused",
+      (records) =>
+        records.sayings.push({
+          kind: "reply",
+          thread: accepted(records).status.thread,
+          user: "U0TEAMMATE",
+          text: "Lost",
+        }),
+    ],
+    [
       "a card that showed two decisions",
       "holds settled twice",
       (records) =>

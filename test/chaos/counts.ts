@@ -54,13 +54,18 @@ function lostClicks({ clicks, cards, refusals }: Records) {
     .map(({ user, action, card }) => `${user}'s ${action} on ${card}`);
 }
 
+/** Kills can cut the reading of a reply short until a person is asked, who may then cancel. */
+const showsReplyDropped = ({ kind, text }: Card) =>
+  kind === "fault" && text.includes("could not read the replies") && text.includes(effects["choose:cancel"]!);
+
 function lostSayings({ sayings, cards, refusals }: Records) {
   return sayings
     .filter(({ kind, thread, user, text }) => {
       const shows = {
         command: (card: Card) => card.mark === "status" && card.text.includes(text),
         mention: (card: Card) => card.mark === "status" && card.thread === thread,
-        reply: (card: Card) => card.thread === thread && card.text.includes(`✓ ${text} — @${user}`),
+        reply: (card: Card) =>
+          card.thread === thread && (card.text.includes(`✓ ${text} — @${user}`) || showsReplyDropped(card)),
       };
       return (
         !cards.some(shows[kind]) && !refusals.some((one) => one.user === user && one.text.includes(text))
