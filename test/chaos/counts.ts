@@ -39,7 +39,11 @@ export function tasksIn({ cards }: Records) {
 
 /** A click is applied if its card names it. Every other one needs a refusal of its own. */
 function lostClicks({ clicks, cards, refusals }: Records) {
-  const unused = new Set(refusals);
+  // A click that came after replies which could not be read is turned back in the thread.
+  const turnedBack = cards
+    .filter(({ kind }) => kind === "repliesUnread")
+    .map(({ thread, text, ts }) => ({ thread, user: /^@(\w+)/.exec(text)?.[1], atMs: Number(ts) * 1000 }));
+  const unused = new Set([...refusals, ...turnedBack]);
   const applied = new Set<string>();
   const wasApplied = ({ card, user, action }: Click) => {
     const shown = decisionIn(cards.find(({ ts }) => ts === card)?.text ?? "");

@@ -63,8 +63,15 @@ export class People {
       this.#taken.add(card.ts);
       const buttons = actionsOf(card);
       if (buttons.includes("choose:assume")) this.slack.say({ thread: card, text: reply, user: teammate });
+      else if (kindOf(card) === "repliesUnread") this.#clickAgain(card);
       else this.#decide(card, buttons);
     }
+  }
+
+  /** As the notice asks them to. */
+  #clickAgain(notice: Message) {
+    for (const card of this.slack.thread(notice))
+      if (!isStatusCard(card)) this.#decide(card, actionsOf(card));
   }
 
   #decide(card: Message, buttons: string[]) {
