@@ -98,6 +98,7 @@ test("a test file that cannot load fails, and the others still run", async () =>
     passed: 1,
     skipped: 0,
     failed: ["a.test.ts"],
+    broke: ["a.test.ts"],
   });
 });
 

@@ -126,7 +126,9 @@ export class Copies {
         const outermost = [...foldersAbove(path), ...(isManifest(path) ? [] : [path])].find(
           (own) => !files.base?.folders.has(own) && !files.base?.files.has(own),
         );
-        return outermost !== undefined && held.installation?.work.listing.has(outermost);
+        if (outermost === undefined || !held.installation) return false;
+        const { work, removedScripts } = held.installation;
+        return work.listing.has(outermost) || removedScripts.includes(outermost);
       });
   }
 
