@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { textOf } from "../../src/playground/slack/reading.js";
 import type { VendorCall } from "../../src/playground/vendors/call.js";
 import { startVendorServer } from "../../src/playground/vendors/server.js";
+import { actionsOf } from "../support/cards.js";
 import { startTiller, until } from "../support/tiller.js";
 import { type Call, faultless, type Script, tool } from "./scripted-model.js";
 
@@ -137,6 +138,8 @@ describe("what one task leaves to the next", () => {
     await sentBack.card("choose:accept");
     expect(sentBack.prompts("writer")).toEqual([]);
     await sentBack.fill("choose:sendBack", "Too vague.");
+    // The first result's card is updated last, and its Accept would be refused as outdated.
+    await until(() => expect(sentBack.messages().flatMap(actionsOf)).not.toContain("choose:accept"));
     await sentBack.finish();
     expect(sentBack.prompts("writer")).toEqual([expect.stringContaining("Too vague.")]);
 
